@@ -1,0 +1,1 @@
+"""The `dubito` command. Modules here import what a command needs inside it, to keep `--help` quick."""

@@ -1,0 +1,21 @@
+"""Options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+ArchiveOption = Annotated[
+    str | None,
+    typer.Option(
+        "--archive",
+        metavar="PATH|URL",
+        help="SQLite file or PostgreSQL URL. Default: DUBITO_ARCHIVE, else your data folder.",
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+DataOption = Annotated[
+    Path | None,
+    typer.Option("--data", metavar="DIR", help="A local copy of the public sets, one folder a set. Default: download."),
+]
+DeviceOption = Annotated[str | None, typer.Option("--device", metavar="cpu|cuda", help="Where the models run.")]

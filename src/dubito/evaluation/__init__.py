@@ -1,0 +1,1 @@
+"""Benchmarks on public data and on a desk's own."""

@@ -1,0 +1,40 @@
+"""What the stages ask of a model."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Pair = tuple[str, str]
+
+ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
+
+
+class Embedder(Protocol):
+    """Turns texts into vectors whose dot product is their cosine."""
+
+    @property
+    def name(self) -> str:
+        """Identifies the vectors: two embedders with one name are interchangeable. Loads nothing."""
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """One unit-length row a text."""
+
+
+class Entailer(Protocol):
+    """Natural language inference."""
+
+    def entail(self, pairs: Sequence[Pair]) -> Floats:
+        """One row a (premise, hypothesis): the chances of ENTAILMENT, NEUTRAL and CONTRADICTION.
+
+        A two-class model puts all that is not entailment under NEUTRAL.
+        """
+
+
+class Reranker(Protocol):
+    """Reads a query and a passage together."""
+
+    def relevance(self, pairs: Sequence[Pair]) -> Floats:
+        """One logit a (query, passage); higher is more relevant."""

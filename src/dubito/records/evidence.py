@@ -1,0 +1,29 @@
+"""Text to check against, before and after it is weighed."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import Field
+
+from dubito.records.base import Record, Span
+
+Stance = Literal["supports", "refutes", "context"]
+
+
+class Paragraph(Record):
+    """A paragraph of a document, exactly as it stands there."""
+
+    source: str = Field(description="A path, a URL, or 'input' for the input record's own evidence.")
+    paragraph: int = Field(description="Its place in the source, from 0.")
+    text: str
+    page: int | None = Field(None, description="From 1, in a PDF.")
+    date: dt.date | None = Field(None, description="When the source was published, if it says.")
+
+
+class Evidence(Paragraph):
+    """A paragraph weighed against a question, or against the whole claim."""
+
+    score: float
+    stance: Stance
+    deciding: Span | None = Field(None, description="The deciding sentence within `text`.")
+    after_claim: bool = Field(False, description="The source is dated after the claim.")

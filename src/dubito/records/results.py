@@ -1,0 +1,34 @@
+"""What Dubito says about a claim."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from dubito.records.ambiguity import Ambiguity
+from dubito.records.base import Label, Record
+from dubito.records.evidence import Evidence
+from dubito.records.matches import Match
+from dubito.records.questions import Question
+
+
+class Verdict(Record):
+    """A label and what it rests on. A null label is an abstention, and the reason says what is missing."""
+
+    label: Label | None = None
+    basis: Literal["archive", "evidence"] | None = None
+    confidence: float = 0.0
+    reason: str
+
+
+class Result(Record):
+    """The answer to one input. Each verb fills its own part."""
+
+    id: str | int | None = None
+    claim: str
+    language: str
+    ambiguity: Ambiguity | None = None
+    matches: list[Match] = []
+    questions: list[Question] = []
+    evidence: list[Evidence] = []
+    verdict: Verdict | None = None
+    warnings: list[str] = Field([], description="What limited this result, such as an empty archive.")

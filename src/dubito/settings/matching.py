@@ -1,0 +1,15 @@
+"""When an earlier rating is lent."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from dubito.settings.section import Section
+
+
+class MatchSettings(Section):
+    """The `[match]` table."""
+
+    max_error: float = Field(0.05, gt=0, lt=1)
+    stale_after_days: int = Field(365, ge=0)
+    calibration: Path | None = None

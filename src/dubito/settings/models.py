@@ -1,0 +1,17 @@
+"""Which models run, and where."""
+
+from pathlib import Path
+from typing import Literal
+
+from dubito.settings.section import Section
+
+
+class ModelSettings(Section):
+    """The `[models]` table. A model is a hub name, `name@revision`, or a folder."""
+
+    embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    entailer: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    device: Literal["cpu", "cuda"] = "cpu"
+    threads: int = 0
+    score_cache: Path | None = None

@@ -1,0 +1,9 @@
+"""How questions are written."""
+
+from dubito.settings.section import Section
+
+
+class QuestionSettings(Section):
+    """The `[questions]` table."""
+
+    decomposer: str = "default"

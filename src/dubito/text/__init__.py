@@ -1,0 +1,1 @@
+"""Reading text: language, sentences, quantities, dates, names."""
