@@ -1,0 +1,115 @@
+"""A claim on the workbench: what the machine suggests and what people decided, kept apart."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import Field
+
+from dubito.records.ambiguity import Ambiguity
+from dubito.records.base import Label, Record
+from dubito.records.claims import Claim
+from dubito.records.matches import Match
+from dubito.records.questions import Answer, Question
+from dubito.records.results import Verdict
+
+Status = Literal["waiting", "checked", "unclear", "open", "failed", "finished"]
+Sameness = Literal["same", "opposite", "different"]
+
+
+class Suggestion(Record):
+    """The machine's work. A part is null until its stage has run. No edit writes here."""
+
+    ambiguity: Ambiguity | None = None
+    matches: list[Match] | None = None
+    questions: list[Question] | None = Field(None, description="As first written, whatever people made of them.")
+    answers: dict[str, Question] = Field({}, description="Each question, by its text, as the evidence answers it.")
+    from_archive: Verdict | None = Field(None, description="What the matches give, after people's judgements of them.")
+    from_evidence: Verdict | None = Field(None, description="What the answers give, after people's edits to them.")
+    first: Verdict | None = Field(None, description="The verdict before any edit, if there was time for one.")
+    warnings: list[str] = []
+    error: str | None = None
+    matched_at: int = Field(0, description="The version of the case that `matches` were found for.")
+    answered_at: int = Field(0, description="The version of the case whose evidence `answers` rest on.")
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """The evidence has the say once it is read, unless it abstains where the archive does not."""
+        archive, evidence = self.from_archive, self.from_evidence
+        if evidence is None or (evidence.label is None and archive and archive.label):
+            return archive
+        return evidence
+
+
+class Judgement(Record):
+    """What a person says of an earlier check."""
+
+    checked: str = Field(description="The earlier check's claim, as it stood then.")
+    relation: Sameness
+
+
+class Document(Record):
+    """Evidence that a person attached."""
+
+    name: str
+    paragraphs: int
+
+
+class Ruling(Record):
+    """A person's last word on a claim, and the archive entry that holds it."""
+
+    label: Label
+    rating: str = Field(description="The label in the desk's own words.")
+    claim: str = Field(description="The claim as it is published.")
+    title: str | None = None
+    url: str | None = None
+    note: str | None = None
+    by: str
+    at: dt.datetime
+    entry: str
+
+
+class Decision(Record):
+    """What people decided. The machine reads it and never writes here."""
+
+    matches: dict[str, Judgement] = Field({}, description="By the id of the archive entry.")
+    questions: list[str] | None = Field(None, description="Null while the machine's list stands unedited.")
+    reworded: dict[str, str] = Field({}, description="New wording to the machine's wording.")
+    answers: dict[str, Answer] = Field({}, description="Overruled answers, by the question's text.")
+    documents: list[Document] = []
+    go_on: bool = Field(False, description="Ask questions even if the archive or triage would stop the check.")
+    ruling: Ruling | None = None
+    match_from: int = Field(0, description="Matches found before this version are out of date.")
+    answer_from: int = Field(0, description="Answers given before this version are out of date.")
+
+
+class Case(Record):
+    """One claim and all the work on it."""
+
+    id: int
+    version: int = Field(description="Goes up with each edit by a person, and only then.")
+    status: Status
+    working: bool = Field(description="The suggestion has not caught up with this version yet.")
+    claim: Claim
+    origin: str | None = Field(None, description="The list or speech that it came from, if it was queued.")
+    repeat_of: int | None = Field(None, description="An earlier case that makes the same claim.")
+    suggestion: Suggestion
+    decision: Decision
+
+    @property
+    def asked(self) -> list[str]:
+        """The questions as they stand now."""
+        if self.decision.questions is not None:
+            return self.decision.questions
+        return [question.text for question in self.suggestion.questions or []]
+
+
+class Event(Record):
+    """One line of a case's history."""
+
+    version: int
+    by: str
+    at: dt.datetime
+    action: str
+    subject: str | None = Field(None, description="The question, earlier check or document concerned.")
+    suggested: str | None = Field(None, description="What the machine said of it at the time.")
+    decided: str | None = Field(None, description="What the person said.")
