@@ -13,5 +13,6 @@ class ModelSettings(Section):
     entailer: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
     device: Literal["cpu", "cuda"] = "cpu"
+    quantise: bool = True
     threads: int = 0
     score_cache: Path | None = None
