@@ -1,18 +1,43 @@
 """The desk that publishes, and the outside sources that it uses."""
 
+from typing import Literal
+
+from pydantic import Field, SecretStr
+
 from dubito.records import Label
 from dubito.settings.section import Section
+
+SourceName = Literal["google", "wikipedia", "searxng"]
+
+# When labels share the desk's words, the words mean the plainest of them.
+_PLAINEST_LAST = (Label.PANTS_ON_FIRE, Label.MOSTLY_FALSE, Label.MOSTLY_TRUE, Label.HALF_TRUE, Label.FALSE, Label.TRUE)
 
 
 class DeskSettings(Section):
     """The `[desk]` table."""
 
     name: str | None = None
-    url: str | None = None
-    ratings: dict[str, Label] = {}
+    url: str | None = Field(None, pattern=r"^https?://\S+$")
+    scale: dict[Label, str] = Field({}, description="The words that the desk publishes for each label.")
+    ratings: dict[str, Label] = Field({}, description="More words to recognise on import.")
+
+    def words(self, label: Label) -> str:
+        """What the desk calls a label."""
+        return self.scale.get(label) or label.replace("-", " ").capitalize()
+
+    def labels(self) -> dict[str, Label]:
+        """The label for each of the desk's own words."""
+        return {self.scale[label]: label for label in _PLAINEST_LAST if label in self.scale} | self.ratings
 
 
 class SourceSettings(Section):
-    """The `[sources]` table."""
+    """The `[sources]` table. None is used unless named, since asking one discloses the claim."""
 
-    use: list[str] = []
+    use: list[SourceName] = Field([])
+    contact: str | None = Field(None, description="The operator's e-mail or site, sent in the User-Agent.")
+    google_key: SecretStr | None = None
+    google_url: str = "https://factchecktools.googleapis.com/v1alpha1/claims:search"
+    wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
+    searxng_url: str | None = None
+    timeout: float = Field(15.0, gt=0, description="Seconds for one request.")
+    cache_hours: float = Field(24.0, ge=0)

@@ -1,0 +1,1 @@
+"""Files and outside sources, turned into records."""

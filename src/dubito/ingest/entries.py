@@ -1,0 +1,136 @@
+"""Files of earlier checks, into the archive."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import ValidationError
+
+from dubito.errors import InputError
+from dubito.ingest.claimreview import host
+from dubito.ingest.columns import Columns
+from dubito.ingest.dates import with_dates
+from dubito.ingest.files import name_of, walk
+from dubito.ingest.formats import SUFFIXES, read_rows
+from dubito.ingest.ratings import reconcile
+from dubito.ingest.rows import Row
+from dubito.records import Entry, explain
+from dubito.settings.desk import DeskSettings
+
+if TYPE_CHECKING:
+    from dubito.store.archive import Archive
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A row, or a whole file of a folder, that was left out."""
+
+    file: str
+    row: str | None
+    cause: str
+
+
+@dataclass
+class Summary:
+    """What an import did, or would do."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+    unmapped_ratings: Counter[str] = field(default_factory=Counter)
+    unread_columns: list[str] = field(default_factory=list)
+
+
+def to_entry(row: Row, desk: DeskSettings) -> Entry:
+    """A row whose dates have been read, as an entry."""
+    if row.fault:
+        raise InputError(row.fault)
+    fields = {name: row.text(name) for name in ("id", "title", "url", "publisher", "speaker")}
+    # With no column for the rating, "label" is the publisher's word for it.
+    rating, stated = (row.text("rating"), row.text("label")) if "rating" in row.values else (row.text("label"), None)
+    if (supplied := row.text("supplied_publisher")) not in (None, desk.name, host(fields["url"])):
+        fields["publisher"] = supplied
+    # CheckThat!'s PolitiFact rows have addresses without their site.
+    if (fields["id"] or "").startswith("vclaim-pol-") and (fields["url"] or "").startswith("/"):
+        fields |= {"url": f"https://www.politifact.com{fields['url']}", "publisher": "PolitiFact"}
+    try:
+        return Entry(
+            claim=(row.text("claim") or "").replace("\r\n", "\n").replace("\r", "\n"),
+            rating=rating,
+            label=reconcile(rating, stated, desk.labels()),
+            claim_date=row.values.get("claim_date"),
+            review_date=row.values.get("review_date"),
+            language=row.language(),
+            **fields,
+        )
+    except ValidationError as error:
+        raise InputError(explain(error)) from error
+
+
+class EntryReader:
+    """Reads files into entries, and notes in its `summary` what it could not use."""
+
+    def __init__(
+        self, desk: DeskSettings | None = None, columns: Mapping[str, str] | None = None, date_order: str | None = None
+    ) -> None:
+        self.desk, self.columns, self.date_order = desk or DeskSettings(), Columns(columns), date_order
+        self.summary = Summary()
+        self._claims_by_id: dict[str, int] = {}
+
+    def read(self, paths: Sequence[str | Path]) -> Iterator[Entry]:
+        """The entries of files and folders. Every file named is opened first, so that a bad one changes nothing."""
+        return chain.from_iterable([self._folder(Path(p)) if Path(p).is_dir() else self._file(p) for p in paths])
+
+    def _file(self, path: str | Path) -> Iterator[Entry]:
+        rows = with_dates(read_rows(path, self.columns), ["claim_date", "review_date"], self.date_order)
+        first = list(islice(rows, 1))
+        return self._entries(chain(first, rows), name_of(path))
+
+    def _folder(self, folder: Path) -> Iterator[Entry]:
+        paths = walk(folder, SUFFIXES)
+        if not paths:
+            raise InputError(f"{folder} holds no tables, JSON files or saved pages. Check the path.")
+        return chain.from_iterable(map(self._file_or_skip, paths))
+
+    def _file_or_skip(self, path: Path) -> Iterator[Entry]:
+        try:
+            yield from self._file(path)
+        except InputError as error:
+            self.summary.skipped.append(Skipped(str(path), None, str(error)))
+
+    def _entries(self, rows: Iterable[Row], name: str) -> Iterator[Entry]:
+        for row in rows:
+            self.summary.unread_columns += [c for c in row.unread if c not in self.summary.unread_columns][:50]
+            try:
+                entry = to_entry(row, self.desk)
+                # The second would silently replace the first.
+                if entry.id and self._claims_by_id.setdefault(entry.id, hash(entry.claim)) != hash(entry.claim):
+                    raise InputError(f"Another claim has the id {entry.id}. Change it, or ignore ids with --column id=")
+            except InputError as error:
+                self.summary.skipped.append(Skipped(name, row.place, str(error)))
+                continue
+            if entry.rating and not entry.label:
+                self.summary.unmapped_ratings[entry.rating] += 1
+            yield entry
+
+
+def import_files(
+    archive: "Archive",
+    paths: Sequence[str | Path],
+    *,
+    desk: DeskSettings | None = None,
+    columns: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+    dry_run: bool = False,
+) -> Summary:
+    """Add the checks in files and folders to the archive. A bad row is skipped and the rest go on."""
+    reader = EntryReader(desk, columns, date_order)
+    entries, summary = reader.read(paths), reader.summary
+    if first := list(islice(entries, 1)):
+        counts = archive.add(chain(first, entries), dry_run=dry_run)
+        summary.added, summary.updated, summary.unchanged = counts.added, counts.updated, counts.unchanged
+    return summary

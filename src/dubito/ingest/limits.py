@@ -1,0 +1,17 @@
+"""What is refused for its size. Each limit is far above real use, and `docs/files.md` states them all."""
+
+from dubito.errors import InputError
+
+MB = 1_000_000
+MAX_FILE = 250 * MB
+MAX_STREAMED = 4_000 * MB
+MAX_PAGE = 20 * MB
+MAX_UNPACKED = 500 * MB
+MAX_NESTING = 64
+MAX_PDF_PAGES = 5_000
+
+
+def check_size(name: object, size: int, limit: int) -> None:
+    """Refuse `size` bytes if they are over `limit`."""
+    if size > limit:
+        raise InputError(f"{name} is over the limit of {limit // MB:,} MB. Split it into smaller files.")

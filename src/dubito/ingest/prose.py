@@ -1,0 +1,37 @@
+"""Paragraphs of plain text and Markdown, exactly as they stand."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from dubito.ingest.claimreview import day
+
+_FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n)(?:.*\n)*?)---\n")
+_ENDS_SENTENCE = re.compile(r"[.!?…。][\"'”’»)\]]*$")
+
+
+@dataclass(frozen=True)
+class Document:
+    """What a reader gets out of a file: paragraphs, each with its page if it has one."""
+
+    texts: list[str]
+    pages: list[int] = field(default_factory=list)
+    date: dt.date | None = None
+
+
+def split_paragraphs(text: str) -> list[str]:
+    """Blank lines part paragraphs. In a text with none, lines do, unless they are wrapped mid-sentence."""
+    blocks = [block.strip() for block in re.split(r"\n[^\S\n]*\n|\f", text) if block.strip()]
+    if len(blocks) == 1:
+        lines = [line.strip() for line in blocks[0].split("\n")]
+        wrapped = any(not _ENDS_SENTENCE.search(a) and b[:1].islower() for a, b in pairwise(lines))
+        return blocks if wrapped else lines
+    return blocks
+
+
+def read_prose(text: str) -> Document:
+    """A text or Markdown file. Front matter is no paragraph, but may give the date."""
+    front = _FRONT_MATTER.match(text)
+    dated = re.search(r"^(?:date|data): *[\"']?([^\"'\n]+)", front[1], re.MULTILINE) if front else None
+    return Document(split_paragraphs(text[front.end() if front else 0 :]), date=day(dated[1]) if dated else None)

@@ -1,0 +1,55 @@
+"""What every reader of archives and claim lists yields."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from dubito.lexicon import LANGUAGES, lexicon
+
+_HALF_CHARACTER = re.compile("[\ud800-\udfff\0]")
+
+
+@dataclass(frozen=True)
+class Row:
+    """Values under Dubito's field names, or the `fault` that keeps them from being used."""
+
+    place: str
+    values: dict[str, Any] = field(default_factory=dict)
+    fault: str | None = None
+    unread: tuple[str, ...] = ()
+
+    def text(self, name: str) -> str | None:
+        """A field as trimmed text. None if it is empty or holds only a placeholder such as "n/a"."""
+        text = as_text(self.values.get(name)).strip()
+        return None if not text or (name not in ("claim", "id") and text.lower() in _blanks()) else text
+
+    def language(self) -> str | None:
+        """The language as a code, from "it", "it-IT" or "Italiano"."""
+        words = (self.text("language") or "").lower()
+        names = {name: code for each in LANGUAGES for name, code in lexicon("columns", each)["languages"].items()}
+        return names.get(words) or re.split("[-_]", words)[0] or None
+
+
+@cache
+def _blanks() -> frozenset[str]:
+    return frozenset(word for language in LANGUAGES for word in lexicon("columns", language)["blank"])
+
+
+def as_text(value: Any) -> str:
+    """A cell as a person sees it. Spreadsheets turn "False" into a Boolean and 7 into 7.0."""
+    if isinstance(value, str):
+        # A tweet cut in the middle of an emoji leaves half a character, which no database takes.
+        return _HALF_CHARACTER.sub("\ufffd", value)
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, dt.date):
+        return value.isoformat()
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(as_text, value)))
+    if isinstance(value, dict):
+        return as_text(value.get("name"))
+    return str(value)
