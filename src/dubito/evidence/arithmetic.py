@@ -1,0 +1,76 @@
+"""Comparing a claimed figure with a reported one.
+
+NLI cannot count, but it can tell which figure is meant: the statement is put to it again with the passage's figure
+in place of the claimed one. If that is entailed, the two figures are about the same thing and arithmetic decides.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import Literal
+
+from dubito.evidence.figures import Figure, figures, shares
+from dubito.evidence.passages import Passage
+from dubito.evidence.statement import Statement
+from dubito.text.quantities import Quantity
+
+Outcome = Literal["holds", "fails", "open"]
+
+_TRIES = 3
+
+
+@dataclass(frozen=True)
+class Rewording:
+    """The statement with the passage's figures, and what follows for it if the passage entails that."""
+
+    text: str
+    outcome: Outcome
+    claimed: str
+    found: str
+
+
+def compare(claimed: Quantity, found: Quantity) -> Outcome:
+    """It holds if all that `found` allows lies within `claimed`, and fails if none of it does."""
+    if claimed.value == found.value and (
+        claimed.bound == found.bound != "range" or claimed.bound in ("exact", "about")
+    ):
+        return "holds" if found.bound != "range" else "open"
+    low, high = (found.value, found.value) if found.bound == "exact" else (found.low, found.high)
+    if claimed.bound in ("exact", "about") and found.bound in ("exact", "about"):
+        # Each side may have rounded.
+        if claimed.low <= found.value <= claimed.high:
+            return "holds"
+        low, high = found.low, found.high
+    if claimed.low <= low and high <= claimed.high:
+        return "holds"
+    return "fails" if high <= claimed.low or low >= claimed.high else "open"
+
+
+def rewordings(statement: Statement, passage: Passage) -> Iterator[Rewording]:
+    """The likeliest ways to put the passage's figures into the statement. None if it has no figure of their kind."""
+    own = figures(passage)
+    usable = [figure for figure in (*own, *shares(own)) if figure.concerns(statement)]
+    choices = [[(claimed, found) for found in _comparable(claimed, usable)] for claimed in statement.quantities]
+    if statement.negated or not any(choices):
+        return
+    for pairs in islice(product(*filter(None, choices)), _TRIES):
+        text = statement.text
+        for claimed, found in reversed(pairs):
+            text = text[: claimed.start] + found.text + text[claimed.end :]
+        outcomes = {_outcome(statement, claimed, found): (claimed, found) for claimed, found in pairs}
+        worst: Outcome = "fails" if "fails" in outcomes else "open" if "open" in outcomes else "holds"
+        yield Rewording(text, worst, *(quantity.text for quantity in outcomes[worst]))
+
+
+def _outcome(statement: Statement, claimed: Quantity, found: Quantity) -> Outcome:
+    """A figure right on the bound meets "at least", and does not meet "more than"."""
+    if claimed.bound in ("above", "below") and found.bound == "exact" and claimed.value == found.value:
+        inclusive = any(claimed.start <= cue.start < claimed.end for cue in statement.cues("inclusive"))
+        return "holds" if inclusive else "fails"
+    return compare(claimed, found)
+
+
+def _comparable(claimed: Quantity, usable: list[Figure]) -> list[Quantity]:
+    """Those in the same unit, first the ones that count the same thing, and among them the ones that agree."""
+    alike = [figure.quantity for figure in usable if figure.quantity.unit == claimed.unit]
+    return sorted(alike, key=lambda found: (found.noun != claimed.noun, compare(claimed, found) != "holds"))
