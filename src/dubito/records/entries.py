@@ -1,11 +1,16 @@
 """Earlier fact-checks, as the archive holds and finds them."""
 
 import datetime as dt
+import hashlib
+import json
+import unicodedata
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, field_validator
 
 from dubito.records.base import Label, Record
 from dubito.records.claims import ClaimText
+
+MAX_ID_BYTES = 2000  # PostgreSQL cannot index much more
 
 
 class Entry(Record):
@@ -24,6 +29,26 @@ class Entry(Record):
     review_date: dt.date | None = None
     language: str | None = None
     label: Label | None = None
+
+    @field_validator("id")
+    @classmethod
+    def _short_enough(cls, value: str | None) -> str | None:
+        if value and len(value.encode(errors="replace")) > MAX_ID_BYTES:
+            raise ValueError(f"The id is over {MAX_ID_BYTES:,} bytes long. Shorten it or leave it out.")
+        return value
+
+    @property
+    def identity(self) -> str:
+        """The id, else one made from URL and claim, else from publisher, claim, speaker and date.
+
+        Archives hold these ids, so the recipe can never change.
+        """
+        if self.id and self.id.strip():
+            return self.id
+        date = self.claim_date or self.review_date
+        parts = [self.url, self.claim] if self.url else [self.publisher, self.claim, self.speaker, date]
+        tidy = [" ".join(unicodedata.normalize("NFC", str(part or "")).split()) for part in parts]
+        return hashlib.sha256(json.dumps(tidy).encode()).hexdigest()[:20]
 
 
 class Hit(Record):

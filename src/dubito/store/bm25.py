@@ -1,0 +1,70 @@
+"""Okapi BM25 (Robertson and Zaragoza 2009) over plain tables, so that both databases rank alike.
+
+PostgreSQL's own text search is not BM25, and FTS5 scores every row that holds "the". Here the rarest
+terms pick the candidates and all the terms rank them.
+"""
+
+import math
+from collections import Counter
+from typing import Any
+
+import sqlalchemy as sa
+
+from dubito.records import MAX_CLAIM_LENGTH
+from dubito.store.schema import IndexTables
+from dubito.store.state import State
+from dubito.store.terms import terms
+
+K1, B = 1.2, 0.75
+POSTINGS_BUDGET = 20_000
+_MOST_LEADING_TERMS = 64
+_CANDIDATES = 200
+
+
+def _idf(holders: int, size: int) -> float:
+    return math.log(1 + (size - holders + 0.5) / (holders + 0.5))
+
+
+def _saturation(repeats: Any, length: Any, state: State) -> Any:
+    """Takes numbers or columns."""
+    return repeats * (K1 + 1) / (repeats + K1 * (1 - B) + length * (K1 * B * state.size / state.total_length))
+
+
+def _leading(holders: dict[str, int], wanted: int) -> list[str]:
+    """The rarest terms whose postings fit the budget, and one more if they hold too few items."""
+    chosen: list[str] = []
+    postings = 0
+    for term in sorted(holders, key=lambda term: (holders[term], term))[:_MOST_LEADING_TERMS]:
+        if postings >= wanted and postings + holders[term] > POSTINGS_BUDGET:
+            break
+        chosen.append(term)
+        postings += holders[term]
+    return chosen
+
+
+def best(connection: sa.Connection, tables: IndexTables, state: State, text: str, k: int) -> list[int]:
+    """The numbers of the `k` items that score highest for `text`, best first."""
+    asked = set(terms(text[:MAX_CLAIM_LENGTH]))
+    known = connection.execute(sa.select(tables.terms).where(tables.terms.c.term.in_(asked)))
+    holders = {row.term: row.holders for row in known}
+    if not holders:
+        return []
+    idf = {term: _idf(count, state.size) for term, count in holders.items()}
+    leading = {term: idf[term] for term in _leading(holders, k)}
+    posting = tables.postings.c
+    partial = sa.func.sum(sa.case(leading, value=posting.term) * _saturation(posting.repeats, posting.length, state))
+    candidates = (
+        sa.select(posting.number)
+        .where(posting.term.in_(leading))
+        .group_by(posting.number)
+        .order_by(partial.desc(), posting.number)
+        .limit(_CANDIDATES + k)
+        .subquery()
+    )
+    item = tables.items.c
+    scores = {}
+    for row in connection.execute(sa.select(item.number, item.terms).where(item.number.in_(candidates.select()))):
+        held = row.terms.split()
+        shared = Counter(term for term in held if term in idf)
+        scores[row.number] = math.fsum(idf[term] * _saturation(n, len(held), state) for term, n in shared.items())
+    return sorted(scores, key=lambda number: (-scores[number], number))[:k]

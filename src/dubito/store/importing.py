@@ -1,0 +1,168 @@
+"""An import in three steps: read everything, embed what is new, write once.
+
+The first two work in a scratch file. So memory stays flat, a bad file fails before any embedding,
+and other writers wait only for the last step.
+"""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+import numpy as np
+import sqlalchemy as sa
+
+from dubito.errors import ArchiveError
+from dubito.models.protocols import Floats
+from dubito.progress import track
+from dubito.records import Entry
+from dubito.store.columns import storable
+from dubito.store.index import Index
+from dubito.store.index_writer import IndexWriter, Item
+from dubito.store.pages import pages
+from dubito.store.schema import entries as table
+
+
+@dataclass(frozen=True)
+class ImportCounts:
+    """The first three add up to the entries given.
+
+    Of entries given twice the last is kept. The others count as `unchanged`, and as `repeated` too.
+    """
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    repeated: int = 0
+
+
+@dataclass(frozen=True)
+class _Change:
+    new: Entry
+    old: Entry | None = None
+    number: int = 0
+
+    @property
+    def needs_vector(self) -> bool:
+        return self.old is None or self.old.claim != self.new.claim
+
+    @property
+    def needs_indexing(self) -> bool:
+        return self.old is None or _searchable(self.old) != _searchable(self.new)
+
+
+class _Scratch:
+    """Entries and vectors on their way in. SQLite deletes the file, even after a kill."""
+
+    def __init__(self) -> None:
+        self._file = sqlite3.connect("")
+        self._file.execute("CREATE TABLE entries (id TEXT UNIQUE, entry TEXT)")
+        self._file.execute("CREATE TABLE vectors (claim TEXT UNIQUE, vector BLOB)")
+
+    def fill(self, entries: Iterable[Entry]) -> int:
+        rows = ((entry.id, entry.model_dump_json()) for entry in map(_as_stored, entries))
+        keep_last = "INSERT INTO entries VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET entry = excluded.entry"
+        return max(self._file.executemany(keep_last, rows).rowcount, 0)
+
+    def entries(self) -> Iterator[Entry]:
+        return (Entry.model_validate_json(row[0]) for row in self._file.execute("SELECT entry FROM entries"))
+
+    def want(self, claims: Iterable[str]) -> None:
+        self._file.executemany("INSERT OR IGNORE INTO vectors (claim) VALUES (?)", zip(claims))
+
+    def embed(self, index: Index) -> None:
+        missing = [row[0] for row in self._file.execute("SELECT rowid FROM vectors WHERE vector IS NULL")]
+        for page in pages(track(missing, "Embedding")):
+            rows = self._file.execute("SELECT claim FROM vectors WHERE rowid BETWEEN ? AND ?", (page[0], page[-1]))
+            vectors = np.ascontiguousarray(index.embedder.embed([row[0] for row in rows]), np.float32)
+            self._file.executemany("UPDATE vectors SET vector = ? WHERE rowid = ?", zip(vectors, page, strict=True))
+
+    def vector(self, claim: str) -> Floats | None:
+        row = self._file.execute("SELECT vector FROM vectors WHERE claim = ?", (claim,)).fetchone()
+        return np.frombuffer(row[0], np.float32) if row else None
+
+    def close(self) -> None:
+        self._file.close()
+
+
+def import_entries(index: Index, entries: Iterable[Entry], dry_run: bool) -> ImportCounts:
+    """Add and correct `entries` in one transaction."""
+    index.require_embedder(index.state())
+    try:
+        with closing(_Scratch()) as scratch:
+            given = scratch.fill(entries)
+            tally = _plan(index, scratch)
+            if not dry_run and tally["added"] + tally["updated"]:
+                scratch.embed(index)
+                tally = _write(index, scratch, tally.total())
+    except sqlite3.OperationalError as error:
+        raise ArchiveError(
+            f"Cannot write the import's scratch file ({error}). Set TMPDIR to a disk with room."
+        ) from None
+    added, updated = tally["added"], tally["updated"]
+    return ImportCounts(added, updated, given - added - updated, given - tally.total())
+
+
+def _plan(index: Index, scratch: _Scratch) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    for page in pages(scratch.entries()):
+        changes = [_Change(entry) for entry in page]
+        if index.database.exists():
+            with index.database.read() as connection:
+                changes = _compare(connection, page)
+        scratch.want(change.new.claim for change in changes if change.needs_vector)
+        tally.update(map(_kind, changes))
+    return tally
+
+
+def _write(index: Index, scratch: _Scratch, total: int) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    with index.database.write() as connection, index.writing(connection) as writer:
+        index.claim_for_embedder(writer.state)
+        for page in pages(track(scratch.entries(), "Writing", total)):
+            # Compared again: another process may have written meanwhile.
+            changes = _compare(connection, page)
+            tally.update(map(_kind, changes))
+            _apply(index, connection, writer, scratch, [change for change in changes if change.new != change.old])
+    return tally
+
+
+def _apply(
+    index: Index, connection: sa.Connection, writer: IndexWriter, scratch: _Scratch, changes: list[_Change]
+) -> None:
+    replaced = [change for change in changes if change.old]
+    kept = index.vectors(connection, (c.number for c in replaced if c.needs_indexing and not c.needs_vector))
+    writer.drop(change.number for change in replaced if change.needs_indexing)
+    connection.execute(table.delete().where(table.c.number.in_([change.number for change in replaced])))
+    rows, items = [], []
+    for change in changes:
+        number = change.number or writer.take_numbers()
+        rows.append({"number": number, **change.new.model_dump()})
+        if change.needs_indexing:
+            vector = kept[number] if number in kept else scratch.vector(change.new.claim)
+            if vector is None:
+                vector = index.embedder.embed([change.new.claim])[0]
+            items.append(Item(number, _searchable(change.new), vector))
+    if rows:
+        connection.execute(table.insert(), rows)
+    writer.put(items)
+
+
+def _compare(connection: sa.Connection, page: list[Entry]) -> list[_Change]:
+    rows = connection.execute(sa.select(table).where(table.c.id.in_([entry.id for entry in page]))).mappings()
+    stored = {row["id"]: (Entry.model_validate(dict(row)), row["number"]) for row in rows}
+    return [_Change(entry, *stored.get(entry.id, (None, 0))) for entry in page]
+
+
+def _kind(change: _Change) -> str:
+    return "added" if change.old is None else "unchanged" if change.old == change.new else "updated"
+
+
+def _searchable(entry: Entry) -> str:
+    return f"{entry.claim}\n{entry.title or ''}"
+
+
+def _as_stored(entry: Entry) -> Entry:
+    cleaned = entry.model_copy(update={field: storable(value) for field, value in entry if type(value) is str})
+    return cleaned.model_copy(update={"id": cleaned.identity})

@@ -1,0 +1,145 @@
+"""The desk's own documents, as evidence."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from dubito.models.protocols import Embedder, Floats
+from dubito.progress import track
+from dubito.records import Paragraph
+from dubito.store.columns import storable
+from dubito.store.database import Database
+from dubito.store.index import Index
+from dubito.store.index_writer import IndexWriter, Item
+from dubito.store.pages import pages
+from dubito.store.schema import documents, library_index, paragraphs, roots
+from dubito.store.windows import windows
+
+_WINDOWS_A_CALL = 512
+
+
+class Source(NamedTuple):
+    """One indexed document."""
+
+    source: str
+    digest: str
+    paragraphs: int
+
+
+class Library:
+    """A paragraph is indexed in windows and comes back whole."""
+
+    def __init__(self, database: Database, embedder: Embedder) -> None:
+        self._database = database
+        self.index = Index(database, library_index, embedder, "add the files to a new archive's library")
+
+    def add(self, source: str, digest: str, read: Callable[[], list[Paragraph]]) -> bool:
+        """Index a document in place of its earlier version. False, without reading it, if its digest is the same."""
+        source = storable(source)
+        self.index.require_embedder(self.index.state())
+        if self._rows(sa.select(documents).where(documents.c.source == source, documents.c.digest == digest)):
+            return False
+        found = [(paragraph, parts) for paragraph in read() if (parts := windows(storable(paragraph.text)))]
+        vectors = self._embed(source, [part for _, parts in found for part in parts])
+        with self._database.write() as connection, self.index.writing(connection) as writer:
+            self.index.claim_for_embedder(writer.state)
+            _delete(connection, writer, source)
+            connection.execute(documents.insert(), {"source": source, "digest": digest})
+            for page in pages(found):
+                rows, items = [], []
+                for paragraph, parts in page:
+                    first = writer.take_numbers(len(parts))
+                    place = {"number": first, "windows": len(parts), "source": source}
+                    rows.append(paragraph.model_dump() | place | {"text": storable(paragraph.text)})
+                    items += [Item(number, part, vectors[part]) for number, part in enumerate(parts, first)]
+                connection.execute(paragraphs.insert(), rows)
+                writer.put(items)
+        return True
+
+    def remove(self, source: str) -> bool:
+        """Whether there was such a document."""
+        source = storable(source)
+        if not self._rows(sa.select(documents).where(documents.c.source == source)):
+            return False
+        with self._database.write() as connection, self.index.writing(connection) as writer:
+            _delete(connection, writer, source)
+        return True
+
+    def sources(self) -> list[Source]:
+        """Every document, by name."""
+        query = sa.select(documents, sa.func.count(paragraphs.c.number)).select_from(documents.outerjoin(paragraphs))
+        return [Source(*row) for row in self._rows(query.group_by(*documents.c).order_by(documents.c.source))]
+
+    @property
+    def empty(self) -> bool:
+        """Whether a search is sure to find nothing, so that no query need be embedded."""
+        return not self.index.state().size
+
+    def paragraphs(self, source: str) -> list[Paragraph]:
+        """One document's paragraphs, in order."""
+        return [_paragraph(row) for row in self._rows(_paragraphs_of(storable(source)))]
+
+    def search(self, text: str, vector: Floats, k: int) -> list[Paragraph]:
+        """The best by words with the best by vector, nearest first: `k` to `2 * k`, if the library has as many."""
+        if not self._database.exists():
+            return []
+        at_or_before = paragraphs.c.number <= sa.bindparam("window")
+        holder = sa.select(paragraphs).where(at_or_before).order_by(paragraphs.c.number.desc()).limit(1)
+        with self._database.read() as connection:
+            wanted = k
+            while True:
+                numbers = self.index.search(connection, text, vector, wanted)
+                rows = dict.fromkeys(connection.execute(holder, {"window": number}).one() for number in numbers)
+                if len(rows) >= k or len(numbers) < wanted:
+                    return [_paragraph(row) for row in rows][: 2 * k]
+                wanted *= 2  # Several windows were of one paragraph.
+
+    def roots(self) -> list[str]:
+        """The files and folders that a refresh walks."""
+        return [row.path for row in self._rows(sa.select(roots).order_by(roots.c.path))]
+
+    def change_roots(self, *, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
+        """Say which files and folders a refresh is to walk, or walk no more."""
+        with self._database.write() as connection:
+            connection.execute(roots.delete().where(roots.c.path.in_([*add, *remove])))
+            for path in add:
+                connection.execute(roots.insert(), {"path": path})
+
+    def _embed(self, source: str, parts: list[str]) -> dict[str, Floats]:
+        """A vector for each part. Those that the earlier version of the document had are not embedded again."""
+        vectors: dict[str, Floats] = {}
+        if self._database.exists():
+            with self._database.read() as connection:
+                earlier = {
+                    number: part
+                    for row in connection.execute(_paragraphs_of(source))
+                    if len(old := windows(row.text)) == row.windows
+                    for number, part in enumerate(old, row.number)
+                }
+                vectors = {earlier[n]: vector for n, vector in self.index.vectors(connection, earlier).items()}
+        new = [part for part in dict.fromkeys(parts) if part not in vectors]
+        for page in pages(track(new, "Embedding"), _WINDOWS_A_CALL):
+            vectors.update(zip(page, self.index.embedder.embed(page), strict=True))
+        return vectors
+
+    def _rows(self, query: sa.Select[*tuple[Any, ...]]) -> Sequence[sa.Row[*tuple[Any, ...]]]:
+        if not self._database.exists():
+            return []
+        with self._database.read() as connection:
+            return connection.execute(query).all()
+
+
+def _paragraphs_of(source: str) -> sa.Select[*tuple[Any, ...]]:
+    return sa.select(paragraphs).where(paragraphs.c.source == source).order_by(paragraphs.c.number)
+
+
+def _paragraph(row: sa.Row[*tuple[Any, ...]]) -> Paragraph:
+    return Paragraph.model_validate(row._asdict())
+
+
+def _delete(connection: sa.Connection, writer: IndexWriter, source: str) -> None:
+    places = sa.select(paragraphs.c.number, paragraphs.c.windows).where(paragraphs.c.source == source)
+    writer.drop([number for first, count in connection.execute(places) for number in range(first, first + count)])
+    connection.execute(paragraphs.delete().where(paragraphs.c.source == source))
+    connection.execute(documents.delete().where(documents.c.source == source))
