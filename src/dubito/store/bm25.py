@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from dubito.records import MAX_CLAIM_LENGTH
 from dubito.store.schema import IndexTables
 from dubito.store.state import State
-from dubito.store.terms import terms
+from dubito.store.terms import topic_terms
 
 K1, B = 1.2, 0.75
 POSTINGS_BUDGET = 20_000
@@ -44,7 +44,7 @@ def _leading(holders: dict[str, int], wanted: int) -> list[str]:
 
 def best(connection: sa.Connection, tables: IndexTables, state: State, text: str, k: int) -> list[int]:
     """The numbers of the `k` items that score highest for `text`, best first."""
-    asked = set(terms(text[:MAX_CLAIM_LENGTH]))
+    asked = topic_terms(text[:MAX_CLAIM_LENGTH])
     known = connection.execute(sa.select(tables.terms).where(tables.terms.c.term.in_(asked)))
     holders = {row.term: row.holders for row in known}
     if not holders:
