@@ -34,6 +34,13 @@ def clean(text: str) -> str:
     return str(_GAP.sub("", " ".join(plain.split())))
 
 
+def mask(text: str) -> str:
+    """The text with links, emoji, embed trailers and hashtag signs blanked. Every character keeps its position."""
+    for noise in (_TRAILER, _RETWEET, _URL, _EMOJI, _INVISIBLE):
+        text = noise.sub(lambda found: " " * len(found[0]), text)
+    return text.replace("#", " ")
+
+
 def _tag_as_words(tag: regex.Match[str]) -> str:
     return str(_JOINT.sub(" ", tag[1]) if tag[1] else " " + _JOINT.sub(" ", tag[2]))
 

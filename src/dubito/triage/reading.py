@@ -1,0 +1,99 @@
+"""What the rules of triage see of a claim, and what they report."""
+
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import regex
+
+from dubito.lexicon import lexicon
+from dubito.records import Span
+from dubito.text.names import Name, names
+from dubito.text.periods import Period, periods
+from dubito.text.quantities import Quantity, quantities
+from dubito.text.sentences import sentences
+from dubito.text.social import mask
+from dubito.text.words import fold
+from dubito.triage.predicates import finite_verbs
+
+# Quotation marks and an editor's brackets change nothing of what a sentence asserts.
+_DECORATION = regex.compile(r"""\[(?:\.\.\.|…)\]|\((?:\.\.\.|…)\)|[«»“”"\[\]*_]|(?<!\w)'(?=\w)""")
+_IS = regex.compile(r"(?<!\w)(?:[èÈé]|[eE]['’]|[eE]\u0300)(?!\w)")
+
+
+class Finding(NamedTuple):
+    """A message of the lexicon, and the characters of the claim that it is about."""
+
+    message: str
+    span: Span
+
+
+@cache
+def _pattern(language: str, key: str) -> regex.Pattern[str] | None:
+    source = lexicon("triage", language)["patterns"].get(key)
+    return regex.compile(source.replace("\n", "")) if source else None
+
+
+class Sentence:
+    """One sentence, its noise removed. Whatever costs time is worked out only when a rule asks."""
+
+    def __init__(self, text: str, positions: list[int], language: str) -> None:
+        self.text, self.language, self._positions = text, language, positions
+        folded = list(fold(text))
+        for found in _IS.finditer(text):
+            folded[found.start()] = "è"
+        self.plain = "".join(folded)
+        self.length = len(regex.findall(r"\w+", self.plain))
+        self.asks = "?" in regex.search(r"(?r)\W*$", text)[0]  # type: ignore[index]
+
+    def find(self, key: str) -> regex.Match[str] | None:
+        """The first match of one of the lexicon's patterns."""
+        pattern = _pattern(self.language, key)
+        return pattern.search(self.plain) if pattern else None
+
+    def span(self, start: int = 0, end: int | None = None) -> Span:
+        """Where a part of the sentence stands in the claim as typed."""
+        return Span(start=self._positions[start], end=self._positions[(end or len(self.text)) - 1] + 1)
+
+    def finding(self, message: str, match: regex.Match[str]) -> Finding:
+        """A finding that points at a match."""
+        start, end = match.span("at") if match.groupdict().get("at") else match.span()
+        return Finding(message, self.span(start, start + len(self.plain[start:end].rstrip(" .!,"))))
+
+    @cached_property
+    def verbs(self) -> list[int]:
+        """The position of each clause's verb."""
+        return finite_verbs(self.text, self.plain, self.language)
+
+    @cached_property
+    def names(self) -> list[Name]:
+        return names(self.text, self.language)
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        return periods(self.text, self.language)
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return quantities(self.text, self.language)
+
+
+def read(text: str, language: str) -> list[Sentence]:
+    """The sentences that hold words, with single spaces and no links, emoji or quotation marks."""
+    masked = _DECORATION.sub(lambda found: " " * len(found[0]), mask(text))
+    found = []
+    for span in sentences(masked, language):
+        kept = [
+            at
+            for at in range(span.start, span.end)
+            if not masked[at].isspace()
+            or not (
+                masked[at + 1].isspace()
+                or masked[at + 1] in ",.:;?!"
+                or masked[at - 1] in "'’"
+                and masked[at - 2] not in "eEs"
+            )
+        ]
+        sentence = Sentence("".join(" " if masked[at].isspace() else masked[at] for at in kept), kept, language)
+        if sentence.length:
+            found.append(sentence)
+    return found
