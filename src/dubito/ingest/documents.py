@@ -1,27 +1,119 @@
-"""Evidence: files, folders and URLs, as paragraphs."""
+"""Evidence: files, folders and URLs, as paragraphs. No reader opens or fetches what a document links to."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from dubito.errors import InputError
-from dubito.ingest.files import decode, read_bytes, walk
-from dubito.ingest.prose import read_prose
+from dubito.ingest.articles import read_article
+from dubito.ingest.fetch import Fetcher, FetchError, is_url
+from dubito.ingest.files import OLE, PDF, ZIP, decode, name_of, read_bytes, walk
+from dubito.ingest.pages import PAGE_SUFFIXES, is_page
+from dubito.ingest.pdf import read_pdf
+from dubito.ingest.prose import Document, read_prose
+from dubito.ingest.word import read_word
 from dubito.records import Paragraph
+
+_PROSE = (".txt", ".text", ".md", ".markdown")
+SUFFIXES = (".pdf", ".docx", *PAGE_SUFFIXES, *_PROSE)
+_REMEDY = "Give PDF, Word (.docx), HTML, Markdown or text."
+
+
+def _parse(data: bytes, name: str, suffix: str) -> Document:
+    if data.lstrip()[:8].startswith(PDF) or (suffix == ".pdf" and not is_page(data)):
+        return read_pdf(data, name)
+    if data.startswith(ZIP) or (suffix == ".docx" and not data.startswith(OLE)):
+        return read_word(data, name)
+    if data.startswith((OLE, b"{\\rtf")):
+        raise InputError(f"{name} is in an older Office format or needs a password. {_REMEDY}")
+    if suffix in PAGE_SUFFIXES or (suffix not in _PROSE and is_page(data)):
+        return read_article(data, name)
+    return read_prose(decode(data, name))
+
+
+def _from_file(path: str | Path) -> Document:
+    return _parse(read_bytes(path), name_of(path), Path(path).suffix.lower())
+
+
+def _from_web(url: str, fetcher: Fetcher) -> Document:
+    try:
+        data, kind = fetcher.get(url)
+    except FetchError as error:
+        raise InputError(
+            f"Cannot fetch {url}: {error}. Check the address, or save the page and give the file."
+        ) from None
+    return _parse(data, url, ".html" if "html" in kind else "")
+
+
+def _no_text(document: Document, name: str) -> str:
+    if document.scanned:
+        return f"{name} has no text: it looks scanned. Run it through OCR first."
+    return f"{name} has no text. {_REMEDY}"
+
+
+def _paragraphs(document: Document, source: str) -> list[Paragraph]:
+    if not document.texts:
+        raise InputError(_no_text(document, source))
+    return [
+        Paragraph(
+            source=source,
+            paragraph=i,
+            text=text,
+            page=document.pages[i] if document.pages else None,
+            date=document.date,
+        )
+        for i, text in enumerate(document.texts)
+    ]
 
 
 def find_files(path: str | Path) -> list[Path]:
     """The file itself, or the documents under a folder."""
-    return walk(Path(path), (".txt", ".md")) if Path(path).is_dir() else [Path(path)]
+    return walk(Path(path), SUFFIXES) if Path(path).is_dir() else [Path(path)]
 
 
 def read_document(path: str | Path) -> list[Paragraph]:
-    """The paragraphs of a file."""
-    document = read_prose(decode(read_bytes(path), str(path)))
-    if not document.texts:
-        raise InputError(f"{path} has no text. Give another file.")
-    return [Paragraph(source=str(path), paragraph=i, text=t, date=document.date) for i, t in enumerate(document.texts)]
+    """The paragraphs of a file. One with no text is an error."""
+    return _paragraphs(_from_file(path), str(path))
+
+
+def read_url(url: str, *, public_only: bool = False, fetcher: Fetcher | None = None) -> list[Paragraph]:
+    """The paragraphs of a page or document on the web. Set `public_only` unless this machine's user chose it."""
+    return _paragraphs(_from_web(url, fetcher or Fetcher(public_only=public_only)), url)
 
 
 def read_evidence(locations: Sequence[str | Path]) -> tuple[list[Paragraph], list[str]]:
-    """All paragraphs, and a warning for each file that was skipped."""
-    return [p for location in locations for path in find_files(location) for p in read_document(path)], []
+    """All paragraphs, and warnings for what had no text or was skipped in a folder.
+
+    A location that was named and cannot be read is an error.
+    """
+    documents: dict[str, Document] = {}
+    warnings: list[str] = []
+    for location in locations:
+        if is_url(location):
+            documents[str(location)] = _from_web(str(location), Fetcher())
+        elif Path(location).is_dir():
+            warnings += _read_folder(Path(location), documents)
+        else:
+            documents[str(location)] = _from_file(location)
+    for name, document in documents.items():
+        if not document.texts:
+            warnings.append(_no_text(document, name))
+        elif document.scanned:
+            warnings.append(f"{name} has pages with no text ({_some(document.scanned)}). If they are scans, run OCR.")
+    return [p for name, document in documents.items() if document.texts for p in _paragraphs(document, name)], warnings
+
+
+def _read_folder(folder: Path, documents: dict[str, Document]) -> list[str]:
+    paths, warnings = walk(folder), []
+    for path in paths:
+        try:
+            if path.suffix.lower() in SUFFIXES:
+                documents[str(path)] = _from_file(path)
+        except InputError as error:
+            warnings.append(f"Skipped: {error}")
+    if others := [path.name for path in paths if path.suffix.lower() not in SUFFIXES]:
+        warnings.append(f"Skipped in {folder}: {_some(others)}. {_REMEDY}")
+    return warnings if paths else [f"{folder} is empty. {_REMEDY}"]
+
+
+def _some(items: Sequence[object]) -> str:
+    return ", ".join(map(str, items[:5])) + (f" and {len(items) - 5} more" if len(items) > 5 else "")

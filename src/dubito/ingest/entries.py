@@ -40,6 +40,8 @@ class Summary:
     added: int = 0
     updated: int = 0
     unchanged: int = 0
+    repeated: int = 0
+    unrated: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     unmapped_ratings: Counter[str] = field(default_factory=Counter)
     unread_columns: list[str] = field(default_factory=list)
@@ -115,6 +117,7 @@ class EntryReader:
                 continue
             if entry.rating and not entry.label:
                 self.summary.unmapped_ratings[entry.rating] += 1
+            self.summary.unrated += not (entry.rating or entry.label)
             yield entry
 
 
@@ -133,4 +136,5 @@ def import_files(
     if first := list(islice(entries, 1)):
         counts = archive.add(chain(first, entries), dry_run=dry_run)
         summary.added, summary.updated, summary.unchanged = counts.added, counts.updated, counts.unchanged
+        summary.repeated = counts.repeated
     return summary

@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import uuid
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -42,6 +43,17 @@ def opened(path: str | Path) -> Iterator[IO[bytes]]:
             check_size(name_of(path), copy.tell(), MAX_FILE)
         copy.seek(0)
         yield copy
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the place of `path` only once it is whole."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def size_of(file: IO[bytes]) -> int:

@@ -1,21 +1,48 @@
-"""Outside sources of earlier checks and of evidence."""
+"""Outside sources of earlier checks and of evidence. None is asked unless the settings name it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Protocol
 
+from dubito.ingest.fetch import FetchError
+from dubito.ingest.sources.google import Google
+from dubito.ingest.sources.searxng import Searxng
+from dubito.ingest.sources.wikipedia import Wikipedia
+from dubito.lexicon import say
 from dubito.records import Claim, Entry, Paragraph, Question
-from dubito.settings.desk import SourceSettings
+from dubito.settings.desk import DeskSettings, SourceSettings
+
+
+class Source(Protocol):
+    """A service that finds evidence."""
+
+    def find(self, claim: Claim, questions: Sequence[Question]) -> Iterator[Paragraph | str]:
+        """Paragraphs, and warnings as text."""
 
 
 class Outside:
-    """The sources that the settings name."""
+    """A source that is down costs a warning, never the check. One that is not set up is an error at once."""
 
-    def __init__(self, settings: SourceSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: SourceSettings, desk: DeskSettings | None = None) -> None:
+        self._google = Google(settings, desk or DeskSettings()) if "google" in settings.use else None
+        self._sources: dict[str, Source] = {}
+        if "wikipedia" in settings.use:
+            self._sources["Wikipedia"] = Wikipedia(settings)
+        if "searxng" in settings.use:
+            self._sources["SearXNG"] = Searxng(settings)
 
     def checks(self, claim: Claim) -> tuple[list[Entry], list[str]]:
         """Earlier checks, and warnings."""
-        return [], []
+        try:
+            return self._google.checks(claim) if self._google else [], []
+        except FetchError as error:
+            return [], [say("sources", claim.language, "down", source="Google Fact Check Tools", cause=error)]
 
     def paragraphs(self, claim: Claim, questions: Sequence[Question]) -> tuple[list[Paragraph], list[str]]:
-        """Evidence, and warnings."""
-        return [], []
+        """Evidence, and warnings. What a source gave before it failed is kept."""
+        found: list[Paragraph | str] = []
+        for name, source in self._sources.items():
+            try:
+                found.extend(source.find(claim, questions))
+            except FetchError as error:
+                found.append(say("sources", claim.language, "down", source=name, cause=error))
+        return [item for item in found if isinstance(item, Paragraph)], [i for i in found if isinstance(i, str)]

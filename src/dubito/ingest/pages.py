@@ -1,5 +1,6 @@
 """Saved web pages, and the ClaimReview markup in them."""
 
+import datetime as dt
 import html
 import json
 import re
@@ -85,14 +86,25 @@ def _about_page(tree: Any, markup: list[Any]) -> dict[str, Any]:
     def meta(key: str) -> str:
         return f"//meta[@property='{key}' or @name='{key}']/@content"
 
-    articles = [n for n in nodes_in(markup) if is_a(n, "Article") or is_a(n, "WebPage")]
+    published = [
+        *map(meta, ("article:published_time", "date", "DC.date")),
+        "//*[@itemprop='datePublished']/@content | //*[@itemprop='datePublished']/@datetime",
+        "(//article//time)[1]/@datetime",
+    ]
+    articles = [n for n in nodes_in(markup) if any(is_a(n, kind) for kind in ("Article", "Posting", "WebPage"))]
     return {
         "title": first(meta("og:title"), "//title/text()"),
         "url": address(first("//link[@rel='canonical']/@href", meta("og:url"))),
         "publisher": first(meta("og:site_name")) or words([article.get("publisher") for article in articles]),
-        "review_date": day([a.get("datePublished") for a in articles]) or day(first(meta("article:published_time"))),
+        "review_date": day([a.get("datePublished") for a in articles]) or day(first(*published)),
         "language": first("/html/@lang", meta("og:locale")),
     }
+
+
+def page_date(tree: Any) -> dt.date | None:
+    """When a page says that it was published. Dates in its text or its address are not guessed from."""
+    date: dt.date | None = _about_page(tree, list(_json_ld(tree)))["review_date"]
+    return date
 
 
 def page_rows(data: bytes, name: str) -> Iterator[Row]:

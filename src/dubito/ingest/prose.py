@@ -18,6 +18,12 @@ class Document:
     texts: list[str]
     pages: list[int] = field(default_factory=list)
     date: dt.date | None = None
+    scanned: list[int] = field(default_factory=list)
+
+
+def ends_sentence(line: str) -> bool:
+    """Whether a line stops as a sentence does."""
+    return bool(_ENDS_SENTENCE.search(line[-10:]))
 
 
 def split_paragraphs(text: str) -> list[str]:
@@ -25,7 +31,7 @@ def split_paragraphs(text: str) -> list[str]:
     blocks = [block.strip() for block in re.split(r"\n[^\S\n]*\n|\f", text) if block.strip()]
     if len(blocks) == 1:
         lines = [line.strip() for line in blocks[0].split("\n")]
-        wrapped = any(not _ENDS_SENTENCE.search(a) and b[:1].islower() for a, b in pairwise(lines))
+        wrapped = any(not ends_sentence(a) and b[:1].islower() for a, b in pairwise(lines))
         return blocks if wrapped else lines
     return blocks
 

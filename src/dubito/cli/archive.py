@@ -1,0 +1,205 @@
+"""`dubito archive`."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dubito.cli.options import ArchiveOption, DataOption, JsonOption
+from dubito.errors import InputError
+
+if TYPE_CHECKING:
+    from dubito.ingest.entries import Summary
+    from dubito.records import Entry
+    from dubito.settings import Settings
+    from dubito.store import Store
+
+app = typer.Typer(help="Keep the archive of earlier checks.", no_args_is_help=True)
+
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
+_SHOWN = 20
+
+
+class Format(StrEnum):
+    """What the archive can be written as."""
+
+    JSONL = "jsonl"
+    CSV = "csv"
+    CLAIMREVIEW = "claimreview"
+
+
+@contextmanager
+def _open(archive: str | None, *, reading: bool = False) -> Iterator[tuple["Settings", "Store"]]:
+    from dubito.models import Models
+    from dubito.settings import load_settings
+    from dubito.store import Store
+
+    settings = load_settings(archive=archive)
+    with closing(Store(settings.archive, Models(settings.models).embedder)) as store:
+        if not store.exists and reading:
+            print(f"There is no archive at {store.name} yet, so it counts as empty.", file=sys.stderr)
+        yield settings, store
+
+
+def _tally(counts: Mapping[str, int]) -> str:
+    from dubito.publish.report import printable
+
+    shown = [f"{printable(name)[:60]} ({count:,})" for name, count in list(counts.items())[:8]]
+    return ", ".join(shown) + (f" and {len(counts) - len(shown):,} more" if len(counts) > len(shown) else "")
+
+
+def _describe(summary: "Summary", dry_run: bool) -> Iterator[str]:
+    counts = f"{summary.added:,} added, {summary.updated:,} updated, {summary.unchanged:,} unchanged"
+    yield f"{'Dry run, nothing changed: ' if dry_run else ''}{counts}, {len(summary.skipped):,} skipped."
+    if summary.repeated:
+        yield f"Rows that repeat an entry: {summary.repeated:,}. The last of each was kept."
+    for skip in summary.skipped[:_SHOWN]:
+        yield f"Skipped {skip.file}, {skip.row}: {skip.cause}" if skip.row else f"Skipped: {skip.cause}"
+    if len(summary.skipped) > _SHOWN:
+        yield f"And {len(summary.skipped) - _SHOWN:,} more. --json lists them all."
+    if summary.unmapped_ratings:
+        ratings = _tally(dict(summary.unmapped_ratings.most_common()))
+        yield f"Ratings that map to no label are kept, and lend no verdict: {ratings}."
+        yield "To map one, add it to [desk.ratings] in the settings and import again."
+    if summary.unrated:
+        yield f"Entries with no rating, which lend no verdict: {summary.unrated:,}."
+    if summary.unread_columns:
+        yield f"Columns not read: {', '.join(summary.unread_columns[:_SHOWN])}. To read one, give --column FIELD=NAME."
+
+
+def _import(
+    paths: Sequence[str | Path],
+    archive: str | None,
+    dry_run: bool,
+    as_json: bool,
+    columns: Mapping[str, str] | None = None,
+    date_order: str | None = None,
+) -> "Summary":
+    from dataclasses import asdict
+
+    from dubito.ingest.entries import import_files
+    from dubito.publish.report import printable
+
+    with _open(archive) as (settings, store):
+        summary = import_files(
+            store.archive, paths, desk=settings.desk, columns=columns, date_order=date_order, dry_run=dry_run
+        )
+    if as_json:
+        print(json.dumps(vars(summary) | {"skipped": [asdict(skip) for skip in summary.skipped]}))
+    else:
+        print(*map(printable, _describe(summary, dry_run)), sep="\n")
+    return summary
+
+
+@app.command("import")
+def import_(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")],
+    archive: ArchiveOption = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=NAME", help="Read a field from this column. Repeatable.")
+    ] = None,
+    date_order: Annotated[str | None, typer.Option(metavar="DMY|MDY", help="How to read 01/02/2024.")] = None,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Add or correct checks from CSV, Excel, JSON, ClaimReview or saved pages."""
+    from dubito.ingest.columns import parse_columns
+
+    summary = _import(files, archive, dry_run, as_json, parse_columns(column or []), date_order)
+    if summary.skipped:
+        raise typer.Exit(1 if summary.added + summary.updated + summary.unchanged else 2)
+
+
+@app.command()
+def starter(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="x-fact-it, x-fact or datacommons.")],
+    archive: ArchiveOption = None,
+    data: DataOption = None,
+    dry_run: DryRunOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Download a public set of real checks and import it."""
+    from dubito.ingest.datasets import catalogue, locate
+
+    starters = {each.name: each for each in catalogue().values() if each.starter}
+    if name not in starters:
+        raise InputError(f"'{name}' is no starter archive. Choose from {', '.join(starters)}.")
+    chosen = starters[name]
+    print(f"{chosen.about}. By {chosen.credit}. Terms: {chosen.terms}.", file=sys.stderr)
+    folder = locate(name, data)
+    _import([folder / file for file in chosen.starter], archive, dry_run, as_json)
+
+
+@app.command()
+def export(
+    archive: ArchiveOption = None,
+    kind: Annotated[Format | None, typer.Option("--format", help="Default: as --output is named, else jsonl.")] = None,
+    path: Annotated[Path | None, typer.Option("--output", metavar="FILE", help="Default: standard output.")] = None,
+) -> None:
+    """Write the whole archive."""
+    from dubito.publish.archive import export as write
+    from dubito.publish.output import output
+
+    named = {".csv": Format.CSV, ".json": Format.CLAIMREVIEW, ".jsonld": Format.CLAIMREVIEW, ".jsonl": Format.JSONL}
+    kind = kind or (named.get(path.suffix.lower()) if path else Format.JSONL)
+    if kind is None:
+        raise InputError(f"Cannot tell the format of {path}. Give --format jsonl, csv or claimreview.")
+    with _open(archive, reading=True) as (settings, store):
+        if kind == Format.CLAIMREVIEW and not (settings.desk.name and settings.desk.url):
+            print("Set name and url under [desk] in the settings, for checks that lack their own.", file=sys.stderr)
+        if path is None:
+            sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+            write(store.archive.entries(), kind, sys.stdout, settings.desk)
+        elif path.exists() and path.resolve() == Path(settings.archive).resolve():
+            raise InputError(f"{path} is the archive itself. Give --output another file.")
+        else:
+            with output(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+                write(store.archive.entries(), kind, file, settings.desk)
+
+
+def _ambiguity(entry: "Entry") -> str:
+    from dubito.records import Claim
+    from dubito.text.language import detect
+    from dubito.triage import triage
+
+    language = entry.language or detect(entry.claim)
+    return triage(Claim(text=entry.claim, language=language, speaker=entry.speaker, date=entry.claim_date)).category
+
+
+@app.command()
+def stats(archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
+    """Count the entries by label, publisher, language and ambiguity."""
+    from dubito.progress import track
+    from dubito.publish.report import printable
+    from dubito.records import Category
+
+    with _open(archive, reading=True) as (_, store):
+        figures = store.archive.stats()
+        classes = Counter(map(_ambiguity, track(store.archive.entries(), "Triage", figures["entries"])))
+    figures["ambiguity"] = {category.value: classes[category] for category in Category}
+    if as_json:
+        print(json.dumps(figures))
+        return
+    print(f"Entries: {figures.pop('entries'):,}")
+    for name, value in figures.items():
+        if value and classes:
+            text = _tally(value) if isinstance(value, dict) else printable(value)
+            print(f"{name.replace('_', ' ').capitalize()}: {text}")
+
+
+@app.command()
+def remove(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="As in matches and exports.")],
+    archive: ArchiveOption = None,
+) -> None:
+    """Remove entries. If one id is unknown, none is removed."""
+    with _open(archive) as (_, store):
+        if unknown := [each for each in ids if store.archive.get(each) is None]:
+            raise InputError(f"The archive has no entry {unknown[0]!r}. `dubito archive export` shows the ids.")
+        print(f"Removed {sum(store.archive.remove(each) for each in ids):,}.")

@@ -1,0 +1,74 @@
+"""PDF files. A PDF has lines and no paragraphs, so those are told from the layout."""
+
+import re
+import statistics
+import threading
+from contextlib import closing
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from dubito.errors import InputError
+from dubito.ingest.limits import MAX_PDF_PAGES
+from dubito.ingest.prose import Document, ends_sentence
+
+_PDFIUM = threading.Lock()  # it is not thread-safe
+_BROKEN_WORD = re.compile("[\x02\ufffe\xad] ?")
+
+
+class _Line(NamedTuple):
+    text: str
+    left: float
+    right: float
+    bottom: float
+    height: float
+
+
+def _lines(page: Any) -> list[_Line]:
+    from pypdfium2 import raw
+
+    with closing(page), closing(page.get_textpage()) as layer:
+        codes = [raw.FPDFText_GetUnicode(layer, index) for index in range(layer.count_chars())]
+        text = "".join(chr(code) if 0 < code <= 0x10FFFF else " " for code in codes)
+        lines = []
+        # PDFium marks a hyphen at the end of a line, and gives no line end there.
+        for found in re.finditer(r"\S(?:[^\r\n\x02\ufffe]*[^\s\x02\ufffe])?[\x02\ufffe]?", text):
+            left, bottom, _, top = layer.get_charbox(found.start(), loose=True)
+            words = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            lines.append(_Line(words, left, layer.get_charbox(found.end() - 1)[2], bottom, top - bottom))
+        return lines
+
+
+def _paragraphs(lines: list[_Line]) -> list[str]:
+    if not lines:
+        return []
+    drops = sorted(a.bottom - b.bottom for a, b in pairwise(lines) if a.bottom - b.bottom > a.height / 2)
+    pitch = drops[len(drops) // 4] if drops else 0.0
+    width = statistics.median_high(line.right - line.left for line in lines)
+    texts = [lines[0].text]
+    for above, line in pairwise(lines):
+        drop = above.bottom - line.bottom
+        apart = drop > 1.3 * pitch or abs(above.height - line.height) > 0.15 * line.height
+        stops = drop < 0 or drop > 1.7 * line.height or above.right - above.left < 0.8 * width
+        indented = line.left - above.left > line.height / 2
+        ended = ends_sentence(above.text)
+        if (apart and (ended or not line.text[0].islower())) or (ended and (stops or indented)):
+            texts.append(line.text)
+        else:
+            texts[-1] += f" {line.text}"
+    return [_BROKEN_WORD.sub("", text) for text in texts]
+
+
+def read_pdf(data: bytes, name: str) -> Document:
+    """Each paragraph with its page. Pages that are only pictures are named in `scanned`."""
+    import pypdfium2
+
+    try:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
+            if len(pdf) > MAX_PDF_PAGES:
+                raise InputError(f"{name} is over the limit of {MAX_PDF_PAGES:,} pages. Split it.")
+            pages = {number: _paragraphs(_lines(page)) for number, page in enumerate(pdf, 1)}
+            scanned = [n for n, texts in pages.items() if not texts and any(True for _ in pdf[n - 1].get_objects())]
+    except pypdfium2.PdfiumError as error:
+        raise InputError(f"{name} is a damaged PDF or needs a password. Save a copy that opens freely.") from error
+    numbers = [number for number, texts in pages.items() for _ in texts]
+    return Document([text for texts in pages.values() for text in texts], numbers, scanned=scanned)

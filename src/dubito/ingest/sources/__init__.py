@@ -1,0 +1,1 @@
+"""The outside services, one module each."""

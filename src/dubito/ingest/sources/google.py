@@ -1,0 +1,40 @@
+"""Earlier checks from Google Fact Check Tools."""
+
+from contextlib import suppress
+
+from dubito.errors import InputError
+from dubito.ingest.claimreview import google_rows
+from dubito.ingest.entries import to_entry
+from dubito.ingest.sources.queries import keywords, sentence
+from dubito.ingest.sources.service import Service, objects
+from dubito.records import Claim, Entry
+from dubito.settings.desk import DeskSettings, SourceSettings
+
+PAGES = 3
+
+
+class Google:
+    """`claims:search`. The key goes in a header, since addresses end up in logs."""
+
+    def __init__(self, settings: SourceSettings, desk: DeskSettings) -> None:
+        if not settings.google_key:
+            raise InputError("Google Fact Check Tools needs an API key. Set DUBITO_SOURCES__GOOGLE_KEY.")
+        self._url, self._desk = settings.google_url, desk
+        self._service = Service(settings, {"X-Goog-Api-Key": settings.google_key.get_secret_value().strip()})
+
+    def checks(self, claim: Claim) -> list[Entry]:
+        """The checks found for the whole claim or, failing that, for its main words."""
+        found = self._search(sentence(claim.text)) or self._search(" ".join(keywords(claim.text, claim.language)[:4]))
+        return list({entry.identity: entry.model_copy(update={"id": entry.identity}) for entry in found}.values())
+
+    def _search(self, query: str) -> list[Entry]:
+        entries, params = [], {"query": query, "pageSize": "10"}
+        for _ in range(PAGES if query else 0):
+            reply = self._service.ask(self._url, params)
+            for row in (row for item in objects(reply, "claims") for row in google_rows(item, "reply")):
+                with suppress(InputError):
+                    entries.append(to_entry(row, self._desk))
+            if not reply.get("nextPageToken"):
+                break
+            params = params | {"pageToken": str(reply["nextPageToken"])}
+        return entries

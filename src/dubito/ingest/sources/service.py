@@ -1,0 +1,74 @@
+"""Asking a JSON service politely: one request at a time, nothing twice, and not while it is down."""
+
+import hashlib
+import json
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from dubito.ingest.fetch import Fetcher, FetchError
+from dubito.ingest.files import replacing
+from dubito.settings import cache_folder
+from dubito.settings.desk import SourceSettings
+
+REST = 60.0
+
+
+class Service:
+    """After a failure the service is left alone for a while, so that a batch does not wait for it at each claim."""
+
+    def __init__(self, settings: SourceSettings, secrets: Mapping[str, str] | None = None) -> None:
+        self._fetcher = Fetcher(settings.timeout, settings.contact, secrets=secrets or {})
+        self._keep = settings.cache_hours * 3600
+        self._folder = cache_folder() / "sources"
+        self._turn = threading.Lock()
+        self._failure: FetchError | None = None
+        self._down_until = 0.0
+        with suppress(OSError):
+            for path in self._folder.glob("*.json"):
+                if time.time() - path.stat().st_mtime >= self._keep:
+                    path.unlink()
+
+    def ask(self, url: str, params: Mapping[str, str]) -> dict[str, Any]:
+        """The reply, from the cache if it is there and fresh."""
+        path = self._folder / f"{hashlib.sha256(json.dumps([url, params]).encode()).hexdigest()}.json"
+        with self._turn:
+            with suppress(OSError, FetchError):
+                if time.time() - path.stat().st_mtime < self._keep:
+                    return _reply(path.read_bytes())
+            if self._failure and time.monotonic() < self._down_until:
+                raise self._failure
+            try:
+                body = self._fetcher.get(url, params)[0]
+                reply = _reply(body)
+            except FetchError as error:
+                self._failure, self._down_until = error, time.monotonic() + max(error.wait, REST)
+                raise
+            if self._keep:
+                with suppress(OSError):
+                    # Replies give away what is being checked.
+                    self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    with replacing(path) as draft:
+                        draft.write_bytes(body)
+            return reply
+
+
+def _reply(body: bytes) -> dict[str, Any]:
+    try:
+        reply = json.loads(body)
+    except (ValueError, RecursionError):
+        reply = None
+    if not isinstance(reply, dict):
+        raise FetchError("its reply is not the JSON expected")
+    if "error" in reply:
+        raise FetchError("its reply is an error")
+    return reply
+
+
+def objects(reply: Any, *keys: str) -> list[dict[str, Any]]:
+    """The objects in the list at `keys`. Any field may be absent, or of another type."""
+    for key in keys:
+        reply = reply.get(key) if isinstance(reply, dict) else None
+    return [item for item in reply if isinstance(item, dict)] if isinstance(reply, list) else []

@@ -1,0 +1,1 @@
+"""Results and the archive, as files for other people and programs."""

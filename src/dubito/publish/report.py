@@ -1,0 +1,58 @@
+"""Reports to read: one self-contained HTML page, or Markdown. Each result is in its claim's language."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any
+from urllib.parse import quote
+
+from dubito.ingest.fetch import is_url
+from dubito.lexicon import lexicon
+from dubito.records import Failure, Result
+from dubito.records.cases import Ruling
+
+_UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MARKUP = re.compile(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
+
+
+def printable(text: object) -> str:
+    """Text on one line, less the control characters that could drive a terminal or reverse what follows."""
+    return " ".join(_UNSEEN.sub(" ", str(text)).split())
+
+
+def _as_markdown(value: object) -> str:
+    text = _MARKUP.sub(lambda mark: f"\\{mark[0]}", printable(value))
+    return re.sub(r"&(?=#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _link(url: str | None) -> str | None:
+    """Only web addresses become links."""
+    return quote(url, safe="%/:?#@!$&+,;=~", errors="replace") if url and is_url(url) else None
+
+
+def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, Callable[..., Any]], **more: Any) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("dubito.publish"),
+        autoescape=name.endswith(".html"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"link": _link, **filters}
+    environment.tests["failure"] = lambda result: isinstance(result, Failure)
+    items = list(results)
+    languages = [result.language for result in items if isinstance(result, Result)] or ["en"]
+    language = max(dict.fromkeys(languages), key=languages.count)
+    template = environment.get_template(name)
+    return template.render(results=items, language=language, words=lambda code: lexicon("report", code), **more)
+
+
+def html(results: Iterable[Result | Failure], ruling: Ruling | None = None) -> str:
+    """A page that loads nothing and runs no script. A person's `ruling` comes first, and Dubito's as a suggestion."""
+    return _render("report.html", results, {}, ruling=ruling)
+
+
+def markdown(results: Iterable[Result | Failure]) -> str:
+    """The same report as Markdown."""
+    return _render("report.md", results, {"text": _as_markdown})
