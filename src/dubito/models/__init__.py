@@ -15,3 +15,8 @@ class Models:
         self.embedder = SentenceEmbedder(Network(settings.embedder, "embed", settings, cache))
         self.entailer = NliEntailer(Network(settings.entailer, "classify", settings, cache))
         self.reranker = CrossEncoder(Network(settings.reranker, "classify", settings, cache))
+
+    @property
+    def names(self) -> list[str]:
+        """The three models with their revisions. Loads nothing."""
+        return [encoder.network.identity for encoder in (self.embedder, self.entailer, self.reranker)]

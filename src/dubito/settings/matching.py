@@ -13,3 +13,5 @@ class MatchSettings(Section):
     max_error: float = Field(0.05, gt=0, lt=1)
     stale_after_days: int = Field(365, ge=0)
     calibration: Path | None = None
+    paper_n: int = Field(1, ge=1)
+    paper_tau: float = Field(0.6, ge=-1, le=1)

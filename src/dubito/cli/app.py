@@ -1,0 +1,62 @@
+"""The `dubito` command: which commands there are, and how errors end it."""
+
+import pkgutil
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import Annotated
+
+import typer
+
+from dubito.cli import archive, challenge, datasets, demo, evals, library, move, serve, trainers, users, verbs
+from dubito.errors import DubitoError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"dubito {version('dubito')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """A fact-checking assistant that says when it cannot tell. Start with `dubito demo`."""
+
+
+def _group(package: ModuleType, summary: str) -> typer.Typer:
+    """One group with the commands of every module in `package`."""
+    group = typer.Typer(help=summary, no_args_is_help=True)
+    for module in pkgutil.iter_modules(package.__path__):
+        group.add_typer(import_module(f"{package.__name__}.{module.name}").app)
+    return group
+
+
+app.command()(demo.demo)
+for name, summary in verbs.VERBS.items():
+    app.command(name, help=summary)(verbs.run_verb)
+app.command()(serve.serve)
+app.command()(datasets.datasets)
+app.command()(challenge.challenge)
+archive.app.command()(move.move)
+app.add_typer(archive.app, name="archive")
+app.add_typer(library.app, name="library")
+app.add_typer(users.app, name="users")
+app.add_typer(_group(evals, "Measure a stage on public data or your own."), name="eval")
+app.add_typer(_group(trainers, "Fit or train a stage."), name="train")
+
+
+def main() -> None:
+    """Run the command. An error that the user can act on is one line, not a traceback."""
+    try:
+        app(prog_name="dubito")
+    except (DubitoError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code if isinstance(error, DubitoError) else 1)

@@ -1,0 +1,33 @@
+"""`dubito demo`: the whole pipeline on an invented sample. It leaves the user's archive alone."""
+
+import sys
+from pathlib import Path
+
+from dubito.cli.options import JsonOption
+
+SAMPLE = Path(__file__).with_name("sample")
+
+
+def demo(as_json: JsonOption = False) -> None:
+    """Run the whole pipeline on a small invented sample, in English and Italian."""
+    from contextlib import chdir
+    from tempfile import TemporaryDirectory
+
+    from dubito.checker import Checker
+    from dubito.cli import render
+    from dubito.ingest.claims import read_claims
+    from dubito.ingest.entries import import_files
+    from dubito.records import ClaimInput
+    from dubito.settings import load_settings
+
+    print("The towns, checks and documents in this demo are invented.\n", file=sys.stderr if as_json else sys.stdout)
+    with TemporaryDirectory() as folder:
+        with chdir(SAMPLE):  # Sources are cited by the path that they are given by.
+            checker = Checker(
+                Path(folder, "demo.db"), evidence="documents", top_k=2, settings=load_settings(sources={"use": []})
+            )
+        with checker:
+            import_files(checker.store.archive, [SAMPLE / "archive.jsonl"])
+            for row in read_claims(SAMPLE / "claims.jsonl"):
+                result = checker.check(row) if isinstance(row, ClaimInput) else row
+                print(result.model_dump_json()) if as_json else render.show(result)

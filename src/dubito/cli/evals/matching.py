@@ -1,0 +1,115 @@
+"""`dubito eval matching`, `checkthat` and `near-misses`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from dubito.cli.options import ArchiveOption, DataOption, JsonOption
+
+app = typer.Typer()
+
+MethodOption = Annotated[Literal["default", "paper"], typer.Option(help="Ours, or Valer et al.'s as published.")]
+MaxErrorOption = Annotated[float | None, typer.Option(help="The share of lent ratings that may be of another claim.")]
+
+
+def _show(rows: dict[str, dict[str, Any]]) -> None:
+    for name, figures in rows.items():
+        print(name)
+        for key, figure in figures.items():
+            interval = isinstance(figure, dict) and "value" in figure
+            shown = "{value:.3f}  ({low:.3f} to {high:.3f})".format(**figure) if interval else figure
+            print(f"  {key.replace('_', ' '):22}{shown}")
+
+
+@app.command("matching")
+def matching(
+    data: DataOption = None,
+    method: MethodOption = "default",
+    n: Annotated[int | None, typer.Option("--n", help="The paper's number of neighbours. Default: 1.")] = None,
+    tau: Annotated[float | None, typer.Option(help="The paper's cosine threshold. Default: 0.6.")] = None,
+    max_error: MaxErrorOption = None,
+    domain: Annotated[Literal["id", "ood"] | None, typer.Option(help="Only in domain, or only out of it.")] = None,
+    dated: Annotated[bool, typer.Option("--dated/--undated", help="Date each claim as its check, or today.")] = True,
+    source: Annotated[
+        Path | None, typer.Option("--input", help="Your own claims, with the id of each one's check in `expected`.")
+    ] = None,
+    archive: ArchiveOption = None,
+    plots: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the curves here.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Right, wrong and abstained on Valer et al.'s Italian sets, or on your own claims and archive."""
+    from dubito.checker import Checker
+    from dubito.evaluation import matching as benchmark
+    from dubito.evaluation import matching_measures as measures
+    from dubito.evaluation.matching_sets import DOMAINS, own_queries
+    from dubito.ingest.datasets import locate
+    from dubito.models import Models
+    from dubito.settings import Settings, load_settings
+
+    def settings_for(error: float | None) -> Settings:
+        return load_settings(archive=archive, match={"paper_n": n, "paper_tau": tau, "max_error": error})
+
+    def runs_for(settings: Settings) -> benchmark.Runs:
+        if source:
+            checker = Checker(settings=settings, models=models)
+            return {source.name: benchmark.run(checker, own_queries(source, checker.store.archive), method)}
+        domains = [domain] if domain else list(DOMAINS)
+        return dict(benchmark.italian_runs(locate("x-fact-it", data), settings, models, method, domains, dated))
+
+    settings = settings_for(max_error)
+    models = Models(settings.models)
+    runs = runs_for(settings)
+    rows = {name: measures.summarise(outcomes) for name, outcomes in runs.items()}
+    if method != "paper":
+        rows["all"] = {"calibration_error": measures.calibration([o for run in runs.values() for o in run])}
+    if plots:
+        benchmark.draw(runs if method == "paper" else runs_for(settings_for(0.5)), settings, method, plots)
+    print(json.dumps(rows)) if as_json else _show(rows)
+
+
+@app.command("checkthat")
+def checkthat(
+    data: DataOption = None,
+    split: Literal["train", "dev", "test"] = "test",
+    method: MethodOption = "default",
+    as_json: JsonOption = False,
+) -> None:
+    """MAP@5 on CheckThat! 2020: find the verified claim that a tweet repeats."""
+    from dubito.evaluation.matching import run
+    from dubito.evaluation.matching_measures import summarise
+    from dubito.evaluation.matching_sets import checkthat_archive, checkthat_queries
+    from dubito.ingest.datasets import locate
+    from dubito.models import Models
+    from dubito.settings import load_settings
+    from dubito.training.queries import scratch_checker
+
+    folder, settings = locate("checkthat2020", data), load_settings()
+    with scratch_checker(checkthat_archive(folder), settings, Models(settings.models)) as checker:
+        figures = summarise(run(checker, checkthat_queries(folder, split), method))
+    rows = {split: {key: figures[key] for key in ("claims", "map_at_5")}}
+    print(json.dumps(rows)) if as_json else _show(rows)
+
+
+@app.command("near-misses")
+def near_misses(
+    source: Annotated[Path, typer.Option("--input", help="JSON lines with checked, rating, claim and relation.")],
+    method: MethodOption = "default",
+    max_error: MaxErrorOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """How often a rating is lent to the same claim, and to claims that only look like it."""
+    from dubito.evaluation.matching import pair_figures
+    from dubito.models import Models
+    from dubito.settings import load_settings
+    from dubito.training.pairs import read_pairs
+
+    settings = load_settings(match={"max_error": max_error})
+    figures = pair_figures(read_pairs(source), settings, Models(settings.models), method)
+    if as_json:
+        print(json.dumps(figures))
+        return
+    print("Lent to {same_lent} of {same} same claims, and to {others_lent} of {others} others.".format(**figures))
+    for mistake in figures["mistakes"]:
+        print("Taken as {found}: {claim!r} beside {checked!r}".format(**mistake))

@@ -1,0 +1,135 @@
+"""`dubito check`, `match`, `triage` and `decompose`. They take the same options."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from dubito.cli.options import ArchiveOption, DeviceOption, JsonOption
+from dubito.errors import InputError
+
+if TYPE_CHECKING:
+    from dubito.records import Failure, Result
+
+VERBS = {
+    "check": "Give an explained verdict on a claim, or say why there is none.",
+    "match": "Find who has checked a claim already.",
+    "triage": "Say whether a claim can be checked as worded.",
+    "decompose": "Break a claim into literal and implied yes/no questions.",
+}
+
+
+def run_verb(
+    context: typer.Context,
+    claim: Annotated[str | None, typer.Argument(metavar="[CLAIM]", help="The claim, in quotes.")] = None,
+    source: Annotated[
+        str | None, typer.Option("--input", metavar="FILE", help="Claims in a table, JSON or lines; - for stdin.")
+    ] = None,
+    text: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A speech or article: take its checkable sentences.")
+    ] = None,
+    as_json: JsonOption = False,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a report: .csv, .xlsx, .md or .html.")
+    ] = None,
+    archive: ArchiveOption = None,
+    evidence: Annotated[
+        list[str] | None, typer.Option(metavar="PATH", help="A file, folder or URL to read. Repeatable.")
+    ] = None,
+    outside: Annotated[
+        list[str] | None,
+        typer.Option("--source", metavar="NAME", help="Send the claim to google, wikipedia or searxng. Repeatable."),
+    ] = None,
+    speaker: Annotated[str | None, typer.Option(help="Who said it.")] = None,
+    date: Annotated[str | None, typer.Option(help="When, such as 2024-03-31.")] = None,
+    venue: Annotated[str | None, typer.Option(help="Where.")] = None,
+    lang: Annotated[str | None, typer.Option(help="Its language, such as en or it. Default: detected.")] = None,
+    top_k: Annotated[int, typer.Option(min=1, max=1000, help="The most matches and quotes to list.")] = 5,
+    count: Annotated[int | None, typer.Option(min=1, max=50, help="The number of questions.")] = None,
+    method: Annotated[Literal["default", "paper"], typer.Option(help="Ours, or the papers' as published.")] = "default",
+    decomposer: Annotated[str | None, typer.Option(metavar="NAME", help="What writes the questions.")] = None,
+    max_error: Annotated[
+        float | None, typer.Option(help="The share of lent ratings that may be of another claim.")
+    ] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=NAME", help="Which column of --input holds a field.")
+    ] = None,
+    date_order: Annotated[Literal["DMY", "MDY"] | None, typer.Option(help="How to read 03/04/2021.")] = None,
+    journal: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep finished claims here, to resume after a stop.")
+    ] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Spread the claims over a Ray cluster.")] = None,
+    device: DeviceOption = None,
+) -> None:
+    """Run the verb that the command is named after."""
+    if sum(given is not None for given in (claim, source, text)) != 1:
+        raise InputError("Give one of: a claim in quotes, --input FILE or --text FILE.")
+    from dubito import batch
+    from dubito.checker import Checker
+    from dubito.cli import inputs
+    from dubito.ingest.claims import read_claims
+    from dubito.ingest.columns import parse_columns
+    from dubito.records import ClaimInput, Failure
+    from dubito.settings import load_settings
+
+    settings = load_settings(
+        archive=archive,
+        models={"device": device},
+        match={"max_error": max_error},
+        questions={"decomposer": decomposer},
+        sources={"use": outside or None},
+    )
+    rows: Iterable[ClaimInput | Failure]
+    rows, places = inputs.from_text(text, lang) if text else ([], {})
+    if source is not None:
+        rows = read_claims(source, parse_columns(column or []), date_order)
+    elif claim is not None:
+        rows = [inputs.one_claim(claim)]
+    elif not rows:
+        print(f"No sentence of {text} makes a checkable claim.", file=sys.stderr)
+    defaults = {"speaker": speaker, "date": date, "venue": venue, "language": lang, "count": count}
+    rows = inputs.with_defaults(rows, defaults, date_order)
+    make_checker = partial(Checker, evidence=evidence or (), method=method, top_k=top_k, settings=settings)
+    verb = str(context.info_name)
+    results = batch.run(
+        make_checker, verb, rows, ray=ray, journal=journal, progress=claim is None and not sys.stdout.isatty()
+    )
+    placed = (r if isinstance(r, Failure) else r.model_copy(update={"place": places.get(r.id)}) for r in results)
+    if _deliver(placed, as_json, output):
+        raise typer.Exit(1)
+
+
+def _deliver(results: Iterable["Result | Failure"], as_json: bool, output: Path | None) -> int:
+    """Print each result as it comes, and write the report. Returns how many rows failed."""
+    from dubito.cli import render
+    from dubito.records import Failure
+
+    failures = 0
+    warned: set[str] = set()
+
+    def printed() -> Iterator["Result | Failure"]:
+        nonlocal failures
+        for result in results:
+            failures += isinstance(result, Failure)
+            for warning in [] if isinstance(result, Failure) else result.warnings:
+                if as_json and warning not in warned:
+                    render.warn(warning)
+                    warned.add(warning)
+            if as_json:
+                sys.stdout.buffer.write(result.model_dump_json().encode() + b"\n")
+                sys.stdout.flush()
+            else:
+                render.show(result)
+            yield result
+
+    if output:
+        from dubito.publish.results import write
+
+        write(printed(), output)
+    else:
+        for _ in printed():
+            pass
+    return failures

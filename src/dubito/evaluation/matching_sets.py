@@ -1,0 +1,110 @@
+"""The public sets for matching, and a desk's own."""
+
+import csv
+import datetime as dt
+from collections import defaultdict
+from pathlib import Path
+
+from dubito.checker import Checker
+from dubito.errors import InputError
+from dubito.ingest.claims import read_claims
+from dubito.ingest.datasets import locate
+from dubito.ingest.ratings import to_label
+from dubito.records import ClaimInput, Entry, Failure
+from dubito.store.archive import Archive
+from dubito.training.matcher import Search, pair_searches, searches
+from dubito.training.pairs import WRITTEN, read_pairs
+from dubito.training.queries import Query, scratch_checker
+
+DOMAINS = {"id": "in_domain.tsv", "ood": "out_of_domain.tsv"}
+GENRES = ("news", "social")
+
+
+def _rows(path: Path, quoting: int = csv.QUOTE_MINIMAL) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=quoting))  # type: ignore[call-overload]
+
+
+def _day(stamp: str) -> dt.date | None:
+    return dt.date.fromisoformat(stamp[:10]) if stamp[:4].isdigit() else None
+
+
+def italian_archive(folder: Path, domain: str | None) -> list[Entry]:
+    """X-Fact's Italian checks: with a domain's test checks (controlled), or for None without (non-controlled)."""
+    rows = _rows(folder / (f"train_dev_{domain}.tsv" if domain else "train_dev.tsv"), csv.QUOTE_NONE)
+    return [
+        Entry(
+            id=str(number),
+            claim=row["claim"],
+            rating=row["label"],
+            label=to_label(row["label"]),
+            publisher=row["site"],
+            speaker=row["claimant"],
+            claim_date=_day(row["claimDate"]),
+            review_date=_day(row["reviewDate"]),
+            language="it",
+        )
+        for number, row in enumerate(rows)
+    ]
+
+
+def italian_queries(folder: Path, domain: str, genre: str) -> list[Query]:
+    """Valer et al.'s rewrites, each dated as its original. The archive ends with their checks, in order."""
+    rows = [row for row in _rows(folder / DOMAINS[domain], csv.QUOTE_NONE) if "complicated" not in row["label"].lower()]
+    checks = italian_archive(folder, domain)[-len(rows) :]
+    return [
+        Query(
+            ClaimInput(claim=text, date=str(check.review_date or check.claim_date or "")),
+            frozenset([str(check.id)]),
+            check.label,
+        )
+        for row, check in zip(rows, checks, strict=True)
+        if (text := (row[f"{genre}-like"] or "").strip())
+    ]
+
+
+def checkthat_archive(folder: Path) -> list[Entry]:
+    """CheckThat! 2020's verified claims. They have titles and no ratings."""
+    rows = _rows(folder / "verified_claims.docs.tsv")
+    return [Entry(id=row[""], claim=row["vclaim"], title=row["title"], language="en") for row in rows]
+
+
+def checkthat_queries(folder: Path, split: str) -> list[Query]:
+    """The tweets of `train`, `dev` or `test` that repeat a verified claim."""
+    expected = defaultdict(set)
+    for line in (folder / split / "tweet-vclaim-pairs.qrels").read_text(encoding="utf-8").splitlines():
+        tweet, _, claim, _ = line.split()
+        expected[tweet].add(claim)
+    rows = _rows(folder / split / "tweets.queries.tsv")
+    return [
+        Query(ClaimInput(claim=row["tweet_content"]), frozenset(expected[row[""]]))
+        for row in rows
+        if row[""] in expected
+    ]
+
+
+def own_queries(path: Path, archive: Archive) -> list[Query]:
+    """A claim file with a column `expected`: the id of the entry that checks the claim, or nothing if none does."""
+    queries = []
+    for row in read_claims(path, {"id": "expected"}):
+        if isinstance(row, Failure):
+            raise InputError(f"{path}: {row.error}")
+        check = None if row.id is None else archive.get(str(row.id))
+        if row.id is not None and check is None:
+            raise InputError(f"{path} expects the entry {row.id}, which the archive lacks. Import it, or leave it out.")
+        queries.append(Query(row, frozenset([str(row.id)] if check else []), check.label if check else None))
+    return queries
+
+
+def development_searches(checker: Checker, data: Path | None) -> tuple[list[Search], list[Search]]:
+    """What the shipped matcher is fitted on: searches for its ranking, and searches for its gate.
+
+    A CheckThat! tweet is about its claim but may mock or deny it, so tweets teach the ranking only.
+    """
+    x_fact, checkthat = locate("x-fact-it", data), locate("checkthat2020", data)
+    with scratch_checker(italian_archive(x_fact, "id"), checker.settings, checker.models) as scratch:
+        italian = searches(scratch, [query for genre in GENRES for query in italian_queries(x_fact, "id", genre)])
+    with scratch_checker(checkthat_archive(checkthat), checker.settings, checker.models) as scratch:
+        tweets = searches(scratch, checkthat_queries(checkthat, "train")[::4] + checkthat_queries(checkthat, "dev"))
+    written = list(pair_searches(checker, read_pairs(WRITTEN)))
+    return italian + tweets, [*italian, *(search.without_check() for search in italian), *written]

@@ -1,0 +1,109 @@
+"""From an archive's candidates to matches: rank, then judge the few that could be the claim."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from statistics import fmean
+
+from dubito.lexicon import say
+from dubito.match import ranking
+from dubito.match.ranking import Candidate
+from dubito.match.relation import Judge, Judgement, plain_differences
+from dubito.match.staleness import staleness
+from dubito.match.weights import Weights, load_weights, sigmoid
+from dubito.match.wording import Wording, as_claim
+from dubito.models import Models
+from dubito.records import Ambiguity, Category, Claim, Entry, Hit, Match
+from dubito.settings.matching import MatchSettings
+
+# Entailment is the costly step. It is spent on candidates above this logit, and within this much of the best.
+_PLAUSIBLE, _REACH = -3.5, 4.0
+# The logit of a typical bystander, which stands in for those that a small archive lacks.
+_BYSTANDER = -6.0
+
+
+class Matcher:
+    """Relates a claim to earlier checks."""
+
+    def __init__(
+        self,
+        models: Models,
+        settings: MatchSettings,
+        triage: Callable[[Claim], Ambiguity],
+        weights: Weights | None = None,
+    ) -> None:
+        self._models, self._settings, self._triage = models, settings, triage
+        self.weights = weights or load_weights(settings.calibration)
+        self._judge = Judge(models, self.weights.gate)
+
+    @cached_property
+    def threshold(self) -> float:
+        """The confidence from which a relation is `same` or `opposite`."""
+        return self.weights.threshold(self._settings.max_error)
+
+    def warning(self, claim: Claim) -> str | None:
+        """Confidence belongs to the models that it was fitted with."""
+        return None if self.weights.models == self._models.names else say("match", claim.language, "uncalibrated")
+
+    def queries(self, claim: Claim) -> list[str]:
+        """The texts to search the archive for."""
+        return ranking.views(Wording.of(claim))
+
+    def match(self, claim: Claim, hits: Sequence[Hit], at_least: int = 0) -> list[Match]:
+        """The shortlist, or `at_least` matches if that is more, best first."""
+        wording = Wording.of(claim)
+        judged = self.judge(wording, self.rank(wording, hits, at_least))
+        return sorted((self._record(wording, *pair) for pair in judged), key=lambda match: -match.score)
+
+    def rank(self, claim: Wording, hits: Sequence[Hit], at_least: int = 0) -> list[Candidate]:
+        """The shortlist in its final order."""
+        found = ranking.order(ranking.candidates(claim, hits), self.weights.shortlist)[
+            : max(ranking.SHORTLIST, at_least)
+        ]
+        ranking.read_closely(claim, found, self._models)
+        return ranking.order(found, self.weights.rank)
+
+    def judge(self, claim: Wording, ranked: Sequence[Candidate]) -> list[tuple[Candidate, Judgement]]:
+        """Each candidate with its relation to the claim."""
+        # The top three may all be checks of this claim, so the margin is taken over those that follow.
+        crowd = max(_BYSTANDER, fmean([*(c.logit for c in ranked[3:6]), *[_BYSTANDER] * 3][:3]))
+        judged = []
+        for place, candidate in enumerate(ranked):
+            checked = Wording.of_entry(candidate.entry)
+            plausible = candidate.logit >= max(_PLAUSIBLE, ranked[0].logit - _REACH)
+            # Spelling says nothing of a translation, so its cosine alone earns it a reading.
+            translated = checked.language != claim.language and candidate.features["cosine"] >= 0.65 and place < 5
+            if plausible or translated:
+                likeness = candidate.features | {
+                    "margin": min(candidate.logit - crowd, 8),
+                    "behind_best": ranked[0].logit - candidate.logit,
+                }
+                judged.append((candidate, self._judge(claim, checked, candidate.entry.label, likeness)))
+            else:
+                judged.append(
+                    (candidate, Judgement(differences=plain_differences(claim, checked) if not place else []))
+                )
+        return judged
+
+    def _record(self, claim: Wording, candidate: Candidate, judgement: Judgement) -> Match:
+        entry = candidate.entry
+        relation = judgement.relation if judgement.confidence >= self.threshold else "related"
+        settled = relation != "related"
+        return Match(
+            **entry.model_dump(exclude={"language"}),
+            score=round((settled + sigmoid(candidate.logit / 2)) / 2, 4),
+            relation=relation,
+            confidence=round(judgement.confidence if settled or judgement.relation == "same" else 0.0, 4),
+            differences=judgement.differences,
+            caveat=self._caveat(claim, entry) if judgement.confidence >= 0.5 else None,
+        )
+
+    def _caveat(self, claim: Wording, entry: Entry) -> str | None:
+        ambiguity = self._triage(as_claim(entry))
+        if ambiguity.category is Category.DISCORDANT_LABEL:
+            return say("match", claim.language, "discordant")
+        if ambiguity.category is Category.MISSING_INFORMATION:
+            return say("match", claim.language, "uncheckable")
+        if entry.label is None:
+            return say("match", claim.language, "unmapped" if entry.rating else "unrated", rating=entry.rating)
+        checked_on = entry.review_date or entry.claim_date
+        return staleness(claim, Wording.of_entry(entry), checked_on, self._settings.stale_after_days)

@@ -1,0 +1,182 @@
+"""Whether an earlier check is of the same claim, the opposite one, or only a related one."""
+
+import math
+from dataclasses import dataclass, field
+
+from dubito.match import figures, phrasing
+from dubito.match.cues import classes
+from dubito.match.differences import difference
+from dubito.match.similarity import coverage
+from dubito.match.weights import Features, Linear, sigmoid
+from dubito.match.wording import Wording
+from dubito.models import Models
+from dubito.models.protocols import CONTRADICTION, ENTAILMENT
+from dubito.records import Difference, Label, Relation
+
+_SHORT_POST = 400
+_ONE_STATEMENT = 220
+_CONTRARY_KINDS = {"direction", "comparison", "roles", "wording", "quantifier"}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The relation that holds if the confidence is high enough. `features` are what the gate saw, if it was asked."""
+
+    relation: Relation = "related"
+    confidence: float = 0.0
+    differences: list[Difference] = field(default_factory=list)
+    features: Features | None = None
+
+
+@dataclass(frozen=True)
+class _Inference:
+    """Entailment from the checked claim to the new one and back, and contradiction either way."""
+
+    forward: float
+    backward: float
+    clash: float
+    mutual_clash: float
+
+
+def _logit(chance: float) -> float:
+    return math.log((chance + 0.003) / (1.003 - chance))
+
+
+class Judge:
+    """Compares two claims. A named difference rules out `same`; short of one, the gate weighs the evidence."""
+
+    def __init__(self, models: Models, gate: Linear) -> None:
+        self._models, self._gate = models, gate
+
+    def __call__(self, claim: Wording, checked: Wording, label: Label | None, likeness: Features) -> Judgement:
+        """`likeness` holds the ranking's scores for this pair."""
+        core, their_core = self._core(claim, checked), self._core(checked, claim)
+        if plain := plain_differences(claim if len(claim.text) <= _SHORT_POST else core, checked):
+            return Judgement(differences=plain)
+        if disputed := list(phrasing.debunking(claim, checked)):
+            return Judgement(differences=disputed)
+        flipped = claim.denied != checked.denied
+        direct = self._sameness(claim, core, checked, their_core, label if not flipped else None, likeness)
+        if direct.confidence >= 0.5:
+            return self._denial(claim, checked, direct) if flipped else direct
+        if bool(core.says("negation")) != bool(their_core.says("negation")):
+            mine, theirs = core.affirmed(), checked.affirmed()
+            affirmed = self._sameness(mine, mine, theirs, their_core.affirmed(), None, likeness)
+            # "All did not" and "some did not" leave room between them and the checked claim.
+            scoped = classes("quantifier", core.text, core.language).keys() - {"none"} and not _opens_negated(core)
+            if affirmed.confidence >= 0.5 and not scoped and self._infer(core, checked).mutual_clash >= 0.5:
+                return Judgement("same", affirmed.confidence) if flipped else self._denial(claim, checked, affirmed)
+        return direct if flipped else self._contrary(core, their_core, direct, likeness)
+
+    def _core(self, text: Wording, other: Wording) -> Wording:
+        """The sentence of `text` that is closest to `other`."""
+        if len(text.sentences) == 1:
+            return text.sentences[0]
+        target, *vectors = self._models.embedder.embed([other.text, *(part.text for part in text.sentences)])
+        scores = [
+            vector @ target + coverage(other.stems[:60], part.stems)
+            for vector, part in zip(vectors, text.sentences, strict=True)
+        ]
+        return text.sentences[scores.index(max(scores))]
+
+    def _infer(self, claim: Wording, checked: Wording) -> _Inference:
+        forward, backward = self._models.entailer.entail([(checked.text, claim.text), (claim.text, checked.text)])
+        clashes = float(forward[CONTRADICTION]), float(backward[CONTRADICTION])
+        return _Inference(float(forward[ENTAILMENT]), float(backward[ENTAILMENT]), clashes[0], min(clashes))
+
+    def _sameness(
+        self,
+        claim: Wording,
+        core: Wording,
+        checked: Wording,
+        their_core: Wording,
+        label: Label | None,
+        likeness: Features,
+    ) -> Judgement:
+        inferred = self._infer(core, checked)
+        found = list(phrasing.roles(core, their_core))
+        if min(inferred.forward, inferred.backward) < 0.9:
+            found += phrasing.contrast("quantifier", core, their_core)
+            found += phrasing.contrast("modality", core, their_core, one_sided=True)
+            found += phrasing.contrast("direction", core, their_core)
+        if inferred.forward < 0.5:
+            found += phrasing.contrast("comparison", core, their_core)
+            found += list(phrasing.substitutions(core, their_core)) if not found else []
+        if label is not Label.TRUE and inferred.backward < 0.5:
+            found += _dropped(claim, checked)
+        if label not in (Label.FALSE, Label.PANTS_ON_FIRE) and inferred.forward < 0.5:
+            found += _added(core, checked)
+        if found:
+            return Judgement(differences=found)
+        forward, backward = _logit(inferred.forward), _logit(inferred.backward)
+        foreign = claim.language != checked.language
+        features = {
+            **likeness,
+            "forward": forward,
+            "backward": backward,
+            "both_ways": min(forward, backward),
+            "clash": _logit(inferred.clash),
+            "foreign": foreign,
+            "words_covered": 0.0 if foreign else coverage(core.stems, checked.stems),
+        }
+        return Judgement("same", sigmoid(self._gate(features)), features=features)
+
+    @staticmethod
+    def _denial(claim: Wording, checked: Wording, same: Judgement) -> Judgement:
+        words = claim.says("negation") or "", checked.says("negation") or ""
+        return Judgement(
+            "opposite", same.confidence, [difference("negation", claim, words[0], checked, words[1], "negation")]
+        )
+
+    def _contrary(self, core: Wording, their_core: Wording, direct: Judgement, likeness: Features) -> Judgement:
+        """The two cannot both hold: they speak of the same thing, and part in one direction word or role."""
+        kinds = {found.kind for found in direct.differences}
+        if not kinds & {"direction", "comparison", "roles"} or not kinds <= _CONTRARY_KINDS:
+            return direct
+        if core.language == their_core.language:
+            # The word of direction may differ, and no other: "prices rose" does not contradict "wages fell".
+            same_subject = all(
+                coverage(_subject(a), b.stems) >= 0.99 for a, b in ((core, their_core), (their_core, core))
+            )
+        else:
+            same_subject = likeness["cosine"] >= 0.75
+        clash = self._infer(core, their_core).mutual_clash
+        if same_subject and "roles" in kinds and classes("comparison", core.text, core.language):
+            clash = max(clash, 0.9)  # No comparison holds both ways round, whatever the model makes of it.
+        return Judgement("opposite", clash, direct.differences) if same_subject and clash >= 0.5 else direct
+
+
+def plain_differences(claim: Wording, checked: Wording) -> list[Difference]:
+    """The differences that need no model."""
+    finders = (figures.numbers, figures.times, figures.named, figures.speakers)
+    return list(dict.fromkeys(found for finder in finders for found in finder(claim, checked)))
+
+
+def _opens_negated(text: Wording) -> bool:
+    word = text.says("negation")
+    return bool(word and text.text.startswith(word))
+
+
+def _subject(text: Wording) -> list[str]:
+    words = text.text
+    for table in ("direction", "comparison"):
+        for cue in classes(table, words, text.language).values():
+            words = words.replace(cue, " ")
+    return text.part(words).stems
+
+
+def _dropped(claim: Wording, checked: Wording) -> list[Difference]:
+    """What the claim leaves out that a rating short of true may have been about."""
+    if checked.quantities and not claim.quantities:
+        return [difference("part", claim, "", checked, checked.quantities[0].text)]
+    # In a long quotation, a sentence without a figure is mostly rhetoric.
+    missing = [p for p in phrasing.unsaid(checked, claim) if p.quantities or len(checked.text) <= _ONE_STATEMENT]
+    return [difference("part", claim, "", checked, point.text, "part") for point in missing[:1]]
+
+
+def _added(core: Wording, checked: Wording) -> list[Difference]:
+    """A further point, beside one that repeats the checked claim. The check says nothing of it."""
+    if core.language == checked.language and coverage(checked.stems, core.stems) < 0.6:
+        return []
+    extra = [point for point in phrasing.unsaid(core, checked) if len(point.stems) >= 2]
+    return [difference("addition", core, point.text, checked, "", "addition") for point in extra[:1]]
