@@ -1,0 +1,81 @@
+"""Claims with the questions that people asked of them: ClaimDecomp's rows, or a desk's own."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, ValidationError
+
+from dubito.errors import InputError
+from dubito.records import Claim, explain
+from dubito.records.claims import ClaimText
+from dubito.text.dates import parse_date
+
+_RULING = re.compile(r"\b(?:[Ww]e rate|[Ww]e rule|[Oo]ur ruling|Pants on Fire)\b")
+_JOINED = re.compile(r"\s,\s(?=(?:Did|Does|Do|Is|Are|Was|Were|Has|Have|Will|Would|Can)\b)")
+_STATED = re.compile(r"stated on (\w+ \d+, \d{4})")
+
+
+@dataclass(frozen=True)
+class Example:
+    """A claim, its questions, and what the fact-checker found, less the ruling."""
+
+    claim: Claim
+    questions: Sequence[str]
+    justification: Sequence[str] = ()
+
+
+class _Annotation(BaseModel):
+    questions: list[str]
+
+
+class _Row(BaseModel):
+    claim: ClaimText
+    speaker: str | None = None
+    person: str | None = None
+    date: str | None = None
+    venue: str | None = None
+    questions: list[str] = []
+    annotations: list[_Annotation] = []
+    justification: list[str] | str | None = None
+
+
+def _tidy(question: str) -> list[str]:
+    """ClaimDecomp's training lists have stray quotes, and two questions joined by a comma."""
+    texts = [" ".join(part.lstrip('", ').rstrip("? ").split()) for part in _JOINED.split(question)]
+    return [f"{text[0].upper()}{text[1:]}?" for text in texts if text]
+
+
+def without_ruling(paragraphs: Iterable[str]) -> list[str]:
+    """A justification without the sentences that give the rating."""
+    split = [re.split(r"(?<=[.!?])\s+", paragraph) for paragraph in paragraphs]
+    return [text for parts in split if (text := " ".join(part for part in parts if not _RULING.search(part)))]
+
+
+def _example(row: _Row) -> Example:
+    stated = _STATED.search(row.venue or "")
+    day = row.date or (stated[1] if stated else None)
+    claim = Claim(text=row.claim, speaker=row.speaker or row.person, date=parse_date(day) if day else None)
+    asked = row.questions or [text for annotation in row.annotations for text in annotation.questions]
+    questions = [text for question in asked for text in _tidy(question)]
+    if not questions:
+        raise InputError("it has no questions")
+    findings = [row.justification] if isinstance(row.justification, str) else row.justification or []
+    return Example(claim, questions, without_ruling(findings))
+
+
+def parse_examples(text: str, source: str) -> list[Example]:
+    """The examples in JSON Lines. `source` names the file in messages."""
+    examples = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            examples += [_example(_Row.model_validate_json(line))] if line.strip() else []
+        except (ValidationError, InputError) as error:
+            fault = explain(error) if isinstance(error, ValidationError) else str(error)
+            raise InputError(
+                f"Line {number} of {source} is no example ({fault}). "
+                'Write one object a line, such as {"claim": "...", "questions": ["...?"]}.'
+            ) from error
+    if not examples:
+        raise InputError(f"{source} has no examples. Give a JSON Lines file of claims with their questions.")
+    return examples

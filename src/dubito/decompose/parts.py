@@ -1,0 +1,87 @@
+"""The separate things that a claim asserts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from dubito.decompose.overlap import keys
+from dubito.decompose.references import resolve
+from dubito.lexicon import LANGUAGES, lexicon
+from dubito.records import Claim, Span
+from dubito.text import social
+from dubito.text.sentences import sentences
+from dubito.text.statements import subject_of
+
+_MARKS = re.compile(r"[\"“”«»\[\]]|\(\s*(?:\.\.\.|…)\s*\)|\.{3}|…|(?<!\w)['‘](?=\w)(?!\d\d)")
+_EDGES = ' \t\n"“”«»,;:.!-—–'
+_LONGEST_SENTENCE = 600
+
+
+@dataclass(frozen=True)
+class Part:
+    """A statement that stands alone, and the words of the claim that make it. It ends in "?" if it was asked."""
+
+    text: str
+    span: Span
+
+
+def _pattern(language: str, key: str) -> re.Pattern[str]:
+    return re.compile(lexicon("questions", language)[key], re.VERBOSE)
+
+
+def tidy(text: str, language: str) -> str:
+    """The words without quotation marks, social-media noise or an opening "Well,"."""
+    plain = " ".join(_MARKS.sub(" ", social.clean(text)).split())
+    plain = re.sub(r"\s+(?=[,.;:?!]|['’]s\b)", "", re.sub(r"\(([^()\d]*[a-z][^()\d]*)\)", r"\1", plain))
+    if language in LANGUAGES:
+        plain = _pattern(language, "preamble").sub("", plain.lstrip(_EDGES))
+    ending = "." if re.search(r"\b[A-Z]\.[A-Z]\.$", plain) else ""
+    return plain.strip(_EDGES) + ending
+
+
+def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, str]]:
+    """The clauses of a sentence, each with the subject that it takes over from the one before, if any."""
+    start, shared = sentence.start, ""
+    whole = sentence.end - start > _LONGEST_SENTENCE or text[start : sentence.end].rstrip(_EDGES).endswith("?")
+    for joint in [] if whole else _pattern(language, "joints").finditer(text, start, sentence.end):
+        left = f"{shared} {tidy(text[start : joint.start()], language)}".strip()
+        right, subject = tidy(text[joint.end() : sentence.end], language), subject_of(left, language)
+        if subject is None or _pattern(language, "dependent").search(left) or len(keys(right, language)) < 2:
+            continue
+        inherits = subject_of(f"{subject} {right}", language) == subject and subject
+        own = subject_of(right, language)
+        listed = joint[0].strip() in (",", "and", "e") and len((own or "").split()) > (
+            2 if joint[0].strip() == "," else 6
+        )
+        if inherits or (own is not None and not listed and not _pattern(language, "relative").match(right)):
+            yield Span(start=start, end=joint.start()), shared
+            start, shared = joint.end(), subject if inherits else ""
+    yield Span(start=start, end=sentence.end), shared
+
+
+def _trimmed(text: str, span: Span) -> Span:
+    piece = text[span.start : span.end]
+    return Span(start=span.end - len(piece.lstrip(_EDGES)), end=span.start + len(piece.rstrip(_EDGES)))
+
+
+def parts(claim: Claim) -> list[Part]:
+    """Each clause that says something, with "I", "last year" and an opening "it" filled in."""
+    language, found, previous = claim.language, [], ""
+    for sentence in sentences(claim.text, language):
+        pieces = _pieces(claim.text, sentence, language) if language in LANGUAGES else [(sentence, "")]
+        for span, shared in pieces:
+            text = f"{shared} {tidy(claim.text[span.start : span.end], language)}".strip()
+            text = resolve(text, claim, previous)
+            previous = subject_of(text, language) or previous
+            if keys(text, language):
+                found.append(Part(text, _trimmed(claim.text, span)))
+    solid = [part for part in found if _says_something(part.text, language)]
+    return solid or found[:1] or [Part(claim.text.strip(), Span(start=0, end=len(claim.text)))]
+
+
+def _says_something(text: str, language: str) -> bool:
+    if language not in LANGUAGES:
+        return True
+    if _pattern(language, "aside").search(text):
+        return False
+    return len(keys(text, language)) >= (2 if subject_of(text, language) is not None else 3)

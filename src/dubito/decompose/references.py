@@ -1,0 +1,97 @@
+"""Filling in who "I" is and when "last year" was, so that a question can be read without its claim."""
+
+import datetime as dt
+import re
+
+from dubito.lexicon import LANGUAGES, lexicon
+from dubito.records import Claim
+from dubito.text.dates import periods
+from dubito.text.grammar.english_words import forms, inflect, is_plural
+from dubito.text.words import word_set, words
+
+
+def speaker_of(claim: Claim) -> str | None:
+    """The speaker, unless it is a source such as "Facebook posts" or the claim reports someone else's words."""
+    anonymous = word_set("questions", claim.language, "anonymous")
+    if not claim.speaker or anonymous & set(words(claim.speaker)):
+        return None
+    reported = re.search(lexicon("questions", claim.language)["reported"], claim.text)
+    return None if reported else " ".join(claim.speaker.split()[:6])
+
+
+def _third_person(found: re.Match[str]) -> str:
+    verb = found["verb"]
+    present = "VB" in forms(verb) and "VBD" not in forms(verb) and verb not in ("can", "will")
+    return f"I{found['between']} {inflect(verb, 'VBZ') if present else verb}"
+
+
+def _first_person(text: str, speaker: str, language: str) -> str:
+    table = lexicon("questions", language)["first_person"]["swaps"]
+    if language == "en":
+        text = re.sub(
+            r"(?<!and )\bI(?P<between>(?: \w+ly| never| also| still)?) (?P<verb>(?!am\b)[a-z]+)\b", _third_person, text
+        )
+    for pattern, replacement in table:
+        text = re.sub(pattern, replacement, text)
+    return text.replace("{speaker}", speaker)
+
+
+def _named(first: dt.date, last: dt.date, language: str) -> tuple[str, str] | None:
+    """A calendar year, month or day in words, and which of them it is."""
+    from babel.dates import format_date
+
+    if first == last:
+        return "day", format_date(first, "long", language)
+    if first.day != 1 or (last + dt.timedelta(1)).day != 1 or first.year != last.year:
+        return None
+    if first.month == last.month:
+        return "month", format_date(first, "MMMM y", language)
+    return ("year", str(first.year)) if (first.month, last.month) == (1, 12) else None
+
+
+def _dated(text: str, date: dt.date, language: str) -> str:
+    table = lexicon("questions", language)["times"]
+    for period in reversed(periods(text, language, date)):
+        vague = re.search(table["vague"], period.text, re.IGNORECASE)
+        named = period.first and period.last and _named(period.first, period.last, language)
+        if not period.relative or vague or not named:
+            continue
+        before, after = text[: period.start], text[period.end :]
+        if language == "it":
+            before = re.sub(r"(?i)\b(?:l['’]|lo |il |la )$", "", before)
+        governed = re.search(table["governed"], before, re.IGNORECASE) or after.startswith(("'s", "’s"))
+        frame = table["after_preposition"] if governed else table[named[0]]
+        text = before + frame.format(named[1]) + after
+    return contract(text, language)
+
+
+def contract(text: str, language: str) -> str:
+    """Joins prepositions and articles, as Italian does: "di il" is "del"."""
+    for pattern, replacement in lexicon("questions", language)["contractions"]["swaps"]:
+        text = re.sub(pattern, replacement, text)
+    return text
+
+
+def _pronoun(text: str, previous: str) -> str:
+    """An opening pronoun stands for the subject before, where the two agree."""
+    found = re.match(
+        r"(?i)(he|she|it|they)\b(?!(?:'s|’s| is| was)? (?:\w+ ){0,2}(?:that|to)\b)(?!(?: \w+)? (?:cost|take))", text
+    )
+    if not found or previous.lower() in ("", "there", "we", "you", "i", "it", "this", "that", "they", "he", "she"):
+        return text
+    last, pronoun = previous.split()[-1], found[1].lower()
+    agrees = is_plural(last) if pronoun == "they" else not is_plural(last) and (pronoun == "it") != last.istitle()
+    rest = re.sub(r"^['’]s(?= been| got)", " has", text[found.end() :])
+    rest = re.sub(r"^['’]ve", " have", re.sub(r"^['’]re", " are", re.sub(r"^['’]s", " is", rest)))
+    return previous + rest if agrees and len(previous.split()) <= 8 else text
+
+
+def resolve(text: str, claim: Claim, previous: str = "") -> str:
+    """The text with what is known filled in. `previous` is the subject of the clause before."""
+    if claim.language not in LANGUAGES:
+        return text
+    if claim.language == "en":
+        text = _pronoun(text, previous)
+    if speaker := speaker_of(claim):
+        text = _first_person(text, speaker, claim.language)
+    return _dated(text, claim.date, claim.language) if claim.date else text
