@@ -74,7 +74,7 @@ class Checker:
         self.models = models or Models(self.settings.models)
         self.store = store or Store(archive or self.settings.archive, self.models.embedder)
         self.documents, self.skipped = read_evidence([evidence] if isinstance(evidence, str | Path) else evidence)
-        self._outside = Outside(self.settings.sources)
+        self._outside = Outside(self.settings.sources, self.settings.desk)
 
     def __enter__(self) -> Self:
         return self

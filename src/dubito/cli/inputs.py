@@ -1,43 +1,43 @@
 """Where the four verbs get their claims."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 
 from dubito.errors import InputError
-from dubito.ingest.documents import read_document
+from dubito.ingest.claims import read_claims
+from dubito.ingest.columns import parse_columns
+from dubito.ingest.speech import read_speech
 from dubito.records import ClaimInput, Failure, explain
-from dubito.records.results import Place
-from dubito.text.dates import parse_date
-from dubito.text.language import detect
+from dubito.text.dates import Order, parse_date
 from dubito.triage import checkable_sentences
 
 
-def one_claim(text: str) -> ClaimInput:
-    """The claim on the command line."""
+def rows(
+    claim: str | None,
+    source: str | None,
+    text: str | None,
+    language: str | None,
+    columns: Sequence[str],
+    order: Order | None,
+) -> Iterable[ClaimInput | Failure]:
+    """The claims of a file, the checkable sentences of a speech, or the one claim on the command line."""
+    if source is not None:
+        return read_claims(source, parse_columns(columns), order)
+    if text is not None:
+        if not (sentences := read_speech(text, checkable_sentences, language)):
+            print(f"No sentence of {text} makes a checkable claim.", file=sys.stderr)
+        return sentences
     try:
-        return ClaimInput(claim=text)
+        return [ClaimInput(claim=claim or "")]
     except ValidationError as error:
         raise InputError(explain(error)) from None
 
 
-def from_text(path: Path, language: str | None) -> tuple[list[ClaimInput], dict[str | int | None, Place]]:
-    """The checkable sentences of a speech or an article, numbered from 1, and the place of each."""
-    paragraphs = read_document(path)
-    language = language or detect(" ".join(paragraph.text for paragraph in paragraphs)[:5000])
-    found = [(p, span) for p in paragraphs for span in checkable_sentences(p.text, language)]
-    claims = [
-        one_claim(p.text[span.start : span.end]).model_copy(update={"id": number})
-        for number, (p, span) in enumerate(found, 1)
-    ]
-    places = [Place(source=p.source, paragraph=p.paragraph, page=p.page, **span.model_dump()) for p, span in found]
-    return claims, {claim.id: place for claim, place in zip(claims, places, strict=True)}
-
-
 def with_defaults(
-    rows: Iterable[ClaimInput | Failure], options: Mapping[str, Any], date_order: Any
+    rows: Iterable[ClaimInput | Failure], options: Mapping[str, Any], date_order: Order | None
 ) -> Iterator[ClaimInput | Failure]:
     """Fill each row's empty fields from the options. A date that cannot be read is refused before any row."""
     given = {field: value for field, value in options.items() if value is not None}

@@ -1,6 +1,5 @@
 """A result on the terminal: the verdict and why, then earlier checks, questions and quotes."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from rich.console import Console, RenderableType
@@ -9,104 +8,109 @@ from rich.table import Table
 from rich.text import Text
 
 from dubito.lexicon import lexicon, say
+from dubito.publish.report import printable
 from dubito.records import Category, Evidence, Failure, Label, Match, Question, Result, Verdict
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _STYLES = {"same": "bold", "yes": "green", "no": "red", "supports": "green", "refutes": "red", "opposite": "yellow"}
-_WORTH_SHOWING = 0.1
+_WORTH_SHOWING = 0.15
 
 Row = tuple[Text, Text]
 
 
-def _text(words: str, style: str = "") -> Text:
+def _text(words: str | None, style: str = "") -> Text:
     """Users' words as they are: neither markup nor escape codes."""
-    return Text(_CONTROL.sub("\ufffd", " ".join(words.split())), style)
+    return Text(printable(words or ""), style)
 
 
-def _lines(*lines: Text | None) -> Text:
+def _lines(*lines: Text) -> Text:
     return Text("\n").join(line for line in lines if line)
 
 
+def _indented(part: RenderableType, gap: int = 1) -> Padding:
+    return Padding(part, (gap, 0, 0, 2), expand=False)
+
+
 class _Page:
-    """One result, in its own language."""
+    """One result, in its own language and the words of the reports."""
 
     def __init__(self, result: Result) -> None:
-        self._result = result
+        self._result, self._words = result, lexicon("report", result.language)
 
     def _say(self, key: str, **values: object) -> str:
         return say("checker", self._result.language, key, **values)
 
-    def _term(self, word: str) -> Text:
-        return Text(lexicon("checker", self._result.language)["terms"].get(word, word), _STYLES.get(word, ""))
+    def _term(self, table: str, word: str) -> Text:
+        return Text(self._words[table][word], _STYLES.get(word, ""))
 
     def parts(self) -> Iterator[RenderableType]:
         result = self._result
-        yield _text(f"{'' if result.id is None else f'{result.id}: '}{result.claim}", "bold")
-        if result.place:
-            yield _text(self._where(result.place.source, result.place.paragraph, result.place.page), "dim")
+        yield _lines(_text(None if result.id is None else str(result.id), "dim"), _text(result.claim, "bold"))
         if result.verdict:
-            yield Padding(self._verdict(result.verdict), (1, 0, 0, 2), expand=False)
-        if (found := result.ambiguity) and (found.category is not Category.NONE or not result.verdict):
-            underlying = found.underlying_claim and self._say("underlying", claim=found.underlying_claim)
-            said = [*(found.reasons if found.checkable or not result.verdict else []), underlying or ""]
-            yield from self._section("wording", [(Text(), _lines(self._term(found.category), *map(_text, said)))])
-        close = [m for m in result.matches if m.score >= _WORTH_SHOWING] or (
-            [] if result.ambiguity else result.matches[:1]
+            yield _indented(self._verdict(result.verdict))
+        # When there is nothing to check, the verdict has given triage's reasons.
+        if (found := result.ambiguity) and (
+            not result.verdict or (found.checkable and found.category is not Category.NONE)
+        ):
+            said = [*found.reasons, found.underlying_claim and self._say("underlying", claim=found.underlying_claim)]
+            yield from self._section(
+                self._say("wording"), [(self._term("categories", found.category), _lines(*map(_text, said)))]
+            )
+        close = [match for match in result.matches if match.score >= _WORTH_SHOWING]
+        yield from self._section(
+            self._words["matches"], map(self._match, close if result.ambiguity else close or result.matches[:1])
         )
-        yield from self._section("matches", map(self._match, close))
-        yield from self._section("questions", map(self._question, result.questions))
-        yield from self._section("quotes", map(self._quote, result.evidence))
+        yield from self._section(self._words["questions"], map(self._question, result.questions))
+        yield from self._section(self._words["evidence"], map(self._quote, result.evidence))
         for warning in result.warnings:
-            yield Padding(_text(f"{self._say('note')}: {warning}", "yellow"), (1, 0, 0, 2), expand=False)
+            yield _indented(_text(f"{self._say('note')}: {warning}", "yellow"))
 
-    def _section(self, title: str, rows: Iterable[Row]) -> Iterator[RenderableType]:
+    @staticmethod
+    def _section(title: str, rows: Iterable[Row]) -> Iterator[RenderableType]:
         table = Table.grid(padding=(0, 2))
-        table.add_column(no_wrap=True)
+        table.add_column(max_width=14)
         table.add_column(overflow="fold")
         for row in rows:
             table.add_row(*row)
         if table.row_count:
-            yield Padding(Text(self._say(title), "bold underline"), (1, 0, 0, 2), expand=False)
-            yield Padding(table, (0, 0, 0, 2), expand=False)
+            yield _indented(Text.assemble((title, "bold underline")))
+            yield _indented(table, gap=0)
 
     def _verdict(self, verdict: Verdict) -> Text:
         if verdict.label is None or verdict.basis is None:
-            return _lines(Text(f" {self._say('cannot_tell')} ", "bold reverse"), _text(verdict.reason))
+            return _lines(Text(f" {self._say('cannot_tell').upper()} ", "bold reverse"), _text(verdict.reason))
         colour = "yellow" if verdict.label is Label.HALF_TRUE else "green" if verdict.label.step > 3 else "red"
-        label = self._term(verdict.label).plain.replace("-", " ").upper()
-        # Rounded down, so that no verdict is shown as certain.
-        basis = self._say(verdict.basis, confidence=min(verdict.confidence, 0.99))
-        return _lines(
-            Text.assemble((f" {label} ", f"bold reverse {colour}"), (f" {basis}", "dim")), _text(verdict.reason)
+        label = (f" {self._words['labels'][verdict.label].upper()} ", f"bold reverse {colour}")
+        # No verdict is rounded up to certainty.
+        basis = (
+            f" {self._words['bases'][verdict.basis]}, {self._words['confidence']} {min(verdict.confidence, 0.99):.0%}"
         )
+        return _lines(Text.assemble(label, (basis, "dim")), _text(verdict.reason))
 
     def _match(self, match: Match) -> Row:
         facts = (match.rating or self._say("no_rating"), match.publisher, match.review_date, match.url)
-        return self._term(match.relation), _lines(
+        return self._term("relations", match.relation), _lines(
             _text(match.claim),
             _text(" · ".join(str(fact) for fact in facts if fact), "dim"),
             _text("; ".join(difference.text for difference in match.differences), "yellow"),
-            _text(match.caveat or "", "yellow"),
+            _text(match.caveat, "yellow"),
         )
 
     def _question(self, question: Question) -> Row:
-        asked = _text(question.text) + Text(f" ({self._term(question.kind).plain})", "dim")
+        kind = self._words["kinds"][question.kind]
         if self._result.verdict is None:
-            return Text("•"), asked
-        return self._term(question.answer), _lines(asked, _text(question.note or "", "dim"))
-
-    def _where(self, source: str, paragraph: int, page: int | None) -> str:
-        return self._say("page" if page else "paragraph", source=source, paragraph=paragraph, page=page)
+            return Text(kind, "dim"), _text(question.text)
+        asked = _text(question.text) + Text(f" ({kind})", "dim")
+        return self._term("answers", question.answer), _lines(asked, _text(question.note, "dim"))
 
     def _quote(self, quote: Evidence) -> Row:
         words = _text(quote.text)
         if quote.deciding:
-            words.highlight_words([_text(quote.text[quote.deciding.start : quote.deciding.end]).plain], "bold")
-        where = [
-            self._where(quote.source, quote.paragraph, quote.page),
-            *[self._say("after_claim")] * quote.after_claim,
-        ]
-        return self._term(quote.stance), _lines(Text.assemble("“", words, "”"), _text(" · ".join(where), "dim"))
+            words.highlight_words([printable(quote.text[quote.deciding.start : quote.deciding.end])], "bold")
+        place = f"{self._words['page']} {quote.page}" if quote.page else f"{self._words['paragraph']} {quote.paragraph}"
+        where = [quote.source, place, *[self._words["after_claim"]] * quote.after_claim]
+        return self._term("stances", quote.stance), _lines(
+            Text.assemble("“", words, "”"), _text(", ".join(where), "dim")
+        )
 
 
 def show(result: Result | Failure) -> None:

@@ -29,7 +29,7 @@ def run_verb(
         str | None, typer.Option("--input", metavar="FILE", help="Claims in a table, JSON or lines; - for stdin.")
     ] = None,
     text: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A speech or article: take its checkable sentences.")
+        str | None, typer.Option(metavar="FILE", help="A speech or article: take its checkable sentences.")
     ] = None,
     as_json: JsonOption = False,
     output: Annotated[
@@ -70,9 +70,6 @@ def run_verb(
     from dubito import batch
     from dubito.checker import Checker
     from dubito.cli import inputs
-    from dubito.ingest.claims import read_claims
-    from dubito.ingest.columns import parse_columns
-    from dubito.records import ClaimInput, Failure
     from dubito.settings import load_settings
 
     settings = load_settings(
@@ -82,14 +79,7 @@ def run_verb(
         questions={"decomposer": decomposer},
         sources={"use": outside or None},
     )
-    rows: Iterable[ClaimInput | Failure]
-    rows, places = inputs.from_text(text, lang) if text else ([], {})
-    if source is not None:
-        rows = read_claims(source, parse_columns(column or []), date_order)
-    elif claim is not None:
-        rows = [inputs.one_claim(claim)]
-    elif not rows:
-        print(f"No sentence of {text} makes a checkable claim.", file=sys.stderr)
+    rows = inputs.rows(claim, source, text, lang, column or [], date_order)
     defaults = {"speaker": speaker, "date": date, "venue": venue, "language": lang, "count": count}
     rows = inputs.with_defaults(rows, defaults, date_order)
     make_checker = partial(Checker, evidence=evidence or (), method=method, top_k=top_k, settings=settings)
@@ -97,8 +87,7 @@ def run_verb(
     results = batch.run(
         make_checker, verb, rows, ray=ray, journal=journal, progress=claim is None and not sys.stdout.isatty()
     )
-    placed = (r if isinstance(r, Failure) else r.model_copy(update={"place": places.get(r.id)}) for r in results)
-    if _deliver(placed, as_json, output):
+    if _deliver(results, as_json, output):
         raise typer.Exit(1)
 
 

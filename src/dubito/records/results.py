@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from dubito.records.ambiguity import Ambiguity
-from dubito.records.base import Label, Record, Span
+from dubito.records.base import Label, Record
 from dubito.records.evidence import Evidence
 from dubito.records.matches import Match
 from dubito.records.questions import Question
@@ -20,14 +20,6 @@ class Verdict(Record):
     reason: str
 
 
-class Place(Span):
-    """Where a claim stands in the speech or article that it was picked from: characters of a paragraph."""
-
-    source: str
-    paragraph: int
-    page: int | None = None
-
-
 class Result(Record):
     """The answer to one input. Each verb fills its own part."""
 
@@ -40,4 +32,3 @@ class Result(Record):
     evidence: list[Evidence] = []
     verdict: Verdict | None = None
     warnings: list[str] = Field([], description="What limited this result, such as an empty archive.")
-    place: Place | None = None
