@@ -33,11 +33,9 @@ class Suggestion(Record):
 
     @property
     def verdict(self) -> Verdict | None:
-        """The evidence has the say once it is read, unless it abstains where the archive does not."""
-        archive, evidence = self.from_archive, self.from_evidence
-        if evidence is None or (evidence.label is None and archive and archive.label):
-            return archive
-        return evidence
+        """As in `dubito check`, a rating from the archive comes before the evidence."""
+        lent = self.from_archive is not None and self.from_archive.label is not None
+        return self.from_archive if lent else self.from_evidence or self.from_archive
 
 
 class Judgement(Record):

@@ -1,0 +1,59 @@
+"""The workbench's tables. Records are stored as JSON text, which both databases keep byte for byte."""
+
+import sqlalchemy as sa
+
+from dubito.store.schema import metadata
+
+cases = sa.Table(
+    "cases",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("created", sa.Double, nullable=False),
+    sa.Column("claim", sa.Text, nullable=False),
+    sa.Column("origin", sa.Text),
+    # Written by people's edits.
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("decision", sa.Text, nullable=False),
+    sa.Column("finished", sa.Boolean, nullable=False),
+    sa.Column("urgent", sa.Boolean, nullable=False),
+    # Written by the worker. A case is in the work queue while `computed` is behind `version`.
+    sa.Column("computed", sa.Integer, nullable=False),
+    sa.Column("suggestion", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("vector", sa.LargeBinary),
+    sa.Column("repeat_of", sa.Integer),
+    # A link to a removed case must not lead to a later one.
+    sqlite_autoincrement=True,
+)
+
+case_events = sa.Table(
+    "case_events",
+    metadata,
+    sa.Column("case_id", sa.Integer, sa.ForeignKey("cases.id"), primary_key=True),
+    sa.Column("version", sa.Integer, primary_key=True),
+    sa.Column("event", sa.Text, nullable=False),
+)
+
+case_documents = sa.Table(
+    "case_documents",
+    metadata,
+    sa.Column("case_id", sa.Integer, sa.ForeignKey("cases.id"), primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("paragraphs", sa.Text, nullable=False),
+)
+
+users = sa.Table(
+    "users",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("salt", sa.LargeBinary, nullable=False),
+    sa.Column("password", sa.LargeBinary, nullable=False),
+)
+
+user_tokens = sa.Table(
+    "user_tokens",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, sa.ForeignKey("users.name"), nullable=False),
+    sa.Column("expires", sa.Double),
+)

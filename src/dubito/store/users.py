@@ -1,0 +1,100 @@
+"""Who may sign in. Passwords and tokens are stored only as hashes."""
+
+import hashlib
+import hmac
+import secrets
+import time
+import unicodedata
+
+import sqlalchemy as sa
+
+from dubito.errors import InputError
+from dubito.store import Store
+from dubito.store.cases_schema import user_tokens, users
+
+MIN_PASSWORD = 10
+MAX_NAME = 60
+
+
+def _hashed(password: str, salt: bytes) -> bytes:
+    # An accented letter is typed as one code point on one system and as two on another.
+    return hashlib.scrypt(unicodedata.normalize("NFKC", password).encode(), salt=salt, n=2**14, r=8, p=5)
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _is_name(name: str) -> bool:
+    return 0 < len(name) <= MAX_NAME and name.isprintable() and name == name.strip()
+
+
+class Users:
+    """Named users, and the tokens of their browsers and scripts."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(self, name: str, password: str) -> None:
+        """Add a user, or give one a new password, which ends their sessions and tokens."""
+        if not _is_name(name):
+            raise InputError(f"That name cannot be used. Give 1 to {MAX_NAME} printable characters.")
+        if len(password) < MIN_PASSWORD:
+            raise InputError(f"The password is too short. Give at least {MIN_PASSWORD} characters.")
+        salt = secrets.token_bytes(16)
+        row = {"name": name, "salt": salt, "password": _hashed(password, salt)}
+        with self._store.write() as connection:
+            _forget(connection, name)
+            connection.execute(users.insert(), row)
+
+    def remove(self, name: str) -> None:
+        """Remove a user. Their name stays in the history of the cases."""
+        self._require(name)
+        with self._store.write() as connection:
+            _forget(connection, name)
+
+    def names(self) -> list[str]:
+        """All users."""
+        if not self._store.exists:
+            return []
+        with self._store.read() as connection:
+            return sorted(connection.scalars(sa.select(users.c.name)))
+
+    def verify(self, name: str, password: str) -> bool:
+        """Whether the password is the user's. An unknown name takes as long as a known one."""
+        with self._store.read() as connection:
+            row = connection.execute(users.select().where(users.c.name == (name if _is_name(name) else ""))).first()
+        hashed = _hashed(password, row.salt if row else b"")
+        return row is not None and hmac.compare_digest(hashed, row.password)
+
+    def issue(self, name: str, seconds: float | None = None) -> str:
+        """A new token that stands for the user, for so long or until it is revoked."""
+        self._require(name)
+        token, now = secrets.token_urlsafe(32), time.time()
+        row = {"digest": _digest(token), "name": name, "expires": None if seconds is None else now + seconds}
+        with self._store.write() as connection:
+            connection.execute(user_tokens.delete().where(user_tokens.c.expires < now))
+            connection.execute(user_tokens.insert(), row)
+        return token
+
+    def holder(self, token: str) -> str | None:
+        """The user that a token stands for."""
+        valid = user_tokens.c.expires.is_(None) | (user_tokens.c.expires > time.time())
+        with self._store.read() as connection:
+            query = sa.select(user_tokens.c.name).where(user_tokens.c.digest == _digest(token), valid)
+            name: str | None = connection.scalar(query)
+        return name
+
+    def revoke(self, token: str) -> None:
+        """Make a token worthless."""
+        with self._store.write() as connection:
+            connection.execute(user_tokens.delete().where(user_tokens.c.digest == _digest(token)))
+
+    def _require(self, name: str) -> None:
+        if name not in self.names():
+            raise InputError(f"There is no user {name!r}. See `dubito users list`.")
+
+
+def _forget(connection: sa.Connection, name: str) -> None:
+    for table in (user_tokens, users):
+        connection.execute(table.delete().where(table.c.name == name))

@@ -1,0 +1,152 @@
+"""What the pages and the API both do to cases."""
+
+import datetime as dt
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dubito.checker import Checker
+from dubito.errors import InputError
+from dubito.lexicon import say
+from dubito.records import Claim, ClaimInput, Entry, Failure, Label, Paragraph
+from dubito.records.cases import Case, Decision, Document, Ruling
+from dubito.store.cases import Cases, Change, ConflictError
+from dubito.store.columns import storable
+from dubito.web.edits import AddEvidence, AnyEdit, Finish, event, one_line
+from dubito.web.limits import MAX_LIST, MAX_PARAGRAPHS, MAX_QUEUED, MAX_WAITING, BusyError, TooLargeError
+from dubito.web.worker import Lane, Worker
+
+Documents = Sequence[Sequence[Paragraph]]
+
+
+class Bench:
+    """One store, one set of models, and the threads that run them."""
+
+    def __init__(self, checker: Checker) -> None:
+        self.checker = checker
+        self.desk = checker.settings.desk
+        self.archive = checker.store.archive
+        self.cases = Cases(checker.store)
+        self.worker = Worker(checker)
+        # Apart, so that a script's checks do not hold up a person's upload.
+        self.checks, self.files = Lane(), Lane()
+
+    def open(self, given: ClaimInput, by: str, documents: Documents = ()) -> int:
+        """Start a case that a person is waiting for."""
+        if self.cases.backlog(urgent=True) >= MAX_WAITING:
+            raise BusyError(f"{MAX_WAITING} cases are being checked already. Try again shortly.")
+        [number] = self.cases.open([self._opening(given, by, documents)])
+        self.worker.wake()
+        return number
+
+    def queue(self, rows: Sequence[ClaimInput | Failure], by: str, origin: str) -> tuple[int, list[str]]:
+        """Queue a list. Returns how many claims went in, and why each of the others did not."""
+        if len(rows) > MAX_LIST:
+            raise TooLargeError(f"The list has {len(rows):,} claims and the limit is {MAX_LIST:,}. Split it.")
+        if self.cases.backlog(urgent=False) + len(rows) > MAX_QUEUED:
+            raise BusyError(f"The queue holds {MAX_QUEUED:,} waiting claims at most. Try again when it has drained.")
+        openings, skipped = [], [row.error for row in rows if isinstance(row, Failure)]
+        for row in (row for row in rows if isinstance(row, ClaimInput)):
+            try:
+                openings.append(self._opening(row, by))
+            except InputError as error:
+                skipped.append(f"“{row.claim[:60]}”: {error}")
+        if openings:
+            self.cases.open(openings, storable(origin))
+            self.worker.wake()
+        return len(openings), skipped
+
+    def edit(self, number: int, edit: AnyEdit, by: str, documents: Documents = ()) -> Case:
+        """Apply an edit. It is on disk when this returns, and the suggestion follows in the background."""
+        case = self.cases.get(number)
+        if edit.version != case.version:
+            raise ConflictError
+        if isinstance(edit, Finish):
+            self._finish(case, edit, by)
+        elif isinstance(edit, AddEvidence):
+            change = _attach(edit.change(case, by, go_on=True), [*documents, _typed(edit.name, edit.paragraphs)])
+            if not change.documents:
+                raise InputError("There is no evidence to add. Give a file, some text or an address.")
+            self.cases.edit(number, change)
+        else:
+            self.cases.edit(number, edit.apply(case, by))
+        self.worker.wake()
+        return self.cases.get(number)
+
+    def words(self, label: Label, language: str) -> str:
+        """What the desk calls a label."""
+        return self.desk.scale.get(label) or say("web", language, label)
+
+    def entry(self, case: Case) -> Entry:
+        """A finished case as the archive holds it, with any correction made there since."""
+        ruling = case.decision.ruling
+        if ruling is None:
+            raise InputError(f"Case {case.id} has no decision yet. Finish it first.")
+        return self.archive.get(ruling.entry) or self._entry(case.claim, ruling)
+
+    def _opening(self, given: ClaimInput, by: str, documents: Documents = ()) -> tuple[Claim, Change]:
+        questions = list(dict.fromkeys(map(one_line, given.questions)))
+        change = Change(Decision(questions=questions or None, go_on=bool(questions)), event(1, by, "open"))
+        return self.checker.prepare(given), _attach(change, [*documents, _typed("input", given.evidence)])
+
+    def _finish(self, case: Case, edit: Finish, by: str) -> None:
+        earlier, verdict = case.decision.ruling, case.suggestion.verdict
+        ruling = Ruling(
+            **edit.model_dump(include={"label", "title", "url", "note"}),
+            rating=self.words(edit.label, case.claim.language),
+            claim=edit.claim or case.claim.text,
+            by=by,
+            at=dt.datetime.now(dt.UTC),
+            entry=earlier.entry if earlier else f"case-{uuid.uuid4().hex[:16]}",
+        )
+        entry = self._entry(case.claim, ruling)
+        # Whatever would keep the entry out of the archive must show before the case is called finished.
+        self.archive.add([entry], dry_run=True)
+        self.checker.models.embedder.embed([entry.claim])
+        suggested = verdict.label if verdict else None
+        self.cases.edit(case.id, edit.change(case, by, None, suggested, edit.label, ruling=ruling))
+        self.archive.add([entry])
+
+    def _entry(self, claim: Claim, ruling: Ruling) -> Entry:
+        return Entry(
+            **ruling.model_dump(include={"claim", "label", "rating", "title", "url"}),
+            id=ruling.entry,
+            publisher=self.desk.name,
+            speaker=claim.speaker,
+            claim_date=claim.date,
+            review_date=ruling.at.astimezone().date(),
+            language=claim.language,
+        )
+
+
+def require_readable(paragraphs: int) -> None:
+    """Refuse more evidence than one claim may bring."""
+    if paragraphs > MAX_PARAGRAPHS:
+        raise TooLargeError(
+            f"The evidence has {paragraphs:,} paragraphs and the limit is {MAX_PARAGRAPHS:,}. "
+            "Give less, or add it once with `dubito library add`."
+        )
+
+
+def _typed(name: str, texts: Sequence[str]) -> list[Paragraph]:
+    return [Paragraph(source=name, paragraph=place, text=text) for place, text in enumerate(texts) if text.strip()]
+
+
+def _attach(change: Change, documents: Documents) -> Change:
+    """`change` with the documents on the case, each under a name that no other there has."""
+    listed, stored = list(change.decision.documents), {}
+    for paragraphs in filter(None, documents):
+        name = base = " ".join(storable(paragraphs[0].source).split())[:500] or "input"
+        copy = 1
+        while any(document.name == name for document in listed):
+            copy += 1
+            name = f"{base} ({copy})"
+        listed.append(Document(name=name, paragraphs=len(paragraphs)))
+        stored[name] = [paragraph.model_copy(update={"source": name}) for paragraph in paragraphs]
+    require_readable(sum(document.paragraphs for document in listed))
+    return replace(
+        change,
+        decision=change.decision.model_copy(update={"documents": listed, "answer_from": change.event.version}),
+        event=change.event.model_copy(update={"subject": ", ".join(stored) or None}),
+        documents=stored,
+    )

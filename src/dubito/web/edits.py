@@ -1,0 +1,203 @@
+"""What a person can do to a case. Each edit gives the new decision and a line of history, and stores nothing."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from dubito.errors import InputError
+from dubito.records import Answer, Label, Record
+from dubito.records.cases import Case, Event, Judgement, Sameness
+from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
+from dubito.store.cases import Change
+from dubito.web.limits import MAX_QUESTION_LENGTH
+
+
+def one_line(text: str) -> str:
+    """A question as it is stored. Its text is its identity, so it must come back unchanged from a form."""
+    line = " ".join(text.replace("\0", " ").split())
+    if not 0 < len(line) <= MAX_QUESTION_LENGTH:
+        raise InputError(f"A question must have 1 to {MAX_QUESTION_LENGTH:,} characters. Reword it.")
+    return line
+
+
+QuestionText = Annotated[str, AfterValidator(one_line)]
+Line = Annotated[str, Field(max_length=2_000)]
+
+
+def event(version: int, by: str, action: str, *said: str | None) -> Event:
+    """A line of history, dated now. `said` is the subject, the suggestion and the decision, as far as there are any."""
+    fields = dict(zip(("subject", "suggested", "decided"), said, strict=False))
+    return Event(version=version, by=by, at=dt.datetime.now(dt.UTC), action=action, **fields)
+
+
+class Edit(Record):
+    """What all edits share."""
+
+    version: int = Field(description="The version of the case that the edit was made on.")
+    action: str
+
+    def change(self, case: Case, by: str, *said: str | None, **decided: Any) -> Change:
+        """The case's decision with `decided` on top."""
+        return Change(case.decision.model_copy(update=decided), event(case.version + 1, by, self.action, *said))
+
+
+class JudgeMatch(Edit):
+    """Confirm or reject an earlier check. A null relation takes the judgement back."""
+
+    action: Literal["judge-match"]
+    entry: str
+    relation: Sameness | None = None
+
+    def apply(self, case: Case, by: str) -> Change:
+        match = next((match for match in case.suggestion.matches or [] if match.id == self.entry), None)
+        if match is None:
+            raise InputError("That entry is not among this case's matches. Give the id of one that is.")
+        judged = _without(case.decision.matches, self.entry)
+        if self.relation:
+            judged[self.entry] = Judgement(checked=match.claim, relation=self.relation)
+        return self.change(case, by, match.claim, match.relation, self.relation, matches=judged)
+
+
+class AddQuestion(Edit):
+    """Add a question, or bring back a removed one."""
+
+    action: Literal["add-question"]
+    text: QuestionText
+
+    def apply(self, case: Case, by: str) -> Change:
+        _require_new(case, self.text)
+        if len(case.asked) >= MAX_QUESTIONS:
+            raise InputError(f"A case holds {MAX_QUESTIONS} questions at most. Remove one first.")
+        return self.change(case, by, self.text, questions=[*case.asked, self.text], go_on=True)
+
+
+class RewordQuestion(Edit):
+    """Reword a question. An answer given to the old wording goes with it."""
+
+    action: Literal["reword-question"]
+    question: str
+    text: QuestionText
+
+    def apply(self, case: Case, by: str) -> Change:
+        _require_asked(case, self.question)
+        _require_new(case, self.text)
+        written = [question.text for question in case.suggestion.questions or []]
+        original = self.question if self.question in written else case.decision.reworded.get(self.question)
+        reworded = _without(case.decision.reworded, self.question)
+        if original and self.text not in written:
+            reworded[self.text] = original
+        questions = [self.text if text == self.question else text for text in case.asked]
+        answers = _without(case.decision.answers, self.question)
+        said = self.question, None, self.text
+        return self.change(case, by, *said, questions=questions, reworded=reworded, answers=answers)
+
+
+class RemoveQuestion(Edit):
+    """Leave a question out of the verdict."""
+
+    action: Literal["remove-question"]
+    question: str
+
+    def apply(self, case: Case, by: str) -> Change:
+        _require_asked(case, self.question)
+        questions = [text for text in case.asked if text != self.question]
+        reworded, answers = (
+            _without(table, self.question) for table in (case.decision.reworded, case.decision.answers)
+        )
+        return self.change(case, by, self.question, questions=questions, reworded=reworded, answers=answers)
+
+
+class AnswerQuestion(Edit):
+    """Overrule an answer. A null answer brings back the machine's."""
+
+    action: Literal["answer-question"]
+    question: str
+    answer: Answer | None = None
+
+    def apply(self, case: Case, by: str) -> Change:
+        _require_asked(case, self.question)
+        answers = _without(case.decision.answers, self.question)
+        if self.answer:
+            answers[self.question] = self.answer
+        read = case.suggestion.answers.get(self.question)
+        return self.change(case, by, self.question, read.answer if read else None, self.answer, answers=answers)
+
+
+class AddEvidence(Edit):
+    """Attach text, one paragraph a string."""
+
+    action: Literal["add-evidence"]
+    name: Line = Field("input", description="Shown as the source of its quotes. It is never opened or fetched.")
+    paragraphs: list[str] = []
+
+
+class RemoveEvidence(Edit):
+    """Take a document off the case."""
+
+    action: Literal["remove-evidence"]
+    name: str
+
+    def apply(self, case: Case, by: str) -> Change:
+        kept = [document for document in case.decision.documents if document.name != self.name]
+        if len(kept) == len(case.decision.documents):
+            raise InputError("This case has no document of that name. Give the name of one that it has.")
+        return self.change(case, by, self.name, documents=kept, answer_from=case.version + 1)
+
+
+class GoOn(Edit):
+    """Ask questions and read evidence although the check stopped before them."""
+
+    action: Literal["go-on"]
+
+    def apply(self, case: Case, by: str) -> Change:
+        return self.change(case, by, go_on=True)
+
+
+class Refresh(Edit):
+    """Search the archive and read the evidence again, as after an import or a failure."""
+
+    action: Literal["refresh"]
+
+    def apply(self, case: Case, by: str) -> Change:
+        return self.change(case, by, match_from=case.version + 1, answer_from=case.version + 1)
+
+
+class Finish(Edit):
+    """Rate the claim and put it in the archive. Finishing again corrects that entry."""
+
+    action: Literal["finish"]
+    label: Label
+    claim: ClaimText | None = Field(None, description="The wording to publish. Default: the claim as typed.")
+    title: Line | None = None
+    url: Annotated[Line, Field(pattern=r"^https?://[^\s/]\S*$")] | None = None
+    note: Annotated[str, Field(max_length=MAX_CLAIM_LENGTH)] | None = None
+
+
+AnyEdit = Annotated[
+    JudgeMatch
+    | AddQuestion
+    | RewordQuestion
+    | RemoveQuestion
+    | AnswerQuestion
+    | AddEvidence
+    | RemoveEvidence
+    | GoOn
+    | Refresh
+    | Finish,
+    Field(discriminator="action"),
+]
+
+
+def _without(table: dict[str, Any], key: str) -> dict[str, Any]:
+    return {name: value for name, value in table.items() if name != key}
+
+
+def _require_asked(case: Case, text: str) -> None:
+    if text not in case.asked:
+        raise InputError("This case has no such question. Give the text of one that it has.")
+
+
+def _require_new(case: Case, text: str) -> None:
+    if text in case.asked:
+        raise InputError("This case has that question already. Give another wording.")

@@ -1,0 +1,99 @@
+"""What a browser's form brings. An upload's name is only ever shown: it is never used as a path."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+from pydantic import TypeAdapter, ValidationError
+from starlette.datastructures import UploadFile
+
+from dubito.errors import InputError
+from dubito.ingest.documents import read_document, read_url
+from dubito.ingest.prose import split_paragraphs
+from dubito.records import Paragraph, explain
+from dubito.web.limits import MAX_FILES
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Saved:
+    """Uploads on disk under names of our own, each with the name that its owner knows."""
+
+    names: dict[Path, str]
+
+    def renamed(self, text: str) -> str:
+        """A reader's message about one of the files, fit to show."""
+        for path, name in self.names.items():
+            text = text.replace(str(path), name).replace(path.name, name)
+        return text
+
+
+@dataclass(frozen=True)
+class Form:
+    """The fields that were filled in, and the files that were chosen."""
+
+    fields: dict[str, str]
+    files: list[UploadFile]
+
+    def read(self, shape: TypeAdapter[T], **more: Any) -> T:
+        """The fields as a record."""
+        try:
+            return shape.validate_python(self.fields | more)
+        except ValidationError as error:
+            raise InputError(explain(error)) from None
+
+    @contextmanager
+    def saved(self) -> Iterator[Saved]:
+        """The readers take paths, and some go by the suffix."""
+        with tempfile.TemporaryDirectory(prefix="dubito-") as folder:
+            saved = Saved({})
+            for place, file in enumerate(self.files):
+                name = PureWindowsPath(file.filename or "").name[-200:]
+                suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z", name)
+                path = Path(folder, f"upload-{place:03}{suffix[0].lower() if suffix else ''}")
+                with path.open("wb") as copy:
+                    shutil.copyfileobj(file.file, copy)
+                saved.names[path] = name
+            try:
+                yield saved
+            except InputError as error:
+                raise type(error)(saved.renamed(str(error))) from None
+
+    @property
+    def pasted(self) -> list[str]:
+        """Evidence typed into the form."""
+        return split_paragraphs(self.fields.get("paragraphs", ""))
+
+    @property
+    def has_documents(self) -> bool:
+        """Whether `documents` has any reading to do."""
+        return bool(self.files) or "address" in self.fields
+
+    def documents(self) -> list[list[Paragraph]]:
+        """The evidence in the files and at the address."""
+        with self.saved() as saved:
+            documents = [
+                [paragraph.model_copy(update={"source": name}) for paragraph in read_document(path)]
+                for path, name in saved.names.items()
+            ]
+        if address := self.fields.get("address"):
+            documents.append(read_url(address, public_only=True))
+        return documents
+
+
+async def _posted(request: Request) -> AsyncIterator[Form]:
+    async with request.form(max_files=MAX_FILES) as form:
+        texts = {name: value for name, value in form.items() if isinstance(value, str) and value.strip()}
+        fields = {name: value.replace("\r\n", "\n") for name, value in texts.items()}
+        files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
+        yield Form(fields, files)
+
+
+Posted = Annotated[Form, Depends(_posted)]

@@ -1,0 +1,124 @@
+"""Starting a check, working on it, reading its sources, and what the desk's work teaches."""
+
+from collections import defaultdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import RedirectResponse
+from pydantic import TypeAdapter
+
+from dubito.errors import DubitoError
+from dubito.records import ClaimInput, Label, Match
+from dubito.records.cases import Case
+from dubito.store.cases import NotFoundError
+from dubito.web.bench import Bench
+from dubito.web.context import CaseNumber, TheBench, User
+from dubito.web.edits import AnyEdit
+from dubito.web.forms import Posted
+from dubito.web.learn import EXPORTS
+from dubito.web.limits import MAX_NUMBER
+from dubito.web.rendering import language_of, page
+
+router = APIRouter()
+
+_INPUT = TypeAdapter(ClaimInput)
+_EDIT: TypeAdapter[AnyEdit] = TypeAdapter(AnyEdit)
+_RECENT = 5
+
+
+def _check_page(request: Request, bench: Bench, **values: Any) -> Response:
+    recent = bench.cases.page(None, 0, _RECENT)
+    return page(request, "check.html", path="/", recent=recent, entries=bench.archive.count(), **values)
+
+
+@router.get("/")
+def check_form(
+    request: Request, bench: TheBench, claim: str = "", like: Annotated[int | None, Query(ge=1, le=MAX_NUMBER)] = None
+) -> Response:
+    """The form, filled in from an earlier case if its claim is to be reworded."""
+    form = bench.cases.get(like).claim.model_dump(mode="json") if like else {"text": claim}
+    return _check_page(request, bench, form=form | {"claim": form["text"]})
+
+
+@router.post("/cases")
+async def open_case(request: Request, form: Posted, bench: TheBench, user: User) -> Response:
+    try:
+        given = form.read(_INPUT, claim=form.fields.get("claim", "").strip(), evidence=form.pasted)
+        documents = await bench.files.run(form.documents) if form.has_documents else []
+        number = await run_in_threadpool(bench.open, given, user, documents)
+    except DubitoError as error:
+        return await run_in_threadpool(_check_page, request, bench, error=error, form=form.fields)
+    return RedirectResponse(f"/cases/{number}", 303)
+
+
+def _bears(case: Case, match: Match) -> bool:
+    return match.relation != "related" or match.id in case.decision.matches
+
+
+def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Response:
+    case = bench.cases.get(number)
+    matches, ruling = case.suggestion.matches or [], case.decision.ruling
+    near = [match for place, match in enumerate(matches) if place == 0 or _bears(case, match)]
+    written = [question.text for question in case.suggestion.questions or []]
+    kept = {*case.asked, *case.decision.reworded.values()}
+    return page(
+        request,
+        "case.html",
+        case=case,
+        live=case.working,
+        near=near,
+        far=[match for match in matches if match not in near],
+        written=written,
+        removed=[text for text in written if text not in kept],
+        history=bench.cases.history(number),
+        archived=bench.archive.get(ruling.entry) if ruling else None,
+        words={label: bench.words(label, language_of(request)) for label in Label},
+        **values,
+    )
+
+
+@router.get("/cases/{id}")
+def show_case(request: Request, id: CaseNumber, bench: TheBench) -> Response:
+    return _case_page(request, bench, id)
+
+
+@router.post("/cases/{id}")
+async def edit_case(request: Request, id: CaseNumber, form: Posted, bench: TheBench, user: User) -> Response:
+    try:
+        edit = form.read(_EDIT, paragraphs=form.pasted)
+        documents = await bench.files.run(form.documents) if form.has_documents else []
+        await run_in_threadpool(bench.edit, id, edit, user, documents)
+    except DubitoError as error:
+        typed = [form.fields[name] for name in ("text", "note", "title", "url", "paragraphs") if name in form.fields]
+        return await run_in_threadpool(_case_page, request, bench, id, error=error, typed="\n".join(typed))
+    return RedirectResponse(f"/cases/{id}", 303)
+
+
+@router.post("/cases/{id}/remove")
+def remove_case(id: CaseNumber, bench: TheBench) -> Response:
+    bench.cases.remove(id)
+    return RedirectResponse("/queue", 303)
+
+
+@router.get("/cases/{id}/source")
+def show_source(request: Request, id: CaseNumber, name: str, bench: TheBench) -> Response:
+    """The text as the store holds it. Of an outside source, that is only what was quoted."""
+    case = bench.cases.get(id)
+    quotes = [quote for read in case.suggestion.answers.values() for quote in read.evidence if quote.source == name]
+    paragraphs = [paragraph for paragraph in bench.cases.paragraphs(id) if paragraph.source == name]
+    if quotes and not paragraphs:
+        quoted = {quote.paragraph: quote for quote in quotes}
+        paragraphs = bench.checker.store.library.paragraphs(name) or [quoted[place] for place in sorted(quoted)]
+    if not paragraphs:
+        raise NotFoundError("This case has no such source. Open one from its quotes.")
+    deciding = defaultdict(list)
+    for quote in quotes:
+        if quote.deciding and quote.stance != "context":
+            deciding[quote.text].append(quote.deciding)
+    return page(request, "source.html", case=case, name=name, paragraphs=paragraphs, deciding=deciding)
+
+
+@router.get("/learn")
+def show_learn(request: Request, bench: TheBench) -> Response:
+    return page(request, "learn.html", counts={name: len(rows(bench.cases)) for name, rows in EXPORTS.items()})

@@ -1,0 +1,122 @@
+"""Pages from templates, in the reader's language. Jinja escapes everything that goes into one."""
+
+import datetime as dt
+import hashlib
+import re
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+from urllib.parse import urlencode
+
+import jinja2
+from babel import negotiate_locale
+from babel.dates import format_date
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from markupsafe import Markup, escape
+
+from dubito.lexicon import LANGUAGES, say
+from dubito.records import Evidence, Label, Span
+from dubito.records.cases import Case
+from dubito.store.cases import ConflictError
+from dubito.web.limits import status_of
+
+_LANGUAGE_COOKIE = "dubito_language"
+_YEAR = 365 * 24 * 3600
+
+
+def marked(text: str, spans: Iterable[Span], around: int | None = None) -> Markup:
+    """`text` with the spans in <mark>, and with `around` cut to about so many characters on either side of them."""
+    ordered = sorted((span.start, span.end) for span in spans)
+    start, end = 0, len(text)
+    if around is not None:
+        first, last = (ordered[0][0], max(stop for _, stop in ordered)) if ordered else (0, around)
+        start = text.rfind(" ", 0, max(first - around, 0)) + 1
+        end = cut if (cut := text.find(" ", last + around)) > 0 else end
+    html, place = Markup("… " if start else ""), start
+    for left, right in ordered:
+        left = max(left, place)
+        if right > left:
+            html += Markup("{}<mark>{}</mark>").format(text[place:left], text[left:right])
+            place = right
+    return html + escape(text[place:end] + (" …" if end < len(text) else ""))
+
+
+def fingerprint(text: str) -> str:
+    """Any text as a short name that is safe in an address or an attribute."""
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
+
+
+def _is_web_address(text: object) -> bool:
+    """Only these become links: an imported `javascript:` address stays text."""
+    return isinstance(text, str) and re.match(r"https?://", text, re.IGNORECASE) is not None
+
+
+@jinja2.pass_context
+def _source_name(context: jinja2.runtime.Context, source: str) -> str:
+    if re.fullmatch(r"input( \(\d+\))?", source):
+        return source.replace("input", context["t"]("pasted"))
+    return source.partition("://")[2][:60] if _is_web_address(source) else re.split(r"[/\\]", source)[-1] or source
+
+
+def _source_link(quote: Evidence, case: Case) -> str:
+    return f"/cases/{case.id}/source?{urlencode({'name': quote.source})}#p{quote.paragraph}"
+
+
+@jinja2.pass_context
+def _day(context: jinja2.runtime.Context, date: dt.date | None) -> str:
+    return format_date(date, "d MMM y", locale=context["lang"]) if date else ""
+
+
+def _moment(time: dt.datetime) -> Markup:
+    return Markup('<time datetime="{}">{:%Y-%m-%d %H:%M} UTC</time>').format(time.isoformat(timespec="seconds"), time)
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("dubito.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
+_templates.tests["web_address"] = _is_web_address
+_templates.filters |= {
+    "marked": marked,
+    "fingerprint": fingerprint,
+    "source_name": _source_name,
+    "source_link": _source_link,
+    "day": _day,
+    "moment": _moment,
+    # The machine is never shown as certain.
+    "percent": lambda share: f"{min(share, 0.99):.0%}",
+}
+
+
+def language_of(request: Request) -> str:
+    """The one just picked, else the one picked before, else the browser's."""
+    accepted = [part.strip()[:2] for part in request.headers.get("accept-language", "").lower().split(",")]
+    wanted = [request.query_params.get("lang", ""), request.cookies.get(_LANGUAGE_COOKIE, ""), *accepted]
+    return (negotiate_locale(wanted, LANGUAGES, aliases={}) or "en").lower()
+
+
+def page(
+    request: Request, template: str, *, error: Exception | str | None = None, status: int = 200, **values: Any
+) -> HTMLResponse:
+    """A page, with `error` as a notice at its top. `here` is the address that shows it again."""
+    lang = language_of(request)
+    t = partial(say, "web", lang)
+    path = "/" if template == "error.html" else values.pop("path", request.url.path)
+    query = {name: value for name, value in request.query_params.items() if name != "lang"}
+    frame = {
+        "t": t,
+        "lang": lang,
+        "labels": list(Label),
+        "user": getattr(request.state, "user", None),
+        "signed_in": request.app.state.site.needs_sign_in,
+        "here": f"{path}?{urlencode(query)}".rstrip("?"),
+        "switch": f"{path}?{urlencode(query | {'lang': t('other_code')})}",
+        "error": error,
+        "conflict": isinstance(error, ConflictError),
+        "form": {},
+    }
+    html = _templates.get_template(template).render(frame | values)
+    reply = HTMLResponse(html, status_of(error) if isinstance(error, Exception) else status)
+    if "lang" in request.query_params:
+        reply.set_cookie(_LANGUAGE_COOKIE, lang, max_age=_YEAR, httponly=True)
+    return reply

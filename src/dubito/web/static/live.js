@@ -1,0 +1,77 @@
+// Every page works without this file. It brings in results as they come, and leaves alone what a person is typing.
+"use strict";
+
+const PAUSE = 700;
+const PAUSE_AFTER_FAILURE = 5000;
+const shown = new Map();
+
+function changed(field) {
+  if (field.type === "radio" || field.type === "checkbox") return field.checked !== field.defaultChecked;
+  return field.value !== field.defaultValue;
+}
+
+function inUse(part) {
+  const fields = [...part.querySelectorAll("input:not([type=hidden]), textarea")];
+  return fields.some((field) => field === document.activeElement || changed(field));
+}
+
+function replace(part, fresh) {
+  const controls = () => [...part.querySelectorAll("a, button, summary")];
+  const focus = controls().indexOf(document.activeElement);
+  const open = [...part.querySelectorAll("details[id][open]")].map((details) => details.id);
+  part.replaceChildren(...fresh.childNodes);
+  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+  controls()[focus]?.focus({ preventScroll: true });
+  localTimes();
+}
+
+// Returns whether any part was held back because someone is typing in it.
+function update(page) {
+  let held = false;
+  for (const fresh of page.querySelectorAll("[data-live]")) {
+    const part = document.getElementById(fresh.id);
+    if (!part || shown.get(fresh.id) === fresh.innerHTML) continue;
+    if (inUse(part)) {
+      held = true;
+      continue;
+    }
+    shown.set(fresh.id, fresh.innerHTML);
+    replace(part, fresh);
+  }
+  return held;
+}
+
+async function poll() {
+  try {
+    const reply = await fetch(document.body.dataset.poll);
+    if (reply.status >= 500) throw new Error(reply.statusText);
+    const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    if (update(page) || page.body.dataset.poll) setTimeout(poll, PAUSE);
+    else delete document.body.dataset.poll;
+  } catch {
+    setTimeout(poll, PAUSE_AFTER_FAILURE);
+  }
+}
+
+// A second click would send the same edit again, which the server would refuse as a conflict.
+document.addEventListener("submit", (event) => {
+  if (event.target.ariaBusy) event.preventDefault();
+  event.target.ariaBusy = "true";
+});
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
+});
+
+// The server writes times in UTC. The reader's clock is the one that matters.
+function localTimes() {
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+  for (const time of document.querySelectorAll("time")) time.textContent = format.format(new Date(time.dateTime));
+}
+
+for (const part of document.querySelectorAll("[data-live]")) shown.set(part.id, part.innerHTML);
+localTimes();
+if (document.body.dataset.poll) setTimeout(poll, PAUSE / 2);
