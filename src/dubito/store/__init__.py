@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from dubito.models.protocols import Embedder
 from dubito.store.archive import Archive
+from dubito.store.database import Database
 from dubito.store.importing import ImportCounts
 from dubito.store.library import Library
 from dubito.store.locations import open_database
@@ -20,8 +21,8 @@ class Store:
     Any number of threads may share a `Store`, and any number of processes its location.
     """
 
-    def __init__(self, location: str | Path, embedder: Embedder) -> None:
-        self.database = open_database(location)
+    def __init__(self, location: str | Path | Database, embedder: Embedder) -> None:
+        self.database = location if isinstance(location, Database) else open_database(location)
         self.archive = Archive(self.database, embedder)
         self.library = Library(self.database, embedder)
 

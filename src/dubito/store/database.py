@@ -12,6 +12,7 @@ import sqlalchemy as sa
 from dubito.errors import ArchiveError
 from dubito.models.protocols import Floats
 from dubito.store import migrations
+from dubito.store.schema import IndexTables
 from dubito.store.state import State
 
 
@@ -112,8 +113,16 @@ class Database(ABC):
         """The numbers of `k` or more items, among them the `k` nearest to `vector`."""
 
     @abstractmethod
-    def tune(self, connection: sa.Connection, tables: Sequence[sa.Table], state: State, written: int) -> None:
-        """Ready an index's tables for search, items first, after `written` items were put in."""
+    def tune(self, connection: sa.Connection, tables: IndexTables, state: State, written: int) -> None:
+        """Ready an index's tables for search, after `written` items were put in."""
+
+    @abstractmethod
+    def last_issued(self, connection: sa.Connection, table: sa.Table) -> int:
+        """The highest id that a table with automatic ids ever gave out, or 0."""
+
+    @abstractmethod
+    def skip_to(self, connection: sa.Connection, table: sa.Table, issued: int) -> None:
+        """Make a table's automatic ids go on after `issued`."""
 
     @abstractmethod
     def _make_engine(self) -> sa.Engine: ...

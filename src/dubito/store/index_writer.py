@@ -80,8 +80,7 @@ class IndexWriter:
         self._save_holders()
         self.state.revision = secrets.token_hex(8)
         self.state.save(self._connection)
-        tables = self._tables
-        self._database.tune(self._connection, (tables.items, tables.terms, tables.postings), self.state, self._written)
+        self._database.tune(self._connection, self._tables, self.state, self._written)
 
     def _save_holders(self) -> None:
         table = self._tables.terms

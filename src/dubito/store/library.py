@@ -32,7 +32,7 @@ class Library:
 
     def __init__(self, database: Database, embedder: Embedder) -> None:
         self._database = database
-        self.index = Index(database, library_index, embedder, "add the files to a new archive's library")
+        self.index = Index(database, library_index, embedder, "`dubito library remove` its files and add them again")
 
     def add(self, source: str, digest: str, read: Callable[[], list[Paragraph]]) -> bool:
         """Index a document in place of its earlier version. False, without reading it, if its digest is the same."""

@@ -9,6 +9,7 @@ from dubito.errors import ArchiveError
 from dubito.models.protocols import Floats
 from dubito.store.columns import pgvector_bytes
 from dubito.store.database import Database
+from dubito.store.schema import IndexTables
 from dubito.store.state import State
 
 GRAPH_FROM = 20_000  # Fewer vectors are scanned, which is exact and quick enough.
@@ -23,8 +24,9 @@ class Postgres(Database):
     """Vectors are searched through an HNSW graph over half-precision copies."""
 
     def __init__(self, location: str) -> None:
-        self._url = _parse(location)
-        super().__init__(sa.URL.create("postgresql", *_public_parts(self._url)).render_as_string())
+        self.location = location
+        self._url = url = _parse(location)
+        super().__init__(str(sa.URL.create("postgresql", url.username, None, url.host, url.port, url.database)))
 
     def append(self, connection: sa.Connection, table: sa.Table, rows: Iterable[Sequence[Any]]) -> None:
         """A binary COPY."""
@@ -52,9 +54,9 @@ class Postgres(Database):
         query = f"SELECT number FROM {items.name} ORDER BY vector::{half} <#> CAST(:vector AS {half}) LIMIT :limit"
         return list(connection.scalars(sa.text(query), {"vector": str(vector.tolist()), "limit": 2 * k}))
 
-    def tune(self, connection: sa.Connection, tables: Sequence[sa.Table], state: State, written: int) -> None:
+    def tune(self, connection: sa.Connection, tables: IndexTables, state: State, written: int) -> None:
         """Build the graph once it pays, after the rows are in: that is several times faster than row by row."""
-        items = tables[0].name
+        items = tables.items.name
         if state.size >= GRAPH_FROM and state.dimensions <= _GRAPH_MAX_DIMENSIONS:
             if connection.scalar(sa.select(sa.func.to_regclass(f"{items}_graph"))) is None:
                 connection.exec_driver_sql(
@@ -64,7 +66,16 @@ class Postgres(Database):
         elif not state.size:
             connection.exec_driver_sql(f"DROP INDEX IF EXISTS {items}_graph")  # The next vectors may be longer.
         if written >= _ANALYSE_FROM:
-            connection.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in tables)}")
+            connection.exec_driver_sql(f"ANALYZE {', '.join(table.name for table in tables.all)}")
+
+    def last_issued(self, connection: sa.Connection, table: sa.Table) -> int:
+        """From the table's sequence."""
+        return connection.scalar(sa.select(sa.func.pg_sequence_last_value(_sequence(table)))) or 0
+
+    def skip_to(self, connection: sa.Connection, table: sa.Table, issued: int) -> None:
+        """In the table's sequence."""
+        if issued:
+            connection.execute(sa.select(sa.func.setval(_sequence(table), issued)))
 
     def _make_engine(self) -> sa.Engine:
         try:
@@ -121,6 +132,10 @@ class Postgres(Database):
         return cause.replace(self._url.password, "***") if self._url.password else cause
 
 
+def _sequence(table: sa.Table) -> sa.ColumnElement[str]:
+    return sa.func.pg_get_serial_sequence(table.name, table.primary_key.columns[0].name)
+
+
 def _parse(location: str) -> sa.URL:
     try:
         url = sa.make_url(location)
@@ -133,7 +148,3 @@ def _parse(location: str) -> sa.URL:
         "The PostgreSQL URL cannot be read. Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
         "with %40 for an @ and %2F for a / in the password."
     )
-
-
-def _public_parts(url: sa.URL) -> tuple[str | None, None, str | None, int | None, str | None]:
-    return url.username, None, url.host, url.port, url.database

@@ -79,6 +79,11 @@ class IndexTables:
     terms: sa.Table
     postings: sa.Table
 
+    @property
+    def all(self) -> tuple[sa.Table, ...]:
+        """The three tables."""
+        return self.items, self.terms, self.postings
+
 
 def _index_tables(collection: str) -> IndexTables:
     return IndexTables(

@@ -14,10 +14,11 @@ from dubito.errors import ArchiveError
 from dubito.models.protocols import Floats
 from dubito.store.database import Database
 from dubito.store.matrix import Matrix
+from dubito.store.schema import IndexTables
 from dubito.store.state import State
 
 WRITE_WAIT_SECONDS = 300
-_SMALLEST_DATABASE = 512  # SQLite takes some shorter files for empty databases, and would write over them
+SMALLEST_DATABASE = 512  # SQLite takes some shorter files for empty databases, and would write over them
 
 _REMEDIES = {
     sqlite3.SQLITE_BUSY: "Another program is writing to it: try again when that is done.",
@@ -45,8 +46,17 @@ class Sqlite(Database):
         """Compare with every vector."""
         return self._matrices[items.name].nearest(connection, items, state, vector, k)
 
-    def tune(self, connection: sa.Connection, tables: Sequence[sa.Table], state: State, written: int) -> None:
+    def tune(self, connection: sa.Connection, tables: IndexTables, state: State, written: int) -> None:
         """Nothing: every query follows a primary key."""
+
+    def last_issued(self, connection: sa.Connection, table: sa.Table) -> int:
+        """From SQLite's own table of counters."""
+        return connection.scalar(sa.text("SELECT seq FROM sqlite_sequence WHERE name = :t"), {"t": table.name}) or 0
+
+    def skip_to(self, connection: sa.Connection, table: sa.Table, issued: int) -> None:
+        """In SQLite's own table of counters."""
+        connection.exec_driver_sql("DELETE FROM sqlite_sequence WHERE name = ?", (table.name,))
+        connection.exec_driver_sql("INSERT INTO sqlite_sequence VALUES (?, ?)", (table.name, issued))
 
     def _make_engine(self) -> sa.Engine:
         return sa.create_engine("sqlite://", creator=self._connect, poolclass=sa.QueuePool, max_overflow=-1)
@@ -74,7 +84,7 @@ class Sqlite(Database):
             raise self._unreachable(error) from None
         if self.path.is_dir():
             raise ArchiveError(f"{self.name} is a folder, not an archive. Name a file, such as {self.path / 'a.db'}.")
-        if 0 < size < _SMALLEST_DATABASE or not self.path.is_file():
+        if 0 < size < SMALLEST_DATABASE or not self.path.is_file():
             raise self._foreign()
         return False
 

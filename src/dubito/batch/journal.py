@@ -1,0 +1,78 @@
+"""Finished results on disk, so that a killed batch goes on where it stopped."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dubito.batch.fingerprint import fingerprint
+from dubito.checker import Checker
+from dubito.errors import InputError
+from dubito.records import ClaimInput, Failure, Result
+from dubito.store.sqlite import SMALLEST_DATABASE
+
+_APPLICATION_ID = int.from_bytes(b"DubJ")
+
+
+class Journal:
+    """Results under a hash of the row and of all else that they depend on.
+
+    So a stale one is never found, and mending one row of the input redoes that row alone.
+    The file is a SQLite database, which a kill cannot leave half written.
+    """
+
+    def __init__(self, path: Path, checker: Checker, verb: str) -> None:
+        self._path = path
+        self._fingerprint = fingerprint(checker, verb)
+        foreign = InputError(f"{path} is not a journal. Give --journal a file that does not exist yet.")
+        if path.exists() and (not path.is_file() or 0 < path.stat().st_size < SMALLEST_DATABASE):
+            raise foreign
+        with self._explaining():
+            self._file = sqlite3.connect(path, timeout=60)
+            if not self._adopt():
+                self._file.close()
+                raise foreign
+            self._file.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL")
+
+    def find(self, row: ClaimInput) -> Result | None:
+        """The row's result, if it was finished under the same conditions."""
+        with self._explaining():
+            found = self._file.execute("SELECT result FROM results WHERE key = ?", (self._key(row),)).fetchone()
+        return Result.model_validate_json(found[0]) if found else None
+
+    def keep(self, finished: Iterable[tuple[ClaimInput, Result | Failure]]) -> None:
+        """Record results. A row that failed is tried again next time."""
+        rows = [(self._key(row), result.model_dump_json()) for row, result in finished if isinstance(result, Result)]
+        with self._explaining(), self._file:
+            self._file.executemany("INSERT OR REPLACE INTO results VALUES (?, ?)", rows)
+
+    def close(self) -> None:
+        """Close the file."""
+        self._file.close()
+
+    def _adopt(self) -> bool:
+        """Whether the file is a journal, or was empty and is one now."""
+        try:
+            empty = not self._file.execute("SELECT 1 FROM sqlite_master").fetchone()
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_NOTADB:
+                return False
+            raise
+        if empty:
+            self._file.executescript(
+                f"BEGIN IMMEDIATE; PRAGMA application_id = {_APPLICATION_ID};"
+                "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, result TEXT); COMMIT"
+            )
+        return bool(self._file.execute("PRAGMA application_id").fetchone()[0] == _APPLICATION_ID)
+
+    def _key(self, row: ClaimInput) -> bytes:
+        return hashlib.sha256(self._fingerprint + ascii(row.model_dump()).encode()).digest()
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            remedy = "Give --journal a new file in a folder that exists and has room."
+            raise InputError(f"Cannot use the journal {self._path} ({error}). {remedy}") from error

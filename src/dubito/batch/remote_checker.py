@@ -1,0 +1,42 @@
+"""A checker, packed for workers that share no disk with the driver."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+from dubito.checker import Checker
+from dubito.models import Models
+from dubito.records import ClaimInput, Failure, Method, Paragraph, Result
+from dubito.settings import Settings
+from dubito.settings.models import ModelSettings
+from dubito.store import Store
+from dubito.store.snapshot import Snapshot, portable
+
+
+@dataclass(frozen=True)
+class RemoteChecker:
+    """The driver's settings, the evidence as the driver read it, and a way to the store."""
+
+    verb: str
+    method: Method
+    top_k: int
+    settings: Settings
+    documents: list[Paragraph]
+    skipped: list[str]
+    store: str | bytes
+
+    @classmethod
+    def of(cls, checker: Checker, verb: str, models: ModelSettings) -> Self:
+        """Pack `checker`, to run with `models`."""
+        settings = checker.settings.model_copy(update={"models": models})
+        store = b"" if verb == "triage" else portable(checker.store.database)
+        return cls(verb, checker.method, checker.top_k, settings, checker.documents, checker.skipped, store)
+
+    def build(self) -> Callable[[Sequence[ClaimInput]], list[Result | Failure]]:
+        """Unpack, in a worker."""
+        models = Models(self.settings.models)
+        store = Store(Snapshot(self.store) if isinstance(self.store, bytes) else self.store, models.embedder)
+        checker = Checker(method=self.method, top_k=self.top_k, settings=self.settings, models=models, store=store)
+        checker.documents, checker.skipped = self.documents, self.skipped
+        return partial(checker.run, self.verb)

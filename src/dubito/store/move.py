@@ -1,0 +1,43 @@
+"""Copying a whole store from one database to another."""
+
+from importlib import import_module
+
+import sqlalchemy as sa
+
+from dubito.errors import ArchiveError
+from dubito.progress import track
+from dubito.store.database import Database
+from dubito.store.pages import PAGE, pages
+from dubito.store.schema import archive_index, library_index, metadata
+from dubito.store.state import State
+
+
+def all_tables() -> list[sa.Table]:
+    """Every table of a store, each after those it refers to."""
+    import_module("dubito.store.cases_schema")  # Puts the workbench's tables on the metadata.
+    return metadata.sorted_tables
+
+
+def copy_store(source: Database, target: Database) -> dict[str, int]:
+    """Copy one snapshot of `source` into the empty `target`, all or nothing. Returns the rows of each table."""
+    if not source.exists():
+        raise ArchiveError(f"There is no archive at {source.name}. Name the one to move with --archive.")
+    tables = all_tables()
+    indexes = (archive_index, library_index)
+    with source.read() as reading, target.write() as writing:
+        if any(writing.scalar(sa.select(1).select_from(table).limit(1)) for table in tables):
+            raise ArchiveError(f"{target.name} is in use already. Move to a new, empty database.")
+        for table in tables:
+            rows = track(reading.execute(sa.select(table).execution_options(yield_per=PAGE)), table.name)
+            if any(table in index.all for index in indexes):
+                for page in pages(rows, 16 * PAGE):
+                    target.append(writing, table, page)
+            else:
+                for page in pages(rows):
+                    writing.execute(table.insert(), [row._asdict() for row in page])
+            if table.autoincrement_column is not None:
+                target.skip_to(writing, table, source.last_issued(reading, table))
+        for index in indexes:
+            state = State.load(writing, index.collection)
+            target.tune(writing, index, state, state.size)
+        return {table.name: writing.scalar(sa.select(sa.func.count()).select_from(table)) or 0 for table in tables}
