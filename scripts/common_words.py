@@ -17,7 +17,9 @@ from dubito.text.words import fold, stem
 
 TARGET = Path(__file__).parents[1] / "src/dubito/lexicon/common"
 INSIDE_A_SENTENCE = re.compile(r"(?<=[a-zàèéìòù,] )[^\W\d_]{2,}|(?<=[ld]['’])[^\W\d_]{2,}")
-HEADER = "# Made by scripts/common_words.py. `stems` are ordinary words; `proper` are names that share a stem with one.\n"
+HEADER = (
+    "# Made by scripts/common_words.py. `stems` are ordinary words; `proper` are names that share a stem with one.\n"
+)
 
 
 def table(path: Path, quoting: int) -> list[dict[str, str]]:
@@ -42,8 +44,15 @@ def write(language: str, texts: list[str]) -> None:
         for word in set(INSIDE_A_SENTENCE.findall(text)):
             (lower if word.islower() else upper)[fold(word)] += 1
     stems = {stem(word, language) for word, count in lower.items() if count >= 2 and count > 0.4 * upper[word]}
-    proper = {word for word, count in upper.items() if count >= 5 and count > 6 * lower[word] and stem(word, language) in stems}
-    lists = (f'{key} = """\n{textwrap.fill(" ".join(sorted(found)), 116)}"""\n' for key, found in {"stems": stems, "proper": proper}.items())
+    proper = {
+        word
+        for word, count in upper.items()
+        if count >= 5 and count > 6 * lower[word] and stem(word, language) in stems
+    }
+    lists = (
+        f'{key} = """\n{textwrap.fill(" ".join(sorted(found)), 116)}"""\n'
+        for key, found in {"stems": stems, "proper": proper}.items()
+    )
     (TARGET / f"{language}.toml").write_text(HEADER + "".join(lists), encoding="utf-8")
 
 

@@ -40,17 +40,13 @@ def amount(tokens: Tokens, at: int) -> Amount | None:
 
 
 def _in_a_name(tokens: Tokens, at: int) -> bool:
-    """COVID-19, G7, F-35, 5G."""
+    """COVID-19, G7, F-35 and 5G, but not EUR500, over-65 or 1-in-5."""
     if not tokens[at][0].isdecimal():
         return False
     before = at - 2 if tokens[at - 1] == "-" and tokens.joined(at - 1) else at - 1
     if tokens.joined(at) and tokens[before].isalpha():
-        return not (
-            tokens.ahead(before, "units")
-            or tokens.ahead(before, "scales")
-            or tokens.behind(before + 1, "bounds")
-            or tokens.among(before, "to")
-        )
+        after_number = tokens.joined(before) and tokens[before - 1 - (tokens[before - 1] == "-")][-1:].isdecimal()
+        return not (after_number or tokens[before] in ("eur", "usd", "gbp") or tokens.among(before, "bounds"))
     return tokens[at - 1] == "covid" or (tokens.joined(at + 1) and tokens[at + 1] in ("g", "s", "d"))
 
 
@@ -76,7 +72,9 @@ def _share(tokens: Tokens, at: int, number: Numeral) -> Amount | None:
 
 def _is_whole(tokens: Tokens, link: int, part: Numeral, whole: Numeral) -> bool:
     """Not "3 in 2019", "5 jobs in 10 years" or "40 shops in 50 towns"."""
-    if tokens.ahead(whole.end, "units"):
+    if (unit := tokens.ahead(whole.end, "units")) and (
+        tokens[link] in ("in", "ogni") or not unit[0].startswith("times")
+    ):
         return False
     return tokens[link] != "in" or part.value == 1 or (link <= part.end + 1 and whole.value in (3, 4, 5, 10, 100))
 

@@ -25,7 +25,7 @@ def parse_date(text: str, order: Order | None = None) -> dt.date:
     """
     short = text.strip()[:_LONGEST]
     try:
-        day = _numeric(short, order) or _worded(short) or _any_language(short)
+        day = _spelled_day(short) or _numeric(short, order) or _month(short) or _any_language(short)
     except InputError:
         raise
     except (ValueError, OverflowError):
@@ -54,11 +54,16 @@ def _numeric(text: str, order: Order | None) -> dt.date | None:
     return dt.date(year, first, second) if month_first else dt.date(year, second, first)
 
 
-def _worded(text: str) -> dt.date | None:
-    found = [period for language in LANGUAGES for period in periods(text, language) if period.first]
-    days = [period for period in found if period.first == period.last]
-    whole = [period for period in found if period.text == text]
-    return next((period.first for period in sorted(days, key=lambda period: period.start) or whole), None)
+def _spelled_day(text: str) -> dt.date | None:
+    """The first day written with a month's name, wherever it stands in the text."""
+    if not re.search("[a-zA-Z]{3}", text):
+        return None
+    found = (period for language in LANGUAGES for period in periods(text, language))
+    return next((p.first for p in found if p.first and p.first == p.last and re.search("[a-zA-Z]", p.text)), None)
+
+
+def _month(text: str) -> dt.date | None:
+    return next((p.first for language in LANGUAGES for p in periods(text, language) if p.text == text), None)
 
 
 def _any_language(text: str) -> dt.date | None:

@@ -29,7 +29,17 @@ def gazetteer(language: str) -> dict[tuple[str, ...], Known]:
             for key, others in table[kind].items():
                 forms = [*_forms(others)] if source == language or language not in LANGUAGES else []
                 known.update(dict.fromkeys([_tokens(key), *forms], Known(key, kind == "places")))
+    if language == "en":
+        for (*head, last), entry in list(known.items()):
+            for ending in ("n", "ns") if entry.place and last.endswith("a") and len(last) > 5 else ():
+                known.setdefault((*head, last + ending), entry)  # Arizonans
     return known
+
+
+@cache
+def first_words(language: str) -> frozenset[str]:
+    """The tokens that a listed name can start with."""
+    return frozenset(name[0] for name in gazetteer(language))
 
 
 def _countries(language: str) -> Iterator[tuple[tuple[str, ...], Known]]:

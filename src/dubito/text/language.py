@@ -9,9 +9,10 @@ from typing import Any
 
 import regex
 
-from dubito.text.words import WORD, fold, word_set
+from dubito.text.words import WORD, fold, is_common, word_set
 
 _SAMPLE = 2000
+_RARE = frozenset({"an", "br", "co", "eo", "fy", "gl", "ht", "ia", "la", "lb", "oc", "qu", "sc", "vo", "wa"})
 _NOT_PROSE = regex.compile(r"https?://\S+|\b(?:www|pic\.twitter)\.\S+|@\w+")
 _FOREIGN_LETTER = regex.compile(r"[\p{L}--[a-zA-ZàèéìòùÀÈÉÌÒÙºª]]", regex.V1)
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}]", regex.V1)
@@ -26,28 +27,45 @@ def detect(text: str) -> str:
     if 2 * sum(bool(_OTHER_SCRIPT.search(word)) for word in found) > len(found):
         return _identify(sample)
     english, italian = (_markers(found, language, "markers") for language in ("en", "it"))
-    foreign = _markers(found, "en", "foreign") + sum(w.islower() and bool(_FOREIGN_LETTER.search(w)) for w in found)
-    known, plain = max(english, italian), sum(word.islower() for word in found)
-    if 3 * foreign > known or plain >= 6 + 8 * known:
-        language = _identify(sample)
-        if language not in ("en", "it"):
-            return language
-    return "it" if 2 * (italian - english) + sum(map(_shape, found)) > 0 else "en"
+    lead = italian - english if abs(italian - english) > 4 else italian - english + sum(map(_lean, found)) / 2
+    likely = "it" if lead > 0 else "en"
+    if _may_be_foreign(found, likely, max(english, italian)) and (other := _identify(sample)) not in ("en", "it"):
+        return other
+    return likely
+
+
+def _may_be_foreign(found: list[str], likely: str, markers: float) -> bool:
+    plain = [word for word in found if word.islower()]
+    signs = _markers(found, "en", "foreign") + sum(bool(_FOREIGN_LETTER.search(word)) for word in plain)
+    signs += len(found) > 1 and found[1].islower() and fold(found[0]) in word_set("words", "en", "foreign")
+    if signs >= 1 and 3 * signs > markers:
+        return True
+    long = [fold(word) for word in plain[:40] if len(word) > 3]
+    return (
+        len(long) >= 2 + bool(markers)
+        and 5 * markers < len(found)
+        and 3 * sum(is_common(word, likely) for word in long) < len(long)
+    )
 
 
 def _markers(found: list[str], language: str, key: str) -> float:
     """Inside a sentence a capital makes a word part of a name (Los Angeles, Di Maio), which counts for little."""
     markers = word_set("words", language, key)
-    named = any(word.islower() for word in found)
-    return sum(0.25 if named and not word.islower() else 1 for word in found if fold(word) in markers)
+    cased = any(word.islower() for word in found) or (key == "foreign" and not all(map(str.isupper, found)))
+    capital = 0.25 if cased else 1
+    weights = (1 if word.islower() else capital for word in found if fold(word) in markers)
+    opening = key != "foreign" and any(word.istitle() and fold(word) in markers and len(word) > 2 for word in found[:1])
+    return sum(weights) + 0.5 * opening
 
 
-def _shape(word: str) -> float:
-    """Above zero for a word that looks Italian, below for one that looks English."""
+def _lean(word: str) -> float:
+    """Above zero for a word that is or looks Italian, below for English. The shape of a name counts for little."""
     if len(word) < 4:
         return 0
-    weight, folded = 1 if word.islower() else 0.2, fold(word)
-    return -weight if _ENGLISH_SHAPE.search(folded) else weight if _ITALIAN_SHAPE.search(folded) else 0
+    folded = fold(word)
+    shape = -1 if _ENGLISH_SHAPE.search(folded) else 1 if _ITALIAN_SHAPE.search(folded) else 0
+    known = (is_common(folded, "it") and folded[-1] in "aeiou") - is_common(folded, "en")
+    return known + shape * (1 if word.islower() else 0.2)
 
 
 def _identify(text: str) -> str:
@@ -59,9 +77,6 @@ def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
-    # Regional languages have three-letter codes, and would take short Italian, Spanish and English texts.
+    # Regional and learned languages would take short Italian, Spanish and English texts.
     identifier.set_languages([code for code in identifier.nb_classes if len(code) == 2 and code not in _RARE])
     return identifier
-
-
-_RARE = frozenset({"an", "br", "co", "eo", "fy", "gl", "ht", "ia", "la", "lb", "oc", "qu", "sc", "vo", "wa"})

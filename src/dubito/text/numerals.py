@@ -1,13 +1,14 @@
 """One number, in digits or in words: "1.234,5", "12 mln", "two and a half million"."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from text_to_num import text2num
 
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.text.tokens import Tokens
+from dubito.text.words import word_set
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _MOST_DIGITS = 24
@@ -25,6 +26,12 @@ class Numeral(NamedTuple):
 
 def numeral(tokens: Tokens, at: int) -> Numeral | None:
     """The number that starts at this token."""
+    if not (
+        tokens[at][-1:].isdecimal()
+        or tokens[at] in _openers(tokens.language)
+        or _value(tokens[at], tokens.language) is not None
+    ):
+        return None
     number = _scaled(tokens, at)
     # "2 milioni e 300 mila", "one million two hundred thousand"
     while number and number.scale >= 100:
@@ -33,6 +40,12 @@ def numeral(tokens: Tokens, at: int) -> Numeral | None:
             break
         number = Numeral(number.value + rest.value, rest.step, rest.end, rest.scale)
     return number
+
+
+@cache
+def _openers(language: str) -> frozenset[str]:
+    """Words that are no number alone, but may start one: "a million", "mezzo miliardo"."""
+    return frozenset[str]().union(*(word_set("quantities", language, key) for key in ("articles", "doubtful", "half")))
 
 
 def _continues(tokens: Tokens, number: Numeral, rest: Numeral) -> bool:
@@ -95,7 +108,10 @@ def _spelled(tokens: Tokens, at: int) -> Numeral | None:
 
 @lru_cache(maxsize=50_000)
 def _value(spelled: str, language: str) -> float | None:
-    if language not in LANGUAGES or len(spelled) < 2 or not spelled[0].isalpha() or spelled in ("oh", "nought"):
+    if language not in LANGUAGES or len(spelled) < 2 or not spelled[0].isalpha():
+        return None
+    # text2num takes these for numbers too, and reads "millions" as one million.
+    if spelled in ("oh", "nought") or (language == "en" and spelled.endswith("s")):
         return None
     for form in (spelled, re.sub("(?<=.)tre$", "tré", spelled)):
         try:

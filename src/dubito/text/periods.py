@@ -2,14 +2,16 @@
 
 import calendar
 import datetime as dt
+import re
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from dubito.text.numerals import numeral
 from dubito.text.tokens import Tokens, phrases
 from dubito.text.words import stop_words
 
-_DAYS = {"decade": 3652.5, "year": 365.25, "month": 30.44, "week": 7, "day": 1}
+_DAYS = {"century": 36525, "decade": 3652.5, "year": 365.25, "month": 30.44, "week": 7, "day": 1}
 
 
 @dataclass(frozen=True)
@@ -37,12 +39,21 @@ class _Found(NamedTuple):
 def periods(text: str, language: str, base: dt.date | None = None) -> list[Period]:
     """Every year, decade, month, day, range and relative time, in order. `base` is the day the text was written."""
     tokens, found, at = Tokens(text, language, "dates"), [], 0
+    spans, openers = phrases("dates", language, "spans").firsts, _openers(language)
     while at < len(tokens):
-        if period := _range(tokens, at, base):
+        opens = tokens[at] in openers or tokens[at][0].isdecimal() or not spans.isdisjoint(tokens.words[at : at + 5])
+        if period := _range(tokens, at, base) if opens else None:
             start, end = tokens.spans[at][0], tokens.spans[period.end - 1][1]
             found.append(Period(start, end, text[start:end], period.first, period.last, period.relative))
         at = period.end if period else at + 1
     return found
+
+
+@cache
+def _openers(language: str) -> frozenset[str]:
+    return frozenset[str]().union(
+        *(phrases("dates", language, key).firsts for key in ("months", "decades", "relative"))
+    )
 
 
 def _range(tokens: Tokens, at: int, base: dt.date | None) -> _Found | None:
@@ -53,15 +64,20 @@ def _range(tokens: Tokens, at: int, base: dt.date | None) -> _Found | None:
     link = tokens.ahead(opening.end, "and" if between else "to") or tokens.ahead(opening.end, "to")
     if link is None:
         return opening
-    closing, short = _absolute(tokens, link[1]), tokens[link[1]]
-    if closing is None and len(short) == 2 and short.isdecimal() and tokens.joined(link[1]):
-        closing = _years(link[1] + 1, opening.first.year // 100 * 100 + int(short))
+    closing, short = _absolute(tokens, link[1]), link[1] + (tokens[link[1]] == "'")
+    if closing is None and len(tokens[short]) == 2 and tokens[short].isdecimal():
+        if tokens.joined(short) and not _measures(tokens, short):
+            closing = _years(short + 1, opening.first.year // 100 * 100 + int(tokens[short]))
     if closing and closing.first and closing.first > opening.first:
         return _Found(closing.end, opening.first, closing.last)
     return opening
 
 
 def _absolute(tokens: Tokens, at: int) -> _Found | None:
+    if (decade := tokens.ahead(at, "decades")) and tokens.among(at - 1, "decade_cues"):
+        return _years(decade[1], int(decade[0]), 10)
+    if dotted := re.fullmatch(r"(\d\d?)\.(\d\d?)\.(\d{4})", tokens[at]):
+        return _in_month(at + 1, int(dotted[3]), int(dotted[2]), int(dotted[1]))
     if not (tokens[at].isdecimal() or tokens.among(at, "months")):
         return None
     return _numeric_day(tokens, at) or _month_of_year(tokens, at) or _decade(tokens, at) or _year(tokens, at)
@@ -184,8 +200,6 @@ def _relative(tokens: Tokens, at: int, base: dt.date | None) -> _Found | None:
         unit, offset = named[0].split()
         return _shifted(named[1], base, unit, int(offset))
     recent = tokens.among(at, "recent")
-    if not any(tokens.among(near, "spans") for near in range(at + 1, at + 5)):
-        return None
     number = numeral(tokens.under("quantities"), at + recent)
     if not (number or recent or tokens.among(at, "articles")):
         return None
@@ -202,8 +216,8 @@ def _shifted(end: int, base: dt.date | None, unit: str, offset: int) -> _Found:
     """The calendar year, month, week or day that lies `offset` of them from `base`."""
     if base is None or not 200 < base.year < 9000:
         return _Found(end, None, None, True)
-    if unit in ("year", "decade"):
-        return _years(end, base.year + offset * (10 if unit == "decade" else 1))._replace(relative=True)
+    if _DAYS[unit] > 365:
+        return _years(end, base.year + offset * round(_DAYS[unit] / _DAYS["year"]))._replace(relative=True)
     if unit == "month":
         year, month = divmod(base.year * 12 + base.month - 1 + offset, 12)
         return _Found(

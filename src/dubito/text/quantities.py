@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from dubito.text.amounts import Amount, amount
-from dubito.text.periods import periods
+from dubito.text.periods import Period, periods
 from dubito.text.tokens import Tokens
 from dubito.text.words import stem, stop_words
 
@@ -36,12 +36,22 @@ class Quantity:
 
 
 def quantities(text: str, language: str) -> list[Quantity]:
-    """Every quantity, in order. Years, dates and numbers inside names (COVID-19) are none."""
+    """Every quantity, in order. Years, dates and numbers inside names (COVID-19) are none. Durations are."""
     tokens = Tokens(text, language, "quantities")
-    dated = {
-        at for period in periods(text, language, None) if not period.relative for at in range(period.start, period.end)
-    }
-    return [_bounded(tokens, found) for found in _paired(tokens, list(_amounts(tokens, dated)))]
+    found = list(_amounts(tokens, set()))
+    if any(each.unit in (None, "ordinal") or each.value > 999 or "/" in text for each in found):
+        dates = [
+            period for period in periods(text, language) if not period.relative or not _is_duration(period, language)
+        ]
+        if dates:
+            found = list(_amounts(tokens, {at for period in dates for at in range(period.start, period.end)}))
+    return [_bounded(tokens, each) for each in _paired(tokens, found)]
+
+
+def _is_duration(period: Period, language: str) -> bool:
+    """Tells "five years ago" from "on 5 May"."""
+    tokens = Tokens(period.text, language, "dates")
+    return any(tokens.among(at, "spans") for at in range(len(tokens)))
 
 
 def _amounts(tokens: Tokens, dated: set[int]) -> Iterator[Amount]:

@@ -13,7 +13,7 @@ _INVISIBLE = regex.compile(r"[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _ENTITY = regex.compile(r"&#?\w{2,8};")
 _TAG = regex.compile(r"(?<!\w)[#@](\d*\p{L}\w*)|(?<=\p{L}|\d)#(\p{L}\w*)")
 _JOINT = regex.compile(
-    r"_+|(?<=\p{Ll})(?<!Ma?c)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\d)|(?<=\d)(?=\p{L}{3})"
+    r"_+|(?<=\p{Ll})(?<!Ma?c)(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\d)|(?<=\d)(?=\p{Lu}\p{L}{2}|\p{Ll}{3})"
 )
 _STRETCHED = regex.compile(r"(?<!\p{L})\p{Latin}+")
 _RUN = regex.compile(r"(\p{L})\1{2,}", regex.I)

@@ -9,7 +9,7 @@ from dubito.text.words import fold
 
 # Links and handles are one token each, so that no number is read out of them.
 _TOKEN = re.compile(
-    r"(?:https?://|www\.|pic\.twitter\.)\S+|@\w+|\d{1,2}:\d\d(?!\d)"
+    r"(?:https?://|www\.|pic\.twitter\.)\S+|@\w+|\d{1,2}(?::\d\d)+(?!\d)|\(min\. ?[-\d:.]+\)"
     r"|(?<![\d.,])\d{1,3}(?:[ \u202f\u2009']\d00|[\u202f\u2009']\d{3})(?:[ \u202f\u2009']\d{3})*(?![\d%]|[.,]\d)"
     r"|(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*|[^\W\d_]+|\S"
 )
@@ -20,6 +20,7 @@ class Phrases:
 
     def __init__(self, meanings: dict[str, str]) -> None:
         self.meanings = {tuple(p.split("_")): meaning for meaning, listed in meanings.items() for p in listed.split()}
+        self.firsts = frozenset(phrase[0] for phrase in self.meanings)
         self.longest = max(map(len, self.meanings), default=0)
 
 
@@ -66,6 +67,8 @@ class Tokens:
     def ahead(self, at: int, key: str) -> tuple[str, int] | None:
         """The meaning and the end of the longest listed phrase that starts at this token."""
         listed = phrases(self.topic, self.language, key)
+        if self[at] not in listed.firsts:
+            return None
         for end in range(min(at + listed.longest, len(self.words)), at, -1):
             if meaning := listed.meanings.get(tuple(self.words[at:end])):
                 return meaning, end

@@ -67,6 +67,13 @@ def stem(word: str, language: str) -> str:
         return str(stemmer.stemWord(word)) if stemmer else word
 
 
+def is_common(word: str, language: str) -> bool:
+    """Whether a folded word is an ordinary one of English or Italian, rather than a name or a foreign word."""
+    if language not in LANGUAGES or word in word_set("common", language, "proper"):
+        return False
+    return stem(word, language) in word_set("common", language, "stems")
+
+
 def stems(text: str, language: str) -> list[str]:
     """The stems of the content words, in order."""
     stop = stop_words(language)

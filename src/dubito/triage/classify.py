@@ -2,8 +2,9 @@
 
 from dubito.lexicon import LANGUAGES, say
 from dubito.records import Ambiguity, Category, Claim, Span
+from dubito.text.statements import to_statement
 from dubito.triage.assertion import lack
-from dubito.triage.context import gaps
+from dubito.triage.context import dangling, occasion
 from dubito.triage.debunk import debunk
 from dubito.triage.reading import Finding, Sentence, read
 
@@ -34,8 +35,10 @@ def triage(claim: Claim) -> Ambiguity:
         return _report(claim, Category.MISSING_INFORMATION, [missing.finding for missing in found], checkable=checkable)
     question = _question(asserting)
     underlying = (denial and denial.denied) or (question and _statement(question))
+    # A debunk that names no place or time is still first of all a debunk: its rating must never be lent.
+    gaps = dangling(sentences) + ([] if denial else occasion(claim, sentences))
     found_in = {
-        Category.LACK_OF_CONTEXT: gaps(claim, sentences),
+        Category.LACK_OF_CONTEXT: gaps,
         Category.DISCORDANT_LABEL: [denial.finding] if denial else [],
         Category.CLAIM_AS_QUESTION: [Finding("question", question.span())] if question else [],
     }
@@ -53,8 +56,6 @@ def _question(asserting: list[Sentence]) -> Sentence | None:
 
 
 def _statement(question: Sentence) -> str:
-    from dubito.text.statements import to_statement
-
     if tag := question.find("tag"):
         return question.text[: tag.start()].rstrip(" ,.:") + "."
     return to_statement(question.text, question.language)[0]

@@ -3,75 +3,87 @@
 from collections.abc import Iterator
 
 from dubito.records import Claim
+from dubito.text.words import word_set
 from dubito.triage.reading import Finding, Sentence
 
 # A longer passage mostly explains itself, and flagging each "we" or "last year" in it would flag every quotation.
 _SHORT = 20
 _BARE = 10
+_PERSONAL = ("he", "she", "they", "his", "her", "their", "lui", "lei", "loro")
 
 
-def gaps(claim: Claim, sentences: list[Sentence]) -> list[Finding]:
-    """What the claim leaves open, less what its speaker, venue and date supply."""
-    length = sum(sentence.length for sentence in sentences)
-    if length > 2 * _SHORT:
+def dangling(sentences: list[Sentence]) -> list[Finding]:
+    """A pronoun with nothing before it to refer to. No speaker or date says who "they" are."""
+    first, length = sentences[0], _length(sentences)
+    if length > 2 * _SHORT or first.find("dummy") or first.find("reported"):
         return []
-    named = any(sentence.names for sentence in sentences)
-    found = list(_references(sentences[0], named, length))
-    if length <= _SHORT:
-        if not named and not claim.speaker:
-            found += _standpoint(claim, sentences)
-        if not claim.date:
-            found += _times(sentences, named)
-    if not (found or named or claim.speaker or claim.date or claim.venue) and length <= _BARE:
-        found += _unanchored(sentences[0])
-    return found
-
-
-def _references(first: Sentence, named: bool, length: int) -> Iterator[Finding]:
-    """Pronouns with nothing before them to refer to. No speaker or date says who "they" are."""
-    if first.find("dummy"):
-        return
     if match := first.find("pronoun"):
-        personal = match["at"] in ("he", "she", "they", "his", "her", "their", "lui", "lei", "loro")
-        if personal or not named:
-            yield first.finding("pronoun", match)
-    elif named or length > _SHORT:
-        return
-    elif match := first.find("subject"):
-        yield first.finding("subject", match)
-    elif (match := first.find("stray_pronoun")) and (
-        " " in match[0] or sum(verb < match.start() for verb in first.verbs) < 2
-    ):
-        # In "Cats purr when they are hurt" the pronoun has its noun.
-        if match[0] not in ("they", "them") or not first.verbs or match.start() < first.verbs[0]:
-            yield first.finding("pronoun", match)
+        return [first.finding("pronoun", match)] if match["at"] in _PERSONAL or not _is_named(sentences) else []
+    if length > _SHORT:
+        return []
+    if match := first.find("subject"):
+        return [] if _is_named(sentences) else [first.finding("subject", match)]
+    if (match := first.find("stray_pronoun")) and not _has_antecedent(first, match[0], match.start()):
+        return [] if _is_named(sentences) else [first.finding("pronoun", match)]
+    return []
+
+
+def _has_antecedent(sentence: Sentence, pronoun: str, position: int) -> bool:
+    """As in "Cats purr when they are hurt": a clause with a subject of its own comes first."""
+    if " " in pronoun:
+        return False
+    earlier = [verb for verb in sentence.verbs if 0 < verb < position]
+    return bool(sentence.part(0, position).find("subordinate")) or len(earlier) >= (2 if pronoun == "it" else 1)
+
+
+def occasion(claim: Claim, sentences: list[Sentence]) -> list[Finding]:
+    """What only the speaker, the venue or the date can tell, less those that the claim comes with."""
+    length = _length(sentences)
+    if length > _SHORT:
+        return []
+    found = [] if claim.speaker else list(_standpoint(claim, sentences))[:1]
+    if not claim.date:
+        found += list(_times(sentences))[:1]
+    if found or claim.speaker or claim.date or claim.venue or length > _BARE:
+        return found
+    return list(_unanchored(sentences))
+
+
+def _length(sentences: list[Sentence]) -> int:
+    return sum(sentence.length for sentence in sentences)
+
+
+def _is_named(sentences: list[Sentence]) -> bool:
+    generic = word_set("triage", sentences[0].language, "generic_names")
+    return any(name.key not in generic for sentence in sentences for name in sentence.names)
 
 
 def _standpoint(claim: Claim, sentences: list[Sentence]) -> Iterator[Finding]:
     for key in ("speaker",) if claim.venue else ("place", "speaker", "role"):
         for sentence in sentences:
-            if (match := sentence.find(key)) and not (sentence.asks and key != "place"):
+            # In a question, "we" and "the government" are the reader's own.
+            if (key == "place" or not sentence.asks) and (match := sentence.find(key)) and not _is_named(sentences):
                 yield sentence.finding(key, match)
-                return
 
 
-def _times(sentences: list[Sentence], named: bool) -> Iterator[Finding]:
+def _times(sentences: list[Sentence]) -> Iterator[Finding]:
     found = [(sentence, period) for sentence in sentences for period in sentence.periods]
     if all(period.relative for _, period in found):
         for sentence, period in found:
-            # "Today" mostly means nowadays, and "the last ten years" shifts little from one year to the next.
-            loose = period.text.lower() in ("today", "oggi") or (
-                named and any(q.start >= period.start and q.end <= period.end for q in sentence.quantities)
-            )
-            if not loose:
+            nowadays = period.text.lower() in word_set("triage", sentence.language, "nowadays")
+            titled = period.start > 0 and period.text.istitle()
+            # With a name to go by, "in March" and "the last ten years" are close enough.
+            near = sentence.part(period.start, period.end).find("near") and not (sentence.asks or titled)
+            if not nowadays and (near or not _is_named(sentences)):
                 yield Finding("time", sentence.span(period.start, period.end))
-                return
 
 
-def _unanchored(sentence: Sentence) -> Iterator[Finding]:
+def _unanchored(sentences: list[Sentence]) -> Iterator[Finding]:
+    sentence = sentences[0]
     if sentence.periods or sentence.find("general"):
         return
     if match := sentence.find("trend"):
-        yield sentence.finding("trend", match)
-    elif not sentence.verbs and sentence.quantities:
+        if not _is_named(sentences):
+            yield sentence.finding("trend", match)
+    elif not sentence.verbs and any(each.start == 0 for each in sentence.quantities) and not _is_named(sentences):
         yield Finding("trend", sentence.span())

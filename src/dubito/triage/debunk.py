@@ -2,25 +2,21 @@
 
 from typing import NamedTuple
 
-import regex
-
-from dubito.lexicon import lexicon
+from dubito.text.statements import negate
 from dubito.triage.reading import Finding, Sentence
 
 _HEADLINE_WORDS = 35
-# After these markers stands the claim itself. After the others ("No,") stands its denial.
-_STATES_CLAIM = regex.compile(
-    r"(?:that|che|cui|claims?|claimed|says?|said|evidence|proof)\s*$|^(?:myth|hoax|fake|false|bufala|falso|debunked|notizia)"
-)
 
 
 class Debunk(NamedTuple):
+    """The marker of a debunk and, where the wording gives it, the claim denied."""
+
     finding: Finding
     denied: str | None
 
 
 def debunk(sentences: list[Sentence]) -> Debunk | None:
-    """The marker of a debunk and, where the wording gives it, the claim denied. A plain negation is no debunk."""
+    """What shows the text to be a debunk, if something does. A plain negation does not."""
     if sum(sentence.length for sentence in sentences) > _HEADLINE_WORDS:
         return None
     first = sentences[0]
@@ -28,61 +24,63 @@ def debunk(sentences: list[Sentence]) -> Debunk | None:
         return found
     if first.asks or first.find("reported"):
         return None
-    match = first.find("debunk") or (first.find("negation") and first.find("fact_check"))
-    if match:
-        rest = first.text[match.end() :].strip()
-        inner = Sentence(rest, list(range(len(rest))), first.language).find("debunk")
-        stated = _STATES_CLAIM.search(inner[0] if inner else match[0])
-        rest = rest[inner.end() :] if inner else rest
-        labelled = match[0].rstrip()[-1] in ":!,—-" and not inner
-        denied = (_affirm(rest, first) or rest if labelled else rest) if stated else _affirm(rest, first)
-        return Debunk(first.finding("debunk", match), _tidy(_without_aside(denied, first)))
-    return _aside(first)
+    return _leading(first) or _trailing(first)
 
 
 def _verdict_apart(first: Sentence, second: Sentence) -> Debunk | None:
-    """ "Did X happen? No." and "False! X did not happen."."""
-    if regex.fullmatch(r"(?:no|nope|false|falso|bufala|fake news)\W*", first.plain):
-        return Debunk(Finding("debunk", first.span()), _tidy(_affirm(second.text, second)))
-    if regex.match(
-        r"(?:no|nope|not (?:really|true|quite)|non (?:proprio|è vero|è cosi)|(?:it's |that's |è (?:una )?)?(?:false|falso|bufala))(?:[,.!:]|$)",
-        second.plain,
-    ):
-        return Debunk(Finding("debunk", second.span()), None if first.asks else _tidy(first.text))
+    """As in "False! X did not happen" and "Did X happen? No." The claim of a question is worked out elsewhere."""
+    if (match := first.find("ruling")) and first.length <= 2:
+        return Debunk(first.finding("debunk", match), _affirmed(second))
+    if match := second.find("ruling"):
+        return Debunk(second.finding("debunk", match), None if first.asks else _affirmed(first) or _stated(first))
     return None
 
 
-def _aside(sentence: Sentence) -> Debunk | None:
-    padded = Sentence(" " + sentence.text, [0, *range(len(sentence.text))], sentence.language)
-    if match := padded.find("debunk_aside"):
-        rest = (padded.text[: match.start()] + padded.text[match.end() :]).strip()
-        verdict = (
-            match.end() == len(padded.text)
-            and match.end("at") >= len(padded.plain.rstrip(" .!"))
-            and not regex.match("despite|contrary|in spite|as |come |nonostante|whatever|malgrado", match["at"])
-        )
-        denied = _affirm(rest, sentence) or (rest if verdict else None)
-        if denied:
-            return Debunk(Finding("debunk", sentence.span(match.start("at") - 1, match.end("at") - 1)), _tidy(denied))
-    if match := sentence.find("debunk_media"):
-        return Debunk(sentence.finding("debunk", match), _tidy(_affirm(sentence.text, sentence)))
+def _leading(sentence: Sentence) -> Debunk | None:
+    """A marker, then the claim ("It is false that X"), its denial ("No, not X") or either ("False: ...")."""
+    for key in ("before_claim", "before_denial", "before_either", "fact_check"):
+        if not (match := sentence.find(key)) or match.end() >= len(sentence.text):
+            continue
+        rest = sentence.part(match.end(), len(sentence.text))
+        if inner := _leading(rest) or _trailing(rest):
+            denied = inner.denied
+        elif key == "fact_check" and not rest.find("negation"):
+            return None
+        elif key == "before_claim":
+            denied = _stated(rest)
+        else:
+            denied = _affirmed(rest) or (_stated(rest) if key == "before_either" else None)
+        return Debunk(sentence.finding("debunk", match), denied)
     return None
 
 
-def _without_aside(text: str | None, sentence: Sentence) -> str | None:
-    match = text and Sentence(text, [], sentence.language).find("debunk_aside")
-    return text[: match.start()] if text and match else text
-
-
-def _affirm(text: str, sentence: Sentence) -> str | None:
-    """The text without its negation. None when it has none, or more than one."""
-    for rule in lexicon("triage", sentence.language)["affirm"]:
-        affirmed, count = regex.subn(rule["find"], rule["put"], text, count=1, flags=regex.I)
-        if count:
-            return None if Sentence(affirmed, [], sentence.language).find("negation") else str(affirmed)
+def _trailing(sentence: Sentence) -> Debunk | None:
+    """As in "Not X, despite viral posts", "X: that is false" and "This photo does not show X"."""
+    if (match := sentence.find("aside")) and sentence.find("negation"):
+        rest = sentence.part(0, match.start()) if match.start() else sentence.part(match.end(), len(sentence.text))
+        return Debunk(sentence.finding("debunk", match), _affirmed(rest))
+    if match := sentence.find("claim_is_false"):
+        return Debunk(sentence.finding("debunk", match), _stated(sentence.part(*match.span("claim"))))
+    if match := sentence.find("after_either"):
+        rest = sentence.part(0, match.start())
+        return Debunk(sentence.finding("debunk", match), _affirmed(rest) or _stated(rest))
+    if match := sentence.find("fake_media"):
+        return Debunk(sentence.finding("debunk", match), _affirmed(sentence))
     return None
 
 
-def _tidy(text: str | None) -> str | None:
-    body = (text or "").strip(" ,.:;!—-")
+def _affirmed(denial: Sentence) -> str | None:
+    """The positive claim. None unless the sentence has exactly one negation."""
+    if not (negation := denial.find("negation")):
+        return None
+    readings = [negate(_stated(denial) or "", denial.language)]
+    if negation[0] in ("non", "not"):
+        # `negate` will not undo a denial whose subject is an amount, but a headline does mean just that.
+        readings.append(denial.text[: negation.start()] + denial.text[negation.end() + 1 :])
+    positive = (Sentence(reading, [], denial.language) for reading in readings)
+    return next((_stated(claim) for claim in positive if not claim.find("negation")), None)
+
+
+def _stated(sentence: Sentence) -> str | None:
+    body = sentence.text.strip(" ,.:;!—-")
     return f"{body[0].upper()}{body[1:]}." if body else None

@@ -17,6 +17,8 @@ from dubito.triage.predicates import finite_verbs
 
 # Quotation marks and an editor's brackets change nothing of what a sentence asserts.
 _DECORATION = regex.compile(r"""\[(?:\.\.\.|…)\]|\((?:\.\.\.|…)\)|[«»“”"\[\]*_]|(?<!\w)'(?=\w)""")
+_QUESTION_MARK = regex.compile(r"(?r)[?？؟][^\w?？؟]*")
+_EXTRA_SPACE = regex.compile(r"(?<!\s)\s++(?=[,.:;?!](?!\w))|(?<=[lL]['’])\s+|(?<=\s)\s+")
 _IS = regex.compile(r"(?<!\w)(?:[èÈé]|[eE]['’]|[eE]\u0300)(?!\w)")
 
 
@@ -43,7 +45,7 @@ class Sentence:
             folded[found.start()] = "è"
         self.plain = "".join(folded)
         self.length = len(regex.findall(r"\w+", self.plain))
-        self.asks = "?" in regex.search(r"(?r)\W*$", text)[0]  # type: ignore[index]
+        self.asks = bool(_QUESTION_MARK.match(text))
 
     def find(self, key: str) -> regex.Match[str] | None:
         """The first match of one of the lexicon's patterns."""
@@ -53,6 +55,10 @@ class Sentence:
     def span(self, start: int = 0, end: int | None = None) -> Span:
         """Where a part of the sentence stands in the claim as typed."""
         return Span(start=self._positions[start], end=self._positions[(end or len(self.text)) - 1] + 1)
+
+    def part(self, start: int, end: int) -> "Sentence":
+        """A stretch of the sentence, to be read as one."""
+        return Sentence(self.text[start:end], self._positions[start:end], self.language)
 
     def finding(self, message: str, match: regex.Match[str]) -> Finding:
         """A finding that points at a match."""
@@ -82,18 +88,7 @@ def read(text: str, language: str) -> list[Sentence]:
     masked = _DECORATION.sub(lambda found: " " * len(found[0]), mask(text))
     found = []
     for span in sentences(masked, language):
-        kept = [
-            at
-            for at in range(span.start, span.end)
-            if not masked[at].isspace()
-            or not (
-                masked[at + 1].isspace()
-                or masked[at + 1] in ",.:;?!"
-                or masked[at - 1] in "'’"
-                and masked[at - 2] not in "eEs"
-            )
-        ]
-        sentence = Sentence("".join(" " if masked[at].isspace() else masked[at] for at in kept), kept, language)
-        if sentence.length:
-            found.append(sentence)
-    return found
+        dropped = {at for gap in _EXTRA_SPACE.finditer(masked, span.start, span.end) for at in range(*gap.span())}
+        kept = [at for at in range(span.start, span.end) if at not in dropped]
+        found.append(Sentence("".join(" " if masked[at].isspace() else masked[at] for at in kept), kept, language))
+    return [sentence for sentence in found if sentence.length]
