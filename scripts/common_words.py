@@ -1,4 +1,4 @@
-"""Rebuilds src/dubito/lexicon/common: which words are ordinary, so that a capital at the head of a sentence can be read.
+"""Rebuilds src/dubito/lexicon/common: the ordinary words, whose capital at the head of a sentence makes no name.
 
     python scripts/common_words.py DATA
 

@@ -65,9 +65,13 @@ def _range(tokens: Tokens, at: int, base: dt.date | None) -> _Found | None:
     if link is None:
         return opening
     closing, short = _absolute(tokens, link[1]), link[1] + (tokens[link[1]] == "'")
-    if closing is None and len(tokens[short]) == 2 and tokens[short].isdecimal():
-        if tokens.joined(short) and not _measures(tokens, short):
-            closing = _years(short + 1, opening.first.year // 100 * 100 + int(tokens[short]))
+    if (
+        closing is None
+        and re.fullmatch(r"\d\d", tokens[short])
+        and tokens.joined(short)
+        and not _measures(tokens, short)
+    ):
+        closing = _years(short + 1, opening.first.year // 100 * 100 + int(tokens[short]))
     if closing and closing.first and closing.first > opening.first:
         return _Found(closing.end, opening.first, closing.last)
     return opening

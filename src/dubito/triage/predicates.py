@@ -60,6 +60,8 @@ def _sits_like_a_verb(seat: _Seat, language: str) -> bool:
         return False
     if not before.isalnum() or _listed(before, language, "determiners"):
         return False
+    if after in ("off", "up", "out", "down", "away") and _agrees(seat):
+        return True
     named = typed.islower() and typed_after[:1].isupper()
     takes_object = _listed(after, language, "objects") or (after.isdecimal() and len(after) != 4) or named
     if language == "it":
@@ -90,8 +92,14 @@ def _is_english_verb(seat: _Seat) -> bool:
         return before not in ("the", "a", "of", "in") and typed[1] != "May"
     if not before.isalnum() or _listed(word, "en", "not_verbs") or _listed(before, "en", "determiners"):
         return word == "says" or (word.endswith("ed") and _listed(after, "en", "objects"))
+    if (
+        before in ("it", "he", "she", "they", "we", "rarely", "never")
+        and word not in stop_words("en")
+        and word.isalpha()
+    ):
+        return True
     if word.endswith("ed") and len(word) > 3:
-        return word != "explained" or bool(after)
+        return word not in ("explained", "answered", "examined", "revisited") or bool(after)
     bases = {word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y"}
     if bases & word_set("predicates", "en", "verbs"):
         return True

@@ -1,0 +1,44 @@
+"""`dubito challenge`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dubito.errors import InputError
+
+
+def challenge(
+    file: Annotated[Path, typer.Argument(help="Claims or checks, in any format that `archive import` takes.")],
+    seed: Annotated[int, typer.Option(help="The same seed gives the same rewrites by rule.")] = 0,
+    chat: Annotated[bool, typer.Option("--chat", help="Ask the chat model of the settings first.")] = False,
+) -> None:
+    """Rewrite claims as headlines and as posts, to test matching. Prints JSON lines."""
+    from dubito.evaluation.challenge import challenge_rows, chat_writer
+    from dubito.ingest.entries import EntryReader
+    from dubito.progress import track
+    from dubito.settings import load_settings
+
+    settings, writer = load_settings(), None
+    if chat:
+        from dubito.models import Models
+        from dubito.models.chat import ChatClient
+
+        server = settings.questions
+        if not server.chat_url:
+            raise InputError("--chat needs a server. Set chat_url under [questions] in the settings.")
+        client = ChatClient(server.chat_url, server.chat_model, server.chat_key and server.chat_key.get_secret_value())
+        writer = chat_writer(client, Models(settings.models).entailer)
+    reader = EntryReader(settings.desk)
+    entries = {entry.identity: entry for entry in reader.read([file])}
+    if not entries:
+        raise InputError(f"{file} holds no claims. Give one a line, or a table with a 'claim' column.")
+    for entry in track(entries.values(), "Rewriting", len(entries)):
+        for row in challenge_rows(entry, seed, writer):
+            print(json.dumps(row, ensure_ascii=False))
+    for skipped in reader.summary.skipped:
+        print(f"Skipped {skipped.row or skipped.file}: {skipped.cause}", file=sys.stderr)
+    if reader.summary.skipped:
+        raise typer.Exit(1)
