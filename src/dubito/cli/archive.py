@@ -35,13 +35,15 @@ class Format(StrEnum):
 
 
 @contextmanager
-def _open(archive: str | None, *, reading: bool = False) -> Iterator[tuple["Settings", "Store"]]:
-    from dubito.models import Models
+def _open(
+    archive: str | None, *, reading: bool = False, ray: str | None = None
+) -> Iterator[tuple["Settings", "Store"]]:
+    from dubito.batch.embedding import embedder
     from dubito.settings import load_settings
     from dubito.store import Store
 
     settings = load_settings(archive=archive)
-    with closing(Store(settings.archive, Models(settings.models).embedder)) as store:
+    with embedder(settings.models, ray) as model, closing(Store(settings.archive, model)) as store:
         if not store.exists and reading:
             print(f"There is no archive at {store.name} yet, so it counts as empty.", file=sys.stderr)
         yield settings, store
@@ -80,13 +82,14 @@ def _import(
     as_json: bool,
     columns: Mapping[str, str] | None = None,
     date_order: str | None = None,
+    ray: str | None = None,
 ) -> "Summary":
     from dataclasses import asdict
 
     from dubito.ingest.entries import import_files
     from dubito.publish.report import printable
 
-    with _open(archive) as (settings, store):
+    with _open(archive, ray=None if dry_run else ray) as (settings, store):
         summary = import_files(
             store.archive, paths, desk=settings.desk, columns=columns, date_order=date_order, dry_run=dry_run
         )
@@ -105,13 +108,14 @@ def import_(
         list[str] | None, typer.Option(metavar="FIELD=NAME", help="Read a field from this column. Repeatable.")
     ] = None,
     date_order: Annotated[str | None, typer.Option(metavar="DMY|MDY", help="How to read 01/02/2024.")] = None,
+    ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Embed on this Ray cluster.")] = None,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Add or correct checks from CSV, Excel, JSON, ClaimReview or saved pages."""
     from dubito.ingest.columns import parse_columns
 
-    summary = _import(files, archive, dry_run, as_json, parse_columns(column or []), date_order)
+    summary = _import(files, archive, dry_run, as_json, parse_columns(column or []), date_order, ray)
     if summary.skipped:
         raise typer.Exit(1 if summary.added + summary.updated + summary.unchanged else 2)
 

@@ -1,5 +1,7 @@
 """The article on a web page, without what surrounds it."""
 
+import warnings
+
 from dubito.ingest.pages import page_date, parse_page
 from dubito.ingest.prose import Document
 
@@ -15,7 +17,8 @@ _AROUND = " | ".join(
 
 def read_article(data: bytes, name: str) -> Document:
     """Paragraphs, and the date of publication if the page states one."""
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # it misses a proxy library that is of no use here
+        import trafilatura
 
     tree = parse_page(data, name)
     date = page_date(tree)

@@ -41,8 +41,8 @@ class Dataset(Record):
     note: str | None = None
     base: str = ""
     daily: bool = False
-    files: dict[str, Published] = Field({})
-    starter: list[str] = Field([])
+    files: dict[str, Published] = Field(default={})
+    starter: list[str] = Field(default=[])
 
 
 @cache

@@ -16,7 +16,7 @@ from dubito.ingest.limits import MAX_FILE, MAX_UNPACKED, MB, check_size
 STDIN = "-"
 ZIP, OLE, PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
 # Left to choose among all code pages, the detector takes a few Italian accents for Baltic or Arabic.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def name_of(path: str | Path) -> str:
@@ -72,12 +72,12 @@ def decode(data: bytes, name: str, *, declared: bool = False) -> str:
     """The text of a file, with line ends as `\\n`. A web page has `declared` its encoding, and may use any."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(
-        data, cp_isolation=None if declared else ENCODINGS, threshold=1.0, preemptive_behaviour=declared
-    ).best()
-    if best is None or "\0" in str(best):
+    found = from_bytes(data, cp_isolation=None if declared else ENCODINGS, threshold=0.5, preemptive_behaviour=declared)
+    # Bytes are not valid UTF-8 by chance, however odd a tweet full of emoji looks.
+    best = min(found, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    if best is None or str(best).count("\0") > 2 + len(data) / 50:
         raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
-    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+    return str(best).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def check_unpacked(file: IO[bytes], name: str) -> None:

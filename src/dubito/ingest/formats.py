@@ -20,6 +20,7 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (*_LINES, *_JSON, *_TABLES, *_WORKBOOKS, *PAGE_SUFFIXES)
 
 _OPENS_AS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
+_HAS_JSON_LINE = re.compile(r'^\{ ?"[^"\n]+" ?:', re.MULTILINE)
 _PACKED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"7z\xbc\xaf")
 
 
@@ -28,8 +29,10 @@ def read_rows(path: str | Path, columns: Columns) -> Iterator[Row]:
     name, suffix = name_of(path), Path(path).suffix.lower()
     with opened(path) as file:
         size, head = size_of(file), file.read(8)
+        if not size:
+            raise InputError(f"{name} is empty. Check that it was saved or exported in full.")
         check_size(name, size, MAX_STREAMED)
-        if size > STREAM_FROM and (prefix := stream_prefix(file)):
+        if size > STREAM_FROM and suffix not in _LINES and (prefix := stream_prefix(file)):
             yield from stream_json(file, prefix, name, columns)
             return
         check_size(name, size, MAX_FILE)
@@ -50,6 +53,6 @@ def _text_rows(data: bytes, name: str, suffix: str, columns: Columns) -> Iterato
     if suffix in PAGE_SUFFIXES or is_page(data):
         return page_rows(data, name)
     text = decode(data, name)
-    if suffix in _LINES + _JSON or _OPENS_AS_JSON.match(text):
+    if suffix in _LINES + _JSON or _OPENS_AS_JSON.match(text) or _HAS_JSON_LINE.search(text, 0, 10_000):
         return read_json(text, name, columns, by_line=suffix in _LINES)
     return read_delimited(text, name, columns, table=suffix in _TABLES + _WORKBOOKS)

@@ -91,7 +91,9 @@ def _about_page(tree: Any, markup: list[Any]) -> dict[str, Any]:
         "//*[@itemprop='datePublished']/@content | //*[@itemprop='datePublished']/@datetime",
         "(//article//time)[1]/@datetime",
     ]
-    articles = [n for n in nodes_in(markup) if any(is_a(n, kind) for kind in ("Article", "Posting", "WebPage"))]
+    articles = [
+        n for n in nodes_in(markup) if any(is_a(n, kind) for kind in ("Article", "Posting", "WebPage", "ClaimReview"))
+    ]
     return {
         "title": first(meta("og:title"), "//title/text()"),
         "url": address(first("//link[@rel='canonical']/@href", meta("og:url"))),

@@ -2,13 +2,15 @@
 
 import datetime as dt
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 from dubito.lexicon import LANGUAGES, lexicon
 
-_HALF_CHARACTER = re.compile("[\ud800-\udfff\0]")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_LOOSE_ACCENT = re.compile("[A-Za-z][\u0300-\u036f]+")  # as macOS writes them
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Row:
     def text(self, name: str) -> str | None:
         """A field as trimmed text. None if it is empty or holds only a placeholder such as "n/a"."""
         text = as_text(self.values.get(name)).strip()
+        text = _LOOSE_ACCENT.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
         return None if not text or (name not in ("claim", "id") and text.lower() in _blanks()) else text
 
     def language(self) -> str | None:
@@ -41,7 +44,7 @@ def as_text(value: Any) -> str:
     """A cell as a person sees it. Spreadsheets turn "False" into a Boolean and 7 into 7.0."""
     if isinstance(value, str):
         # A tweet cut in the middle of an emoji leaves half a character, which no database takes.
-        return _HALF_CHARACTER.sub("\ufffd", value)
+        return _HALF_CHARACTER.sub("\ufffd", value).replace("\0", "")
     if value is None or value != value:
         return ""
     if isinstance(value, float) and value.is_integer():

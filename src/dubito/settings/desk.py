@@ -17,9 +17,9 @@ class DeskSettings(Section):
     """The `[desk]` table."""
 
     name: str | None = None
-    url: str | None = Field(None, pattern=r"^https?://\S+$")
-    scale: dict[Label, str] = Field({}, description="The words that the desk publishes for each label.")
-    ratings: dict[str, Label] = Field({}, description="More words to recognise on import.")
+    url: str | None = Field(default=None, pattern=r"^https?://\S+$")
+    scale: dict[Label, str] = Field(default={}, description="The words that the desk publishes for each label.")
+    ratings: dict[str, Label] = Field(default={}, description="More words to recognise on import.")
 
     def words(self, label: Label) -> str:
         """What the desk calls a label."""
@@ -33,11 +33,11 @@ class DeskSettings(Section):
 class SourceSettings(Section):
     """The `[sources]` table. None is used unless named, since asking one discloses the claim."""
 
-    use: list[SourceName] = Field([])
-    contact: str | None = Field(None, description="The operator's e-mail or site, sent in the User-Agent.")
+    use: list[SourceName] = Field(default=[])
+    contact: str | None = Field(default=None, description="The operator's e-mail or site, sent in the User-Agent.")
     google_key: SecretStr | None = None
     google_url: str = "https://factchecktools.googleapis.com/v1alpha1/claims:search"
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
     searxng_url: str | None = None
-    timeout: float = Field(15.0, gt=0, description="Seconds for one request.")
-    cache_hours: float = Field(24.0, ge=0)
+    timeout: float = Field(default=15.0, gt=0, description="Seconds for one request.")
+    cache_hours: float = Field(default=24.0, ge=0)
