@@ -56,6 +56,7 @@ def facts(entries):
             '<meta property="article:published_time" content="2022-03-02T01:00:00Z">',
         ),
         page("//<![CDATA[\n" + json.dumps(REVIEW).replace("budget ", "budget\n")[:-1] + ",}\n//]]>"),
+        page(json.dumps(REVIEW).replace("'", "\\'")),
         page("{broken", body=MICRODATA),
         page(REVIEW, body=MICRODATA),
     ],

@@ -54,12 +54,14 @@ def test_front_matter_dates_a_markdown_file(tmp_path):
 
 
 def test_pdf_paragraphs_have_pages_and_scanned_pages_are_reported(tmp_path):
-    page = lines("Unemployment fell to 7.2% in March, the statis-", "tics office said.", "", "Wages rose by", "2%.")
+    page = lines(
+        "Unemployment fell to 7.2% in March, the statis-", "tics office said.", "", "Wages rose 2% after COVID-", "19."
+    )
     (tmp_path / "a.pdf").write_bytes(pdf(page, PICTURE, lines(SECOND)))
     paragraphs, (warning,) = read_evidence([tmp_path / "a.pdf"])
     assert [(p.page, p.paragraph, p.text) for p in paragraphs] == [
         (1, 0, "Unemployment fell to 7.2% in March, the statistics office said."),
-        (1, 1, "Wages rose by 2%."),
+        (1, 1, "Wages rose 2% after COVID-19."),
         (3, 2, SECOND),
     ]
     assert "pages with no text (2)" in warning

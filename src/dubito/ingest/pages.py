@@ -57,7 +57,7 @@ def _json_ld(tree: Any) -> Iterator[Any]:
     import jstyleson
 
     for script in tree.xpath("//script[contains(translate(@type, 'LDJSON', 'ldjson'), 'ld+json')]"):
-        source = _WRAPPER.sub("", script.text or "")
+        source = _WRAPPER.sub("", script.text or "").replace("\\'", "'")
         for load, text in ((json.loads, source), (jstyleson.loads, source), (json.loads, html.unescape(source))):
             try:
                 value = load(text, strict=False)

@@ -12,7 +12,7 @@ from dubito.ingest.limits import MAX_PDF_PAGES
 from dubito.ingest.prose import Document, ends_sentence
 
 _PDFIUM = threading.Lock()  # it is not thread-safe
-_BROKEN_WORD = re.compile("[\x02\ufffe\xad] ?")
+_BROKEN_WORD = re.compile("(.?)[\x02\ufffe\xad] ?(?=(.?))")
 
 
 class _Line(NamedTuple):
@@ -38,6 +38,11 @@ def _lines(page: Any) -> list[_Line]:
         return lines
 
 
+def _mend(broken: re.Match[str]) -> str:
+    """The hyphen goes from "statis-tics" and stays in "COVID-19"."""
+    return broken[1] if broken[1].isalpha() and broken[2].islower() else f"{broken[1]}-"
+
+
 def _paragraphs(lines: list[_Line]) -> list[str]:
     if not lines:
         return []
@@ -55,7 +60,7 @@ def _paragraphs(lines: list[_Line]) -> list[str]:
             texts.append(line.text)
         else:
             texts[-1] += f" {line.text}"
-    return [_BROKEN_WORD.sub("", text) for text in texts]
+    return [_BROKEN_WORD.sub(_mend, text) for text in texts]
 
 
 def read_pdf(data: bytes, name: str) -> Document:

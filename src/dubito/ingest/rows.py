@@ -23,10 +23,12 @@ class Row:
     unread: tuple[str, ...] = ()
 
     def text(self, name: str) -> str | None:
-        """A field as trimmed text. None if it is empty or holds only a placeholder such as "n/a"."""
+        """A field as trimmed text. None if it is empty, or if a detail is only a placeholder such as "n/a"."""
         text = as_text(self.values.get(name)).strip()
         text = _LOOSE_ACCENT.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
-        return None if not text or (name not in ("claim", "id") and text.lower() in _blanks()) else text
+        return (
+            None if not text or (name not in ("claim", "id", "rating", "label") and text.lower() in _blanks()) else text
+        )
 
     def language(self) -> str | None:
         """The language as a code, from "it", "it-IT" or "Italiano"."""

@@ -28,12 +28,7 @@ def read_speech(location: str | Path, pick: Picker, language: str | None = None)
         for span in pick(text, language):
             place = f"{page}paragraph {paragraph.paragraph}, characters {span.start}-{span.end}"
             try:
-                claim = text[span.start : span.end]
-                claims.append(
-                    ClaimInput.model_validate(
-                        {"id": place, "claim": claim, "language": language, "date": paragraph.date}
-                    )
-                )
+                claims.append(ClaimInput(id=place, claim=text[span.start : span.end], language=language))
             except ValidationError as error:
                 claims.append(Failure(id=place, error=explain(error)))
     return claims
