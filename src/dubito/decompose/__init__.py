@@ -1,33 +1,51 @@
 """From a claim to the yes/no questions that settle it."""
 
-from collections.abc import Sequence
+from functools import partial
+from importlib.resources import files
+from pathlib import Path
 
-from dubito.decompose.literal import from_texts, literal_questions
+from dubito.decompose.chat import ChatDecomposer
+from dubito.decompose.examples import Example, parse_examples
+from dubito.decompose.literal import from_texts
+from dubito.decompose.mixed import MixedDecomposer
+from dubito.decompose.paper import PaperDecomposer
+from dubito.decompose.protocol import Decomposer
+from dubito.decompose.routing import ByLanguage
+from dubito.decompose.rules import RuleDecomposer
+from dubito.errors import InputError
+from dubito.ingest.files import decode, read_bytes
 from dubito.models import Models
-from dubito.records import Claim, Method, Question
+from dubito.models.chat import ChatClient
+from dubito.models.generator import Generator
+from dubito.records import Method
 from dubito.settings import Settings
+from dubito.settings.questions import QuestionSettings
 
-__all__ = ["Decomposer", "build_decomposer", "from_texts"]
+__all__ = ["Decomposer", "build_decomposer", "from_texts", "read_examples"]
 
 
-class Decomposer:
-    """Literal questions by rule."""
+def read_examples(path: Path) -> list[Example]:
+    """The claims and questions in a JSON Lines file."""
+    return parse_examples(decode(read_bytes(path), str(path)), str(path))
 
-    needs_context = False
 
-    def decompose(self, claim: Claim, context: Sequence[str] = ()) -> list[Question]:
-        """The claim's questions."""
-        return literal_questions(claim)[: claim.count or 6]
-
-    def follow_up(self, claim: Claim, asked: Sequence[Question], context: Sequence[str]) -> list[Question]:
-        """The literal questions not yet asked."""
-        return [q for q in literal_questions(claim) if q.text not in {a.text for a in asked}][:2]
-
-    def warning(self, claim: Claim) -> str | None:
-        """What the user should know about the questions."""
-        return None
+def _chat(settings: QuestionSettings, models: Models) -> ChatDecomposer:
+    if not settings.chat_url:
+        raise InputError("The chat decomposer has no server. Set DUBITO_QUESTIONS__CHAT_URL or questions.chat_url.")
+    key = settings.chat_key.get_secret_value() if settings.chat_key else None
+    client = ChatClient(settings.chat_url, settings.chat_model, key)
+    examples = settings.chat_examples or Path(str(files(__name__) / "demonstrations.jsonl"))
+    return ChatDecomposer(client, models.embedder, partial(read_examples, examples))
 
 
 def build_decomposer(settings: Settings, models: Models, method: Method = "default") -> Decomposer:
-    """The decomposer that the settings name."""
-    return Decomposer()
+    """The decomposer that the settings name. The paper's method is its best generator, *multiple*."""
+    own = settings.questions
+    name = "multiple" if method == "paper" and own.decomposer == "default" else own.decomposer
+    if name == "rules":
+        return RuleDecomposer()
+    if name == "chat":
+        return _chat(own, models)
+    generator = Generator(own.adapter, settings.models)
+    english: Decomposer = MixedDecomposer(generator) if name == "default" else PaperDecomposer(generator, name)
+    return ByLanguage(english, _chat(own, models) if own.chat_url else RuleDecomposer(), name != "default")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dubito.decompose.overlap import keys, kind_of
 from dubito.decompose.parts import Part, parts
-from dubito.decompose.references import resolve
+from dubito.decompose.references import known_text, resolve
 from dubito.errors import InputError
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records import Claim, Kind, Question, Span
@@ -38,7 +38,7 @@ def literal_questions(claim: Claim) -> list[Question]:
 def locate(question: str, claim: Claim) -> Span:
     """The stretch of the claim that has most of the question's words and fewest others."""
     wanted = set(keys(question, claim.language))
-    words = [(word, set(own)) for word in _WORD.finditer(claim.text) if (own := keys(word[0], claim.language))]
+    words = [(word, set(said)) for word in _WORD.finditer(claim.text) if (said := keys(word[0], claim.language))]
     best, span = 0.0, Span(start=0, end=len(claim.text))
     for at in (at for at, (_, own) in enumerate(words) if own & wanted):
         seen: set[str] = set()
@@ -51,7 +51,7 @@ def locate(question: str, claim: Claim) -> Span:
 
 def from_text(claim: Claim, text: str, kind: Kind | None = None) -> Question:
     """A question with its statement and negation. Its kind, unless given, is judged by its words."""
-    kind = kind or kind_of(text, f"{claim.speaker or ''} {claim.text} {resolve(claim.text, claim)}", claim.language)
+    kind = kind or kind_of(text, known_text(claim), claim.language)
     statement, negation = to_statement(resolve(text, claim), claim.language)
     span = locate(text, claim) if kind == "literal" else None
     return Question(text=text, kind=kind, statement=statement, negation=negation, span=span)

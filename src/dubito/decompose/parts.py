@@ -10,9 +10,10 @@ from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records import Claim, Span
 from dubito.text import social
 from dubito.text.sentences import sentences
-from dubito.text.statements import subject_of
+from dubito.text.statements import continues, subject_of
 
 _MARKS = re.compile(r"[\"“”«»\[\]]|\(\s*(?:\.\.\.|…)\s*\)|\.{3}|…|(?<!\w)['‘](?=\w)(?!\d\d)")
+_ASIDES = re.compile(r"\(min\.? [^)]*\)|,? n\.?d\.?r\.?(?=[\])])|(?:\. ){2}\.")
 _EDGES = ' \t\n"“”«»,;:.!-—–'
 _LONGEST_SENTENCE = 600
 
@@ -31,8 +32,8 @@ def _pattern(language: str, key: str) -> re.Pattern[str]:
 
 def tidy(text: str, language: str) -> str:
     """The words without quotation marks, social-media noise or an opening "Well,"."""
-    plain = " ".join(_MARKS.sub(" ", social.clean(text)).split())
-    plain = re.sub(r"\s+(?=[,.;:?!]|['’]s\b)", "", re.sub(r"\(([^()\d]*[a-z][^()\d]*)\)", r"\1", plain))
+    plain = " ".join(_MARKS.sub(" ", _ASIDES.sub(" ", social.clean(text))).split())
+    plain = re.sub(r"\s+(?=[,.;:?!]|['’]s\b)", "", re.sub(r"\(([^()\d]{0,24}[a-z])\)", r"\1", plain))
     if language in LANGUAGES:
         plain = _pattern(language, "preamble").sub("", plain.lstrip(_EDGES))
     ending = "." if re.search(r"\b[A-Z]\.[A-Z]\.$", plain) else ""
@@ -48,7 +49,7 @@ def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, st
         right, subject = tidy(text[joint.end() : sentence.end], language), subject_of(left, language)
         if subject is None or _pattern(language, "dependent").search(left) or len(keys(right, language)) < 2:
             continue
-        inherits = subject_of(f"{subject} {right}", language) == subject and subject
+        inherits = bool(subject) and continues(subject, right, language)
         own = subject_of(right, language)
         listed = joint[0].strip() in (",", "and", "e") and len((own or "").split()) > (
             2 if joint[0].strip() == "," else 6
@@ -64,6 +65,19 @@ def _trimmed(text: str, span: Span) -> Span:
     return Span(start=span.end - len(piece.lstrip(_EDGES)), end=span.start + len(piece.rstrip(_EDGES)))
 
 
+def _effect(text: str, language: str) -> str | None:
+    """What is said to have happened, apart from why: it may be true where the cause is not."""
+    cause = _pattern(language, "because").search(text) if language in LANGUAGES else None
+    effect = text[: cause.start()].rstrip(_EDGES) if cause else ""
+    denied = _pattern(language, "dependent").search(effect) or _pattern(language, "denial").search(effect)
+    return effect if effect and not denied and subject_of(effect, language) is not None else None
+
+
+def _before_cause(claim: Claim, span: Span) -> Span:
+    cause = _pattern(claim.language, "because").search(claim.text, span.start, span.end)
+    return Span(start=span.start, end=cause.start()) if cause else span
+
+
 def parts(claim: Claim) -> list[Part]:
     """Each clause that says something, with "I", "last year" and an opening "it" filled in."""
     language, found, previous = claim.language, [], ""
@@ -73,6 +87,8 @@ def parts(claim: Claim) -> list[Part]:
             text = f"{shared} {tidy(claim.text[span.start : span.end], language)}".strip()
             text = resolve(text, claim, previous)
             previous = subject_of(text, language) or previous
+            if effect := _effect(text, language):
+                found.append(Part(effect, _trimmed(claim.text, _before_cause(claim, span))))
             if keys(text, language):
                 found.append(Part(text, _trimmed(claim.text, span)))
     solid = [part for part in found if _says_something(part.text, language)]

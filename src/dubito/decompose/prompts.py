@@ -38,7 +38,7 @@ def read_list(output: str) -> list[tuple[Kind, str]]:
     """The finished questions in the generator's output."""
     parts = _MARKER.split(output)[1:]
     return [
-        ("literal" if kind == "literal" else "implied", text.strip())
+        ("literal" if kind == "literal" else "implied", text[: text.index("?") + 1].strip())
         for kind, text in zip(parts[::2], parts[1::2], strict=True)
-        if text.strip().endswith("?")
+        if "?" in text
     ]

@@ -5,6 +5,7 @@ import re
 
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records import Claim
+from dubito.text import social
 from dubito.text.dates import periods
 from dubito.text.grammar.english_words import forms, inflect, is_plural
 from dubito.text.words import word_set, words
@@ -95,3 +96,9 @@ def resolve(text: str, claim: Claim, previous: str = "") -> str:
     if speaker := speaker_of(claim):
         text = _first_person(text, speaker, claim.language)
     return _dated(text, claim.date, claim.language) if claim.date else text
+
+
+def known_text(claim: Claim) -> str:
+    """All that the user has said about the claim, as typed and as filled in."""
+    facts = (claim.speaker, claim.venue, claim.date and claim.date.year, claim.text, social.clean(claim.text))
+    return " . ".join([*(str(fact) for fact in facts if fact), resolve(claim.text, claim)])

@@ -60,9 +60,12 @@ class Generator:
         )
         return [tokenizer.decode([*map(tokenizer.token_to_id, tokens[len(prefix) :])]) for tokens in result.hypotheses]
 
-    def greedy(self, prompt: str, questions: int, start: str = "", avoid: Sequence[str] = (), **options: Any) -> str:
+    def greedy(
+        self, prompt: str, questions: int, start: str = "", avoid: Sequence[str] = (), stop: str = "</s>"
+    ) -> str:
         """The likeliest continuation of `start`, with room for so many questions and none of the words to avoid."""
-        return self._run(prompt, start, _QUESTION_TOKENS * questions, avoid, **options)[0]
+        ends = [f"▁{stop}" if stop.isalpha() else stop, "</s>"]
+        return self._run(prompt, start, _QUESTION_TOKENS * questions, avoid, end_token=ends)[0]
 
     def branches(self, prompt: str, start: str, count: int, avoid: Sequence[str] = ()) -> list[str]:
         """One question for each of the likeliest next words. They vary like samples, yet are the same on each run."""

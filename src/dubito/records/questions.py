@@ -18,12 +18,12 @@ class Question(Record):
     kind: Kind
     statement: str = Field(description="What a yes asserts, with references filled in.")
     negation: str = Field(description="What a no asserts.")
-    span: Span | None = Field(None, description="The words of the claim that a literal question comes from.")
+    span: Span | None = Field(default=None, description="The words of the claim that a literal question comes from.")
     answer: Answer = "unknown"
     confidence: float = 0.0
     evidence: list[Evidence] = []
-    note: str | None = Field(None, description="What decided the answer, or why it is open.")
+    note: str | None = Field(default=None, description="What decided the answer, or why it is open.")
     weight: float | None = Field(
-        None,
+        default=None,
         description="-1 to 1. Positive if a yes speaks for the claim; the size is how central it is.",
     )

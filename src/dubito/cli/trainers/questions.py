@@ -37,9 +37,8 @@ def questions(
     """Train the question generator on ClaimDecomp or on your own examples."""
     from pydantic import ValidationError
 
-    from dubito.decompose.examples import parse_examples
+    from dubito.decompose import read_examples
     from dubito.ingest.datasets import locate
-    from dubito.ingest.files import decode, read_bytes
     from dubito.models.adapter import SHIPPED, Recipe, read_recipe
     from dubito.records import explain
     from dubito.training.questions import Training
@@ -54,7 +53,7 @@ def questions(
     except ValidationError as error:
         raise InputError(f"Bad option: {explain(error)}.") from None
     file = file or locate("claimdecomp", data) / "train.jsonl"
-    training = Training(parse_examples(decode(read_bytes(file), str(file)), str(file)), recipe, output, start)
+    training = Training(read_examples(file), recipe, output, start)
     if training.done:
         print(f"Resuming after step {training.done}.", file=sys.stderr)
     losses = []

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from dubito.lexicon import lexicon
 from dubito.text.grammar.english_clauses import Clause, joins_verbs, parse_question, parse_statement, uncapitalised
-from dubito.text.grammar.english_words import among, bare, is_number, split
+from dubito.text.grammar.english_words import among, bare, can_be, is_number, split
 
 _FRAME = re.compile(
     r"(?:is|was)(?: not)? it (?:not |really |actually |also )?(?:true|the case|correct|accurate|a fact)(?: to say)?"
@@ -45,16 +45,22 @@ def _affirmed(words: Sequence[str], open_choice: bool = False) -> list[str]:
             kept.pop()
         elif bare(word) == "any" and bare(" ".join(words[at + 1 : at + 2])) in ("more", "less", "better", "worse"):
             continue
+        elif word == "either" and at == 0:
+            kept.append("at least one")
         elif bare(word) not in ("ever", "yet"):
             kept.append(_swap(word, "affirmed"))
     return kept
 
 
+def _stated(clause: Clause) -> list[str]:
+    predicate = _affirmed(clause.predicate, open_choice=clause.auxiliary in ("can", "may"))
+    lead = uncapitalised(clause.lead) if clause.lead else []
+    return [*lead, *_affirmed(clause.subject), *replace(clause, predicate=tuple(predicate)).tensed()]
+
+
 def affirm(clause: Clause) -> str:
     """The clause as a statement."""
-    predicate = _affirmed(clause.predicate, among(clause.auxiliary, "modals") and clause.auxiliary in ("can", "may"))
-    tensed = replace(clause, predicate=tuple(predicate)).tensed()
-    return sentence([*clause.lead, *_affirmed(clause.subject), *tensed])
+    return sentence(_stated(clause))
 
 
 def _undenied(clause: Clause) -> Clause | None:
@@ -71,7 +77,8 @@ def _undenied(clause: Clause) -> Clause | None:
         return replace(clause, predicate=("still", *predicate[2:]))
     for at, word in enumerate(plain[: clause.verb + 3]):
         if word in ("not", "never") and at <= clause.verb and plain[at + 1 : at + 2] != ["only"]:
-            return replace(clause, predicate=(*predicate[:at], *predicate[at + 1 :]))
+            front = [word for word in predicate[:at] if word not in ("just", "still")]
+            return replace(clause, predicate=(*front, *predicate[at + 1 + (plain[at + 1 : at + 2] == ["even"]) :]))
         if word in lexicon("grammar", "en")["undenied"] and plain[at + 1 : at + 2] not in (["more"], ["less"]):
             swapped = ["someone"] if plain[at : at + 2] == ["no", "one"] else [_swap(predicate[at], "undenied")]
             return replace(
@@ -88,22 +95,33 @@ def _denied_predicate(clause: Clause) -> list[str]:
         if trigger in front:
             return replace(clause, predicate=(*denial, *(word for word in front if word != trigger), *rest)).tensed()
     if bare(clause.subject[0]) == "there" and among(clause.auxiliary, "be") and not front:
-        if rest[:1] in (["a"], ["an"], ["any"]) or rest[:1] == ["evidence"]:
-            return [clause.auxiliary, "no", *rest[rest[0] != "evidence" :]]
+        rest = rest[rest[:1] in (["a"], ["an"], ["any"]) :]
+        if rest and can_be(rest[0], "NOUN") and not (is_number(rest[0]) or among(rest[0], "amounts", "portions")):
+            return [clause.auxiliary, "no", *rest]
+        rest = words
     kept = ["already"] * ("already" in words[: clause.verb])
     return [_DENIED_MODALS.get(clause.auxiliary, f"{clause.auxiliary} not"), *kept, *front, *rest]
 
 
-def _untrue(statement: str) -> str:
-    return sentence(["It is not true that", *uncapitalised(statement.split())])
+def _untrue(words: Sequence[str]) -> str:
+    return sentence(["It is not true that", *words])
+
+
+def _is_counted(subject: Sequence[str]) -> bool:
+    """Whether the subject is an amount: "6% do not agree" is no denial of "6% agree"."""
+    plain = [bare(word) for word in subject[:4]]
+    if plain[0] in ("a", "an", "large", "very", "just") and any(
+        among(word, "portions", "amounts") for word in plain[1:3]
+    ):
+        return True
+    return is_number(subject[0]) or among(subject[0], "amounts") or (plain[0] == "just" and any(map(is_number, plain)))
 
 
 def deny(clause: Clause) -> str:
     """The statement that holds when the clause does not."""
     first, rest = clause.subject[0], clause.subject[1:]
-    counted = any(map(is_number, clause.subject[:3])) and not among(first, "articles", "determiners")
-    if counted or among(first, "amounts"):  # "6% do not agree" is no denial of "6% agree".
-        return _untrue(affirm(clause))
+    if _is_counted(clause.subject) or any(among(word, "causes") for word in clause.lead[:1]):
+        return _untrue(_stated(clause))
     if positive := _undenied(clause):
         return affirm(positive)
     if bare(first) in lexicon("grammar", "en")["denied"]:
@@ -111,7 +129,7 @@ def deny(clause: Clause) -> str:
     if bare(first) in ("all", "every", "each", "everyone", "everybody", "everything"):
         return sentence([*clause.lead, "not", first.lower().replace("each", "every"), *rest, *clause.tensed()])
     if any(bare(word) in ("and", "only") for word in (*clause.subject, *clause.predicate[: clause.verb + 2])):
-        return _untrue(affirm(clause))
+        return _untrue(_stated(clause))
     return sentence([*clause.lead, *clause.subject, *_denied_predicate(clause)])
 
 
@@ -119,7 +137,7 @@ def negate(statement: str) -> str:
     """The denial of a statement."""
     clause = parse_statement(statement.rstrip(". "))
     if clause is None or joins_verbs(clause.predicate, frozenset({"VBD", "VBZ"})) or "but" in clause.predicate:
-        return _untrue(statement)
+        return _untrue(uncapitalised(statement.split()))
     return deny(clause)
 
 
@@ -130,9 +148,8 @@ def ask(statement: str) -> str:
     awkward = clause is None or _undenied(clause) or len(clause.subject) > 10
     if clause is None or awkward or joins_verbs(clause.predicate, frozenset({"VBD", "VBZ"})):
         return sentence(["Is it true that", *uncapitalised(text.split())], "?")
-    subject = [*clause.subject[:-1], clause.subject[-1]]
     lead = [*clause.lead[:-1], clause.lead[-1].rstrip(",") + ","] if clause.lead else []
-    return sentence([*lead, clause.auxiliary, *subject, *clause.predicate], "?")
+    return sentence([*lead, clause.auxiliary, *clause.subject, *clause.predicate], "?")
 
 
 def statements(question: str) -> tuple[str, str]:

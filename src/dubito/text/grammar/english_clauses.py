@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
+from dubito.text.gazetteer import gazetteer
 from dubito.text.grammar.english_subjects import FINITE, before_adverbs, find_complement, find_verb
 from dubito.text.grammar.english_words import (
     AUXILIARIES,
@@ -13,8 +15,8 @@ from dubito.text.grammar.english_words import (
     inflect,
     is_adverb,
     is_number,
-    is_plural,
     lemma,
+    needs_more,
     split,
 )
 
@@ -24,7 +26,7 @@ _TENSES = {"did": "VBD", "does": "VBZ"}
 
 @dataclass(frozen=True)
 class Clause:
-    """ "In 2014, | Ohio | did | cut taxes". After "do", the predicate's verb is in its base form."""
+    """As in "In 2014, | Ohio | did | cut taxes". After "do", the predicate's verb is in its base form."""
 
     lead: tuple[str, ...]
     subject: tuple[str, ...]
@@ -55,7 +57,7 @@ def joins_verbs(words: Sequence[str], wanted: frozenset[str]) -> bool:
     """Whether "and" or "or" brings in a second verb."""
     return any(
         among(word, "conjunctions") and forms(after) & wanted and not among(lemma(after), "nouns")
-        for word, after in zip(words, words[1:], strict=False)
+        for word, after in pairwise(words)
     )
 
 
@@ -63,9 +65,10 @@ def uncapitalised(words: Sequence[str]) -> list[str]:
     """The words as they would stand inside a sentence. Only a word that is surely no name loses its capital."""
     first, second = [*words, "", ""][:2]
     closed = among(first, "articles", "determiners", "pronouns", "prepositions", "subordinators", "amounts", "numbers")
-    common = (can_be(first, "NOUN") or can_be(first, "ADJ") or can_be(first, "ADV")) and not second[:1].isupper()
-    common = (common or first.endswith("ing")) and not among(first, "names")
-    if first != "I" and first[1:] == first[1:].lower() and (closed or common or among(first, "plurals")):
+    listed = among(first.removesuffix("'s"), "names") or (bare(first),) in gazetteer("en")
+    known = any(can_be(first, part) for part in ("NOUN", "ADJ", "ADV", "VERB")) or among(first, "plurals")
+    common = known and not listed and not second[:1].isupper()
+    if first != "I" and first[1:] == first[1:].lower() and (closed or common):
         return [first.lower(), *words[1:]]
     return list(words)
 
@@ -90,25 +93,34 @@ def parse_question(words: Sequence[str]) -> Clause | None:
 
 
 def _is_lead(words: Sequence[str]) -> bool:
-    first = words[0]
-    opens = among(first, "prepositions", "subordinators", "leads") or is_adverb(first.lower())
-    return opens or bool(forms(first.lower()) & {"VBG", "VBN"} and not can_be(first, "NOUN"))
+    first, second = [*words, ""][:2]
+    if among(first, "prepositions", "subordinators", "leads") or is_adverb(first.lower()):
+        return first.lower() not in ("what", "how", "why")
+    return bool(forms(first.lower()) & {"VBG", "VBN"}) and not can_be(first, "NOUN") and among(second, "prepositions")
 
 
 def _lead_length(words: Sequence[str]) -> int | None:
-    """How many words come before the subject. None if there are some, and no comma says how many."""
-    if not _is_lead(words) or is_number(" ".join(words[1:2])) or words[0].lower() in ("only", "nearly", "almost"):
+    """How many words come before the subject. None if there are some, and nothing says how many."""
+    first, second = (bare(word) for word in [*words, ""][:2])
+    bounds = among(first, "amounts") and (is_number(second) or second in ("least", "to", "all", "every", "a"))
+    if not _is_lead(words) or bounds or (first in ("only", "just", "even") and not among(second, "prepositions")):
         return 0
-    if [word.lower() for word in words[:2]] in (["at", "least"], ["up", "to"], ["over", "the"]):
-        return 0 if words[0].lower() != "over" else _comma(words)
-    comma = _comma(words)
-    if comma is None and len(words) > 3 and bare(words[1]).isdecimal():
-        return 2
-    return 0 if comma is None and words[0].endswith("ing") else comma
+    comma = next((at + 1 for at, word in enumerate(words[:-2]) if word.endswith(",")), None)
+    if among(first, "subordinators"):
+        return comma
+    verb = find_verb(words, FINITE, sure=True)
+    if comma and (verb is None or verb >= comma or any(among(word, "relatives") for word in words[:verb])):
+        return comma
+    if not among(first, "prepositions"):
+        return 2 if among(second, "times") else 1 if among(first, "adverbs", "leads") and second != "to" else None
+    return next((at for at in range(2, verb or 0) if _opens_subject(words[at - 1], words[at])), None)
 
 
-def _comma(words: Sequence[str]) -> int | None:
-    return next((at + 1 for at, word in enumerate(words[:-2]) if word.endswith(",")), None)
+def _opens_subject(before: str, word: str) -> bool:
+    """Whether a phrase with no comma ends here: "Under Obama | taxes", "In the past year | the state"."""
+    if needs_more(before) or among(word, "prepositions", "conjunctions"):
+        return False
+    return among(word, "articles", "pronouns") or before.isdecimal() or (before.istitle() and word.islower())
 
 
 def parse_statement(text: str) -> Clause | None:
@@ -128,14 +140,9 @@ def parse_statement(text: str) -> Clause | None:
     if helps or among(verb, "be", "modals"):
         return clause
     base = rest[at].replace(verb, lemma(verb))
-    return replace(clause, auxiliary=_support(rest[at], rest[:end]), predicate=(*rest[end:at], base, *after))
+    return replace(clause, auxiliary=_support(rest[at]), predicate=(*rest[end:at], base, *after))
 
 
-def _support(verb: str, subject: Sequence[str]) -> str:
-    if "VBZ" in forms(verb):
-        return "does"
-    return (
-        "did"
-        if "VBD" in forms(verb) and not ("VB" in forms(verb) and is_plural(subject[-1]) and verb == "cost")
-        else "do"
-    )
+def _support(verb: str) -> str:
+    """A verb such as "cut" is read as a past."""
+    return "does" if "VBZ" in forms(verb) else "did" if "VBD" in forms(verb) else "do"

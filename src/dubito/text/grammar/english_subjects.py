@@ -35,7 +35,8 @@ def before_adverbs(words: Sequence[str], at: int) -> int:
 def _ends_subject(words: Sequence[str], at: int) -> bool:
     alone = at == 1 and among(words[0], "determiners") and bare(words[0]) not in ("any", "every")
     inside = sum(word.count("(") - word.count(")") for word in words[:at]) > 0
-    return not inside and (alone or not needs_more(words[at - 1]))
+    dangling = words[at - 1].endswith(",") and not any(word.endswith(",") for word in words[: at - 1])
+    return not inside and not dangling and (alone or not needs_more(words[at - 1]))
 
 
 def _verbness(word: str) -> float:
@@ -43,7 +44,7 @@ def _verbness(word: str) -> float:
         return 4
     if not can_be(word, "NOUN") and not among(word, "nouns", "either"):
         return 2
-    if forms(word) & {"VBD", "VBN"} and "VB" not in forms(word) and not among(word, "nouns"):
+    if forms(word) & {"VBD", "VBN"} and lemma(word) != bare(word) and not among(word, "nouns"):
         return 2
     base = lemma(word)
     return -2.5 if among(word, "nouns") or among(base, "nouns") else 0 if among(base, "either") else 1.5
@@ -119,7 +120,7 @@ def find_verb(words: Sequence[str], wanted: frozenset[str], *, sure: bool = Fals
     scores = {at: _verb_score(words, at, wanted) for at in range(1, min(len(words), _LONGEST_SUBJECT))}
     first = next((at for at, score in scores.items() if score >= _SURE), None)
     if first is not None or sure:
-        return first
+        return first or next((at for at, score in scores.items() if score > 0 and at < 5), None)
     possible = [at for at, score in scores.items() if score > _IMPOSSIBLE]
     return max(possible, key=lambda at: scores[at] - 0.2 * at, default=None)
 
@@ -128,8 +129,10 @@ def _complement_score(words: Sequence[str], at: int) -> float:
     word, last, after = words[at], words[at - 1], _at(words, at + 1)
     closes = not after or among(after, "prepositions", "subordinators", "relatives", "conjunctions") or is_adverb(after)
     verbal = bool(forms(last) & {"VBG", "VBN"}) and not among(last, "nouns", "nouns_in_ing", "either")
+    if is_adverb(last) or bare(last) == "least":
+        return -2
     if is_adverb(word):
-        return 5 if after else 0
+        return 5 if after and not verbal else 0
     if "VBG" in forms(word) and not among(word, "prepositions"):
         if among(word, "nouns_in_ing"):
             return 4.5 if among(after, "articles") or is_number(after) or is_plural(last) else 0.8
@@ -138,11 +141,11 @@ def _complement_score(words: Sequence[str], at: int) -> float:
         return 1.5 if among(word, "either") and not is_plural(last) else 3.2 if closes else 3.8
     if word.islower() and (among(word, "predicative") or (can_be(word, "ADJ") and not among(word, "prepositions"))):
         firm = among(word, "predicative") or not can_be(word, "NOUN") or not after
-        if closes:
+        if closes and not ("VBN" in forms(last) and verbal):
             return 4.5 if firm and bare(after) != "of" else 3.5 if among(word, "predicative") else 1.5
         return 3.6 if bare(word) in ("more", "less", "worth") else 2 * (is_plural(last) or last[:1].isupper())
     if among(word, "articles") or (bare(word), bare(after)) in (("one", "of"), ("among", "the"), ("at", "least")):
-        return 0 if verbal else 4.4
+        return 0 if verbal else 2 if among(after, "times") else 4.4
     if is_number(word) or (among(word, "amounts", "determiners") and is_number(after)):
         return 0 if verbal or is_number(last) else 3
     if among(word, "prepositions"):

@@ -54,10 +54,11 @@ def can_be(word: str, part: str) -> bool:
 
 
 def lemma(word: str) -> str:
-    """The base form of a verb."""
+    """The base form of a verb. "Fell" and "found" are taken for pasts, not for the rarer verbs."""
     import lemminflect
 
-    return str(lemminflect.getLemma(bare(word), "VERB")[0])
+    bases = lemminflect.getLemma(bare(word), "VERB") or (bare(word),)
+    return str(next((base for base in bases if inflect(base, "VBD") == bare(word)), bases[0]))
 
 
 def inflect(base: str, form: str) -> str:

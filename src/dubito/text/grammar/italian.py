@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from dubito.lexicon import lexicon
+from dubito.text.gazetteer import gazetteer
 from dubito.text.grammar.english import sentence
 from dubito.text.grammar.italian_verbs import among, bare, group_start, is_finite, main_verb
 from dubito.text.words import fold, stem, word_set
@@ -15,6 +16,9 @@ _OPENING = re.compile(
     r"(?:(?:ne|da|a|su)(?:l|llo|lla|i|gli|lle)|a|ad|da|in|con|per|tra|fra|dopo|durante|secondo|sotto|grazie|oggi|ieri|ora),?$"
     r"|(?:ne|da|a|su)ll'"
 )
+# A denial after one of these would leave it standing: "Grazie alla legge non è calata".
+_SCOPED = re.compile(r"\b(?:grazie|causa d|colpa|solo|soltanto|in tutt[ie]|ognuno|né)")
+_SECOND_PARTICIPLE = re.compile(r"^(?:ha|hanno|abbiamo) .* e \w+(?:ato|uto|ito|lto|tto) ")
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
@@ -30,7 +34,8 @@ def uncapitalised(words: Sequence[str]) -> list[str]:
     head = words[0].partition("'")[0]
     common = stem(fold(bare(head)), "it") in word_set("common", "it", "stems") and not "".join(words[1:2]).istitle()
     closed = among(head, "articles", "openers", "amounts", "subordinators", "clitics", "finite")
-    if head[1:] == head[1:].lower() and (closed or common or is_finite(words, 0)):
+    listed = (fold(bare(head)),) in gazetteer("it") or among(head, "names")
+    if head[1:] == head[1:].lower() and (closed or (not listed and (common or is_finite(words, 0)))):
         return [words[0][0].lower() + words[0][1:], *words[1:]]
     return list(words)
 
@@ -41,7 +46,7 @@ def _swapped(words: Sequence[str], table: str) -> list[str]:
 
 
 def _is_counted(subject: Sequence[str]) -> bool:
-    """ "Il 6% non lavora" is no denial of "Il 6% lavora"."""
+    """Whether the subject is an amount: "Il 6% non lavora" is no denial of "Il 6% lavora"."""
     text = " ".join(subject).lower()
     numbered = any(bare(word)[:1].isdigit() and not _YEAR.fullmatch(bare(word)) for word in subject)
     return numbered or bool(_SHARE.search(text)) or any(among(word, "amounts") for word in subject)
@@ -74,7 +79,13 @@ def negate(statement: str) -> str:
     start = group_start(words, verb)
     before, after = words[:start], words[start:]
     joined = any(word in ("e", "ed", "ma") and is_finite(after, at + 1) for at, word in enumerate(after[:-1]))
-    if joined or _is_counted(before) or among(words[verb], "obligations") or {"solo", "qualche", "né"} & set(after):
+    scoped = joined or _SCOPED.search(" ".join(before)) or _SECOND_PARTICIPLE.search(" ".join(after))
+    if (
+        scoped
+        or _is_counted((subject_of(statement) or "").split())
+        or among(words[verb], "obligations")
+        or {"solo", "qualche", "né"} & set(after)
+    ):
         return untrue
     if before[-1:] == ["non"]:
         return sentence(_positive(before[:-1], after))

@@ -1,0 +1,89 @@
+"""`dubito eval questions` and `question-sheet`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from dubito.cli.options import DataOption, JsonOption
+from dubito.errors import InputError
+
+app = typer.Typer()
+
+_SYSTEMS = "claim, rules, multiple, nucleus, multiple-justify, nucleus-justify, default, annotator or chat. Repeatable."
+
+
+def _cell(figure: Any) -> str:
+    if isinstance(figure, dict):
+        return "{value:.2f} ({low:.2f}-{high:.2f})".format(**figure)
+    return f"{figure:.3f}" if isinstance(figure, float) else str(figure)
+
+
+def _show(rows: dict[str, dict[str, Any]]) -> None:
+    header = ["system", *(name.replace("_", " ") for name in next(iter(rows.values())))]
+    lines = [header, *([system, *map(_cell, figures.values())] for system, figures in rows.items())]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+
+
+@app.command("questions")
+def questions(
+    data: DataOption = None,
+    system: Annotated[list[str] | None, typer.Option(metavar="NAME", help=f"{_SYSTEMS} Default: all but chat.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Only the first so many claims.")] = None,
+    sheet: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a sheet for people to judge.")] = None,
+    keep: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the questions, so that a run resumes.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """One-to-one recall of ClaimDecomp's questions, literal and implied, for each way to write them."""
+    from dubito.evaluation import claimdecomp, question_sheet
+    from dubito.evaluation import questions as benchmark
+    from dubito.ingest.datasets import locate
+    from dubito.models import Models
+    from dubito.settings import load_settings
+
+    if unknown := [name for name in system or [] if name not in (*benchmark.SYSTEMS, "chat")]:
+        raise InputError(f"There is no system {unknown[0]!r}. Give {_SYSTEMS.partition('.')[0]}.")
+    if sheet and (sheet.exists() or not sheet.parent.is_dir()):
+        raise InputError(f"{sheet} exists, or its folder does not. Give a new file, so that no judgement is lost.")
+    settings = load_settings()
+    models = Models(settings.models)
+    tasks = [benchmark.task(example) for example in claimdecomp.load(locate("claimdecomp", data))[:limit]]
+    written = {name: benchmark.write(name, tasks, settings, models, keep) for name in system or benchmark.SYSTEMS}
+    if sheet:
+        question_sheet.export(sheet, tasks, written)
+    rows = {name: benchmark.measure(name, tasks, own, models) for name, own in written.items()}
+    if as_json:
+        print(json.dumps(rows))
+    else:
+        _show(rows)
+
+
+@app.command("question-sheet")
+def question_sheet(
+    file: Annotated[Path | None, typer.Argument(help="A judged sheet. Default: the model-labelled one.")] = None,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Recall from a judged sheet, and the automatic judge's agreement with it."""
+    from dubito.evaluation import claimdecomp
+    from dubito.evaluation import question_sheet as sheets
+    from dubito.evaluation.questions import task
+    from dubito.ingest.datasets import locate
+    from dubito.models import Models
+    from dubito.settings import load_settings
+
+    if file:
+        judgements = sheets.read(file)
+    elif not (judgements := sheets.shipped([task(row) for row in claimdecomp.load(locate("claimdecomp", data))])):
+        raise InputError("This copy of ClaimDecomp has none of the labelled claims. Check --data.")
+    rows = sheets.score(judgements, Models(load_settings().models).embedder)
+    if as_json:
+        print(json.dumps(rows))
+        return
+    judges = {system: figures.pop("judge") for system, figures in rows.items()}
+    _show(rows)
+    print("\nThe automatic judge against the sheet")
+    _show(judges)
