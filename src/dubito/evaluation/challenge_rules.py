@@ -46,9 +46,7 @@ def _bare(claim: str) -> str:
 
 def _swap(text: str, table: dict[str, str], random: Random) -> str:
     listed = "|".join(map(re.escape, sorted(table, key=len, reverse=True)))
-    return re.sub(
-        rf"\b(?:{listed})\b(?! \w+ point)", lambda old: table[old[0]] if random.random() < 0.8 else old[0], text
-    )
+    return re.sub(rf"\b(?:{listed})\b", lambda old: table[old[0]] if random.random() < 0.8 else old[0], text)
 
 
 def _framed(text: str, frames: list[str], random: Random) -> str:

@@ -1,14 +1,12 @@
 """One amount as written, before its bounds are read: a measure, a share, a rank or a multiple."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 
-from dubito.lexicon import lexicon
-from dubito.text.numerals import Numeral, numeral
+from dubito.text.numerals import Numeral, and_a_half, numeral, ordinal
 from dubito.text.tokens import Tokens
 from dubito.text.words import stop_words
 
-_CURRENCIES = ("USD", "EUR", "GBP")
+_SIGNS = ("$", "€", "£", "usd", "eur", "gbp")
 # A round figure stands for its neighbours, but "1 million" is not 1.4 million.
 _ROUND, _SCALED, _SPOKEN = 0.05, 0.1, 0.06
 
@@ -36,6 +34,12 @@ def amount(tokens: Tokens, at: int) -> Amount | None:
         return _share(tokens, at, number) or _rank(tokens, at, number) or _measure(tokens, at, number)
     if tokens.among(at, "articles") and (share := _fraction(tokens, at, Numeral(1, 1, at + 1))):
         return share
+    if (
+        tokens.among(at, "articles")
+        and (lasting := _measure(tokens, at, Numeral(1, 1, at + 1)))
+        and lasting.value == 1.5
+    ):
+        return lasting  # "a year and a half", though not "$12 an hour"
     return _vague(tokens, at) or _single_word(tokens, at)
 
 
@@ -46,7 +50,7 @@ def _in_a_name(tokens: Tokens, at: int) -> bool:
     before = at - 2 if tokens[at - 1] == "-" and tokens.joined(at - 1) else at - 1
     if tokens.joined(at) and tokens[before].isalpha():
         after_number = tokens.joined(before) and tokens[before - 1 - (tokens[before - 1] == "-")][-1:].isdecimal()
-        return not (after_number or tokens[before] in ("eur", "usd", "gbp") or tokens.among(before, "bounds"))
+        return not (after_number or tokens[before] in _SIGNS or tokens.among(before, "bounds"))
     return tokens[at - 1] == "covid" or (tokens.joined(at + 1) and tokens[at + 1] in ("g", "s", "d"))
 
 
@@ -54,7 +58,7 @@ def _share(tokens: Tokens, at: int, number: Numeral) -> Amount | None:
     """Two thirds, 1/3, one in five, un italiano su tre."""
     if share := _fraction(tokens, at, number):
         return share
-    if tokens.ahead(number.end, "units") or tokens[at - 1] in ("$", "€", "£"):
+    if tokens.ahead(number.end, "units") or tokens[at - 1] in _SIGNS:
         return None
     for gap in range(3):
         link = number.end + gap + (tokens[number.end + gap] == "-")
@@ -75,6 +79,8 @@ def _is_whole(tokens: Tokens, link: int, part: Numeral, whole: Numeral) -> bool:
     if (unit := tokens.ahead(whole.end, "units")) and (
         tokens[link] in ("in", "ogni") or not unit[0].startswith("times")
     ):
+        return False
+    if tokens[link] == "in" and 1900 <= whole.value <= 2100 and tokens[whole.end - 1].isdecimal():
         return False
     return tokens[link] != "in" or part.value == 1 or (link <= part.end + 1 and whole.value in (3, 4, 5, 10, 100))
 
@@ -104,11 +110,7 @@ def _rank(tokens: Tokens, at: int, number: Numeral) -> Amount | None:
             return None
         return Amount(at, number.end + 1, number.value, 0, "ordinal")
     tens = number.end + (tokens[number.end] == "-")
-    if (
-        number.value in range(20, 100, 10)
-        and tens > number.end
-        and (rank := _ordinals(tokens.language).get(tokens[tens]))
-    ):
+    if number.value in range(20, 100, 10) and tens > number.end and (rank := ordinal(tokens[tens], tokens.language)):
         return Amount(at, tens + 1, number.value + rank, 0, "ordinal")
     if (cue := tokens.behind(at, "rank")) and number.value <= 100:
         return Amount(cue[1], number.end, number.value, 0, "ordinal")
@@ -120,11 +122,15 @@ def _measure(tokens: Tokens, at: int, number: Numeral) -> Amount | None:
     before = tokens.behind(at, "units")
     link = tokens.ahead(number.end, "of") if number.scale > 1 else None
     after = tokens.ahead(link[1] if link else number.end + (tokens[number.end] == "-"), "units")
-    if before and before[0].startswith(_CURRENCIES) and not tokens[at - 1].isalpha():
+    if before and tokens[at - 1] in _SIGNS and not (tokens.joined(at - 1) and tokens[at - 2][-1:].isdecimal()):
         repeated = after and after[0] == before[0]
         found = _in_unit(replace(found, start=before[1], end=after[1] if after and repeated else found.end), before[0])
     elif after:
-        found = _in_unit(replace(found, end=after[1]), after[0])
+        # "Un anno e mezzo"
+        whole = (
+            and_a_half(tokens, number._replace(end=after[1])) if number.scale == 1 else number._replace(end=after[1])
+        )
+        found = _in_unit(replace(found, end=whole.end, value=whole.value, slack=_slack(whole)), after[0])
     elif number.end == at + 1 and tokens.among(at, "doubtful") and not _counts_one(tokens, at):
         return None
     start = found.start
@@ -176,15 +182,9 @@ def _single_word(tokens: Tokens, at: int) -> Amount | None:
         if tokens[at].startswith("mezz") or tokens.among(at - 1, "not_after") or tokens.among(at + 1, "not_before"):
             return None
         return Amount(at, at + 1, 50, 50 * _SPOKEN, "%")
-    rank = _ordinals(tokens.language).get(tokens[at])
+    rank = ordinal(tokens[at], tokens.language)
     if rank and (
         not tokens.among(at, "doubtful_ordinals") or tokens.among(at - 1, "ordinal_cues") or tokens[at + 1] == "-"
     ):
         return Amount(at, at + 1, rank, 0, "ordinal")
     return None
-
-
-@cache
-def _ordinals(language: str) -> dict[str, int]:
-    listed = lexicon("quantities", language)["ordinals"].split()
-    return {form: rank for rank, forms in enumerate(listed, 1) for form in forms.split("|")}

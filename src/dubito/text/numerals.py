@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from text_to_num import text2num
+from text_to_num import alpha2digit, text2num
 
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.text.tokens import Tokens
@@ -50,7 +50,7 @@ def _openers(language: str) -> frozenset[str]:
 
 def _continues(tokens: Tokens, number: Numeral, rest: Numeral) -> bool:
     if tokens[number.end + tokens.among(number.end, "and")][:1].isalpha():
-        return not tokens.among(rest.end - 1, "doubtful")
+        return not tokens.among(rest.end - 1, "doubtful") and (number.scale <= 1000 or rest.value >= 1000)
     return number.scale == rest.scale * 1000 > 1000
 
 
@@ -58,11 +58,11 @@ def _scaled(tokens: Tokens, at: int) -> Numeral | None:
     number = _plain(tokens, at)
     if number is None:
         return None
-    value, step, end, _ = _and_a_half(tokens, number)
+    value, step, end, _ = and_a_half(tokens, number)
     scale = 1.0
     while (factor := _scale(tokens, at, end + (dash := tokens[end] == "-"))) > scale:
         scale, value, step, end = factor, value * factor, step * factor, end + dash + 1
-    return _and_a_half(tokens, Numeral(value, step, end, scale))
+    return and_a_half(tokens, Numeral(value, step, end, scale))
 
 
 def _plain(tokens: Tokens, at: int) -> Numeral | None:
@@ -130,8 +130,19 @@ def _scale(tokens: Tokens, start: int, at: int) -> float:
     return 0
 
 
-def _and_a_half(tokens: Tokens, number: Numeral) -> Numeral:
+def and_a_half(tokens: Tokens, number: Numeral) -> Numeral:
+    """The number with the half that follows it, if one does."""
     half = number.end + 1 + tokens.among(number.end + 1, "articles")
     if tokens.among(number.end, "and") and tokens.among(half, "half"):
         return Numeral(number.value + number.scale / 2, number.scale / 10, half + 1, number.scale)
     return number
+
+
+@lru_cache(maxsize=50_000)
+def ordinal(word: str, language: str) -> int | None:
+    """The rank that a word such as "third" or "ventesimo" gives."""
+    if language == "it" and re.search("...esim[aeio]$", word):
+        digits = re.match(r"\d+", alpha2digit(word[:-1] + "o", "it", 0))
+        return int(digits[0]) if digits else None
+    listed = lexicon("quantities", language)["ordinals"].split()
+    return next((rank for rank, forms in enumerate(listed, 1) if word in forms.split("|")), None)

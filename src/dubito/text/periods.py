@@ -168,6 +168,7 @@ def _decade(tokens: Tokens, at: int) -> _Found | None:
     word, suffix = tokens[at], at + 1 + (tokens[at + 1] == "'")
     plural = tokens[suffix] == "s" and tokens.joined(suffix)
     cued = tokens.among(at - 1 - (tokens[at - 1] == "'"), "decade_cues") and (plural or tokens.language == "it")
+    cued = cued or (plural and tokens[at - 1] == "'")
     if not (word.isdecimal() and word.endswith("0")):
         return None
     if _is_year(word) and (plural or cued):

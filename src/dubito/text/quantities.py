@@ -90,6 +90,8 @@ def _paired(tokens: Tokens, found: list[Amount]) -> list[Amount]:
 def _link(tokens: Tokens, first: Amount, second: Amount) -> Literal["range", "change"] | None:
     if not 0 < second.start - first.end <= 3 or (first.unit and second.unit and first.unit != second.unit):
         return None
+    if first.unit and not second.unit and not tokens[first.end - 1][-1].isdecimal() and first.scale == 1:
+        return None  # "up 5% to 10 million"
     if any(word not in _ARTICLES for word in tokens.words[first.end + 1 : second.start]):
         return None
     before = _before_article(tokens, first.start) - 1
@@ -136,7 +138,8 @@ def _leading_bound(tokens: Tokens, found: Amount) -> tuple[str, int] | None:
         return None
     word, before = tokens[cue[1]], tokens[cue[1] - 1]
     # "$2 billion over ten years" gives a duration, and "went up to 5%" a level.
-    if word == "over" and found.unit == "year" and before not in ("for", "in", "of", "is", "are", "people", "gli"):
+    lasts = found.unit == "year" and tokens[found.end] not in ("old", "ago", "of")
+    if word == "over" and lasts and before not in ("for", "in", "of", "is", "are", "people", "gli"):
         return None
     if word == "up" and before in ("went", "gone", "go", "goes", "going", "is", "was", "are", "shot", "s"):
         return None

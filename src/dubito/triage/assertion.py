@@ -50,6 +50,8 @@ def _open_question(sentence: Sentence) -> Lack | None:
         clauses > 1 or (clauses and "," in rest) or sentence.length > _TITLE_WORDS or match[0][0] == ","
     ):
         return None
+    if not sentence.asks and match["at"] == "chi" and sentence.text.endswith("."):
+        return None
     if sentence.asks and "," in rest and clauses > 1 and match["at"] in ("when", "quando", "come", "chi"):
         return None
     # "Why did Italy ban it?" takes a fact for granted, and that fact can be checked.

@@ -10,6 +10,7 @@ from dubito.triage.reading import Finding, Sentence, read
 
 _QUOTED = 80
 _MOST_REASONS = 3
+_LONGEST_QUESTION = 100
 
 
 def triage(claim: Claim) -> Ambiguity:
@@ -34,7 +35,9 @@ def triage(claim: Claim) -> Ambiguity:
         checkable = not all(missing.sure for missing in found)
         return _report(claim, Category.MISSING_INFORMATION, [missing.finding for missing in found], checkable=checkable)
     question = _question(asserting)
-    underlying = (denial and denial.denied) or (question and _statement(question))
+    underlying = (denial and denial.denied) or (
+        question and question.length <= _LONGEST_QUESTION and _statement(question)
+    )
     # A debunk that names no place or time is still first of all a debunk: its rating must never be lent.
     gaps = dangling(sentences) + ([] if denial else occasion(claim, sentences))
     found_in = {
@@ -56,6 +59,8 @@ def _question(asserting: list[Sentence]) -> Sentence | None:
 
 
 def _statement(question: Sentence) -> str:
+    if quiz := question.find("quiz"):
+        return question.text[quiz.end() :].rstrip("?") + "."
     if tag := question.find("tag"):
         return question.text[: tag.start()].rstrip(" ,.:") + "."
     return to_statement(question.text, question.language)[0]

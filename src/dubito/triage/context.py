@@ -85,5 +85,9 @@ def _unanchored(sentences: list[Sentence]) -> Iterator[Finding]:
     if match := sentence.find("trend"):
         if not _is_named(sentences):
             yield sentence.finding("trend", match)
-    elif not sentence.verbs and any(each.start == 0 for each in sentence.quantities) and not _is_named(sentences):
+    elif (
+        not sentence.verbs
+        and any(each.start <= len("down ") for each in sentence.quantities)
+        and not _is_named(sentences)
+    ):
         yield Finding("trend", sentence.span())
