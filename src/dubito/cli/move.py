@@ -8,9 +8,7 @@ from dubito.cli.options import ArchiveOption
 
 
 def move(
-    destination: Annotated[
-        str, typer.Argument(metavar="URL|PATH", help="An empty PostgreSQL database, or a new file.")
-    ],
+    destination: Annotated[str, typer.Argument(metavar="URL|PATH", help="An empty PostgreSQL database or a new file.")],
     archive: ArchiveOption = None,
 ) -> None:
     """Copy the whole store (archive, library, cases and users) to another database. The original is kept."""

@@ -46,18 +46,20 @@ class Postgres(Database):
 
     def nearest(self, connection: sa.Connection, items: sa.Table, state: State, vector: Floats, k: int) -> list[int]:
         """Twice `k` items, since half precision can swap close neighbours."""
-        # Without an iterative scan, removed rows and a large k would leave the answer short.
-        connection.exec_driver_sql(
-            f"SET LOCAL hnsw.ef_search = {_GRAPH_BREADTH}; SET LOCAL hnsw.iterative_scan = relaxed_order"
-        )
-        half = f"halfvec({state.dimensions})"
-        query = f"SELECT number FROM {items.name} ORDER BY vector::{half} <#> CAST(:vector AS {half}) LIMIT :limit"
+        kind = "vector"
+        if _wants_graph(state):
+            kind = f"halfvec({state.dimensions})"
+            # Without an iterative scan, removed rows and a large k would leave the answer short.
+            connection.exec_driver_sql(
+                f"SET LOCAL hnsw.ef_search = {_GRAPH_BREADTH}; SET LOCAL hnsw.iterative_scan = relaxed_order"
+            )
+        query = f"SELECT number FROM {items.name} ORDER BY vector::{kind} <#> CAST(:vector AS {kind}) LIMIT :limit"
         return list(connection.scalars(sa.text(query), {"vector": str(vector.tolist()), "limit": 2 * k}))
 
     def tune(self, connection: sa.Connection, tables: IndexTables, state: State, written: int) -> None:
         """Build the graph once it pays, after the rows are in: that is several times faster than row by row."""
         items = tables.items.name
-        if state.size >= GRAPH_FROM and state.dimensions <= _GRAPH_MAX_DIMENSIONS:
+        if _wants_graph(state):
             if connection.scalar(sa.select(sa.func.to_regclass(f"{items}_graph"))) is None:
                 connection.exec_driver_sql(
                     f"CREATE INDEX {items}_graph ON {items} "
@@ -130,6 +132,10 @@ class Postgres(Database):
     def _cause(self, error: BaseException) -> str:
         cause = " ".join(str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").split())
         return cause.replace(self._url.password, "***") if self._url.password else cause
+
+
+def _wants_graph(state: State) -> bool:
+    return state.size >= GRAPH_FROM and state.dimensions <= _GRAPH_MAX_DIMENSIONS
 
 
 def _sequence(table: sa.Table) -> sa.ColumnElement[str]:
