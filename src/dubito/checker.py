@@ -204,6 +204,10 @@ class Checker:
         """Answer from `paragraphs`, the evidence files, the library and any outside sources."""
         return self._reader.read(claim, questions, self._gather(claim, questions, paragraphs, warn), self.top_k)
 
+    def follow_up(self, claim: Claim, questions: Sequence[Question], quotes: Sequence[Evidence]) -> list[Question]:
+        """Further questions that the best evidence suggests."""
+        return self._decomposer.follow_up(claim, questions, [quote.text for quote in quotes[:_CONTEXT]])
+
     def conclude(self, claim: Claim, questions: Sequence[Question]) -> Verdict:
         """The verdict that the answers allow."""
         return aggregate(claim, questions, self.models, self.method)
@@ -230,8 +234,7 @@ class Checker:
         questions, quotes = self.answer(claim, self.questions(claim, given.questions, own, warn), own, warn)
         fixed = given.questions or given.count or self.method == "paper"
         for _ in range(0 if fixed else self.settings.evidence.rounds):
-            more = self._decomposer.follow_up(claim, questions, [quote.text for quote in quotes[:_CONTEXT]])
-            if not more:
+            if not (more := self.follow_up(claim, questions, quotes)):
                 break
             questions, quotes = self.answer(claim, [*questions, *more], own, warn)
         if self.method == "paper":

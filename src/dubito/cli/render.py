@@ -92,7 +92,7 @@ class _Page:
             _text(match.claim),
             _text(" · ".join(str(fact) for fact in facts if fact), "dim"),
             _text("; ".join(difference.text for difference in match.differences), "yellow"),
-            _text(match.caveat, "yellow"),
+            _text(None if match.relation == "related" else match.caveat, "yellow"),
         )
 
     def _question(self, question: Question) -> Row:

@@ -94,7 +94,7 @@ class Matcher:
             relation=relation,
             confidence=round(judgement.confidence if settled or judgement.relation == "same" else 0.0, 4),
             differences=judgement.differences,
-            caveat=self._caveat(claim, entry) if judgement.confidence >= 0.5 else None,
+            caveat=self._caveat(claim, entry),
         )
 
     def _caveat(self, claim: Wording, entry: Entry) -> str | None:

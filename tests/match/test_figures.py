@@ -1,0 +1,62 @@
+import datetime as dt
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dubito.match.relation import plain_differences
+from dubito.match.weights import Linear, Weights
+from dubito.match.wording import Wording
+from dubito.records import Claim
+from dubito.text.language import detect
+
+
+def read(text, **fields):
+    return Wording.of(Claim(text=text, language=detect(text), **fields))
+
+
+@pytest.mark.parametrize(
+    ("claim", "checked", "kinds"),
+    [
+        ("It cost four billion dollars.", "It cost $4 billion.", []),
+        ("It cost $4 million.", "It cost $4 billion.", ["number"]),
+        ("The rate was 3.6%.", "The rate was 3.5%.", ["number"]),
+        ("About a third of adults smoke.", "33% of adults smoke.", []),
+        ("More than 500 people came.", "Fewer than 500 people came.", ["number"]),
+        ("Rents rose by 9%.", "Rents rose.", ["number"]),
+        ("Rents rose in 2020.", "Rents rose in March 2020.", []),
+        ("Rents rose in May 2020.", "Rents rose in March 2020.", ["time"]),
+        ("Rents rose between 2010 and 2020.", "Rents rose between 2005 and 2020.", ["time"]),
+        ("Il debito della Germania è cresciuto.", "German debt has grown.", []),
+        ("Rents rose in Virginia.", "Rents rose in West Virginia.", ["place"]),
+        ("Rents rose last spring.", "Rents in Ohio rose last spring.", ["place"]),
+        ("The bill was signed by Obama.", "The bill was signed by Barack Obama.", []),
+        ("The bill was backed by Hillary Clinton.", "The bill was backed by Bill Clinton.", ["name"]),
+    ],
+)
+def test_plain_differences(claim, checked, kinds):
+    assert [found.kind for found in plain_differences(read(claim), read(checked))] == kinds
+
+
+def test_last_year_depends_on_who_says_it_when():
+    checked = read("Rents rose last year.", date=dt.date(2016, 3, 1))
+    assert not plain_differences(read("Rents rose in 2015."), checked)
+    assert plain_differences(read("Rents rose last year.", date=dt.date(2024, 3, 1)), checked)
+
+
+@given(
+    st.lists(
+        st.sampled_from(["Ohio", "rose", "18%", "in", "2020", "not", "$4", "billion", "#jobs", "?", "No,"]), min_size=1
+    )
+)
+def test_no_text_differs_from_itself(words):
+    text = read(" ".join(words))
+    assert not plain_differences(text, text)
+
+
+def test_accepting_less_error_raises_the_threshold():
+    flat = Linear(bias=0, weights={})
+    weights = Weights(models=[], shortlist=flat, rank=flat, gate=flat, logits=[n / 4 for n in range(-12, 28)])
+    thresholds = [weights.threshold(error) for error in (0.001, 0.02, 0.05, 0.5)]
+    assert thresholds == sorted(set(thresholds), reverse=True)
+    assert thresholds[-1] == 0.5
