@@ -1,8 +1,9 @@
 """The separate things that a claim asserts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from dubito.decompose.overlap import keys
 from dubito.decompose.references import resolve
@@ -16,6 +17,7 @@ _MARKS = re.compile(r"[\"“”«»\[\]]|\(\s*(?:\.\.\.|…)\s*\)|\.{3}|…|(?<!
 _ASIDES = re.compile(r"\(min\.? [^)]*\)|,? n\.?d\.?r\.?(?=[\])])|(?:\. ){2}\.")
 _EDGES = ' \t\n"“”«»,;:.!-—–'
 _LONGEST_SENTENCE = 600
+_MOST_SENTENCES = 60
 
 
 @dataclass(frozen=True)
@@ -78,10 +80,11 @@ def _before_cause(claim: Claim, span: Span) -> Span:
     return Span(start=span.start, end=cause.start()) if cause else span
 
 
-def parts(claim: Claim) -> list[Part]:
+@lru_cache(maxsize=16)
+def parts(claim: Claim) -> Sequence[Part]:
     """Each clause that says something, with "I", "last year" and an opening "it" filled in."""
     language, found, previous = claim.language, [], ""
-    for sentence in sentences(claim.text, language):
+    for sentence in sentences(claim.text, language)[:_MOST_SENTENCES]:
         pieces = _pieces(claim.text, sentence, language) if language in LANGUAGES else [(sentence, "")]
         for span, shared in pieces:
             text = f"{shared} {tidy(claim.text[span.start : span.end], language)}".strip()

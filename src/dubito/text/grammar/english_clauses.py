@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from dubito.text.gazetteer import gazetteer
-from dubito.text.grammar.english_subjects import FINITE, before_adverbs, find_complement, find_verb
+from dubito.text.grammar.english_complements import find_complement
+from dubito.text.grammar.english_subjects import FINITE, before_adverbs, find_verb
 from dubito.text.grammar.english_words import (
     AUXILIARIES,
     among,
@@ -45,6 +46,7 @@ class Clause:
         """The auxiliary and predicate as a statement has them: "cut taxes", "has cut taxes"."""
         words, at = list(self.predicate), self.verb
         plain = among(self.auxiliary, "do") and at < len(words) and "VB" in forms(words[at]) and "not" not in words[:at]
+        plain = plain and "/" not in words[at]
         if not plain or (self.auxiliary != "do" and joins_verbs(words, _BASE)):
             return [self.auxiliary, *words]
         if self.auxiliary in _TENSES:
@@ -76,6 +78,8 @@ def uncapitalised(words: Sequence[str]) -> list[str]:
 def parse_question(words: Sequence[str]) -> Clause | None:
     """The parts of a yes/no question, or None if the words are not in that order."""
     starts = [0, *(at + 1 for at, word in enumerate(words[:-1]) if word.endswith((",", ":", ";")))]
+    if len(starts) == 1 and words and among(words[0], "prepositions"):
+        starts = list(range(len(words)))
     at = next((at for at in starts if words and among(words[at].lower(), *AUXILIARIES)), None)
     if at is None or len(words) < at + 3 or (at and not _is_lead(words[:at])):
         return None
@@ -86,9 +90,9 @@ def parse_question(words: Sequence[str]) -> Clause | None:
         end = find_complement(rest)
     else:
         verb = find_verb(rest, _PARTICIPLE if among(auxiliary, "have") else _BASE)
-        if verb is None:
+        if verb is None and not (among(auxiliary, "have") and any(among(word, "articles") for word in rest[1:3])):
             return None
-        end = before_adverbs(rest, verb)
+        end = before_adverbs(rest, verb) if verb else find_complement(rest)
     return Clause(tuple(words[:at]), tuple(rest[:end]), auxiliary, tuple(rest[end:]))
 
 

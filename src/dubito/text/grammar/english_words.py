@@ -76,7 +76,7 @@ def forms(word: str) -> frozenset[str]:
 
     if not word.lstrip("\"'“‘([")[:1].islower():
         return frozenset()
-    plain = re.sub(r"^(co|re|pre|de|un|over|under)-", "", bare(word))
+    plain = re.sub(r"^(co|re|pre|de|un|over|under)-", "", bare(word).partition("/")[0])
     if not _entry(plain) and plain.isalpha():
         endings = {"ed": {"VBD", "VBN"}, "ing": {"VBG"}, "ize": {"VB"}, "fund": {"VB"}, "tweet": {"VB"}}
         return frozenset(form for ending, found in endings.items() if plain.endswith(ending) for form in found)
@@ -112,4 +112,6 @@ def needs_more(word: str) -> bool:
     """Whether a noun phrase cannot end with this word."""
     if among(word, "articles", "prepositions", "conjunctions", "determiners") or bare(word).endswith("'s"):
         return not word.endswith(",")
+    if re.fullmatch(r"\d+-[a-z]+|who|which|whose", word):
+        return True
     return word.endswith("s'") or (word.islower() and set(_entry(bare(word))) == {"ADJ"} and bare(word) != "overall")

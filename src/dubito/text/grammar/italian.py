@@ -17,8 +17,9 @@ _OPENING = re.compile(
     r"|(?:ne|da|a|su)ll'"
 )
 # A denial after one of these would leave it standing: "Grazie alla legge non è calata".
-_SCOPED = re.compile(r"\b(?:grazie|causa d|colpa|solo|soltanto|in tutt[ie]|ognuno|né)")
+_SCOPED = re.compile(r"^(?:grazie|a causa|per colpa)|\b(?:solo|soltanto|in tutt[ie]|ognuno|né)")
 _SECOND_PARTICIPLE = re.compile(r"^(?:ha|hanno|abbiamo) .* e \w+(?:ato|uto|ito|lto|tto) ")
+_COMPARISON = re.compile(r"^(?:alt|bass|grand|piccol|car|ricc|pover)\w{1,2}\b|\b(?:di|del\w*|dei|degli|che|rispetto)\b")
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
 
@@ -55,18 +56,20 @@ def _is_counted(subject: Sequence[str]) -> bool:
 def _positive(before: Sequence[str], after: Sequence[str]) -> list[str]:
     """A negative clause without its "non"."""
     rest = _swapped(after, "undenied")
-    for at, word in enumerate(rest[:4]):
-        if word == "più" and "di" not in rest[at + 1 : at + 3] and not "".join(rest[at + 1 : at + 2]).startswith("alt"):
-            rest[at] = "ancora"
-        elif word in ("ancora", "mai", "affatto", "neanche", "nemmeno", "neppure"):
-            rest[at] = "già" if word == "ancora" else ""
+    at = (main_verb(rest) or 0) + 1
+    word, following = "".join(rest[at : at + 1]), " ".join(rest[at + 1 :])
+    if word == "più" and not _COMPARISON.search(following):
+        rest[at] = "ancora"
+    elif word in ("ancora", "mai", "affatto", "neanche", "nemmeno", "neppure"):
+        rest[at] = "già" if word == "ancora" else ""
     return [*before, *rest]
 
 
 def _negative(before: Sequence[str], after: Sequence[str]) -> list[str]:
     rest = _swapped(after, "denied")
-    for at, word in enumerate(rest[:4]):
-        rest[at] = {"ancora": "più", "già": "ancora", "anche": ""}.get(word, word)
+    at = (main_verb(rest) or 0) + 1
+    if at < len(rest) and rest[at + 1 : at + 2] not in (["più"], ["meno"]):
+        rest[at] = {"ancora": "più", "già": "ancora", "anche": ""}.get(rest[at], rest[at])
     return [*before, "non", *rest]
 
 
