@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from dubito.match import figures, phrasing
+from dubito.match import figures, naming, phrasing
 from dubito.match.cues import classes
 from dubito.match.differences import difference
 from dubito.match.similarity import coverage
@@ -148,7 +148,7 @@ class Judge:
 
 def plain_differences(claim: Wording, checked: Wording) -> list[Difference]:
     """The differences that need no model."""
-    finders = (figures.numbers, figures.times, figures.named, figures.speakers)
+    finders = (figures.numbers, figures.times, naming.named, naming.speakers)
     return list(dict.fromkeys(found for finder in finders for found in finder(claim, checked)))
 
 
