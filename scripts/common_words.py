@@ -12,6 +12,7 @@ import sys
 import textwrap
 from collections import Counter
 from pathlib import Path
+from typing import Literal
 
 from dubito.text.words import fold, stem
 
@@ -22,7 +23,7 @@ HEADER = (
 )
 
 
-def table(path: Path, quoting: int) -> list[dict[str, str]]:
+def table(path: Path, quoting: Literal[0, 3]) -> list[dict[str, str]]:
     with path.open(encoding="utf-8") as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=quoting))
 

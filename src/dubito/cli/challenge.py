@@ -29,7 +29,8 @@ def challenge(
         server = settings.questions
         if not server.chat_url:
             raise InputError("--chat needs a server. Set chat_url under [questions] in the settings.")
-        client = ChatClient(server.chat_url, server.chat_model, server.chat_key and server.chat_key.get_secret_value())
+        key = server.chat_key.get_secret_value() if server.chat_key else None
+        client = ChatClient(server.chat_url, server.chat_model, key)
         writer = chat_writer(client, Models(settings.models).entailer)
     reader = EntryReader(settings.desk)
     entries = {entry.identity: entry for entry in reader.read([file])}

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import BaseModel
 
 from dubito.evaluation.challenge_rules import news_like, social_like
 from dubito.lexicon import say
+from dubito.models.chat import ChatClient
 from dubito.models.protocols import ENTAILMENT, Entailer
 from dubito.records import MAX_CLAIM_LENGTH, Entry
 from dubito.text.language import detect
@@ -17,9 +18,6 @@ from dubito.text.quantities import quantities
 from dubito.text.social import clean
 from dubito.text.words import words
 from dubito.triage.reading import read
-
-if TYPE_CHECKING:
-    from dubito.models.chat import ChatClient
 
 GENRES = {"news": news_like, "social": social_like}
 _TRIES = 5
@@ -72,12 +70,12 @@ def _details(text: str, language: str) -> tuple[object, ...]:
     )
 
 
-def chat_writer(client: "ChatClient", entailer: Entailer) -> Writer:
+def chat_writer(client: ChatClient, entailer: Entailer) -> Writer:
     """Rewrites by a chat model, kept only if the details hold and the rewrite entails the claim."""
 
     def write(claim: str, language: str, genre: str) -> str | None:
         instructions = say("challenge", language, "instructions", style=say("challenge", language, genre))
-        text = _Rewrite.model_validate(client.ask(instructions, claim, _Rewrite)).text.strip()
+        text = client.ask(instructions, claim, _Rewrite).text.strip()
         if not text or not keeps_details(claim, text, language):
             return None
         return text if entailer.entail([(clean(text), clean(claim))])[0, ENTAILMENT] >= _ENTAILED else None

@@ -22,8 +22,8 @@ class Ambiguity(Record):
 
     category: Category
     reasons: list[str] = []
-    spans: list[Span] = Field([], description="The words that the reasons point at.")
+    spans: list[Span] = Field(default=[], description="The words that the reasons point at.")
     underlying_claim: str | None = Field(
-        None, description="What a question asks about, or what a debunking headline denies."
+        default=None, description="What a question asks about, or what a debunking headline denies."
     )
-    checkable: bool = Field(True, description="False only when the text surely holds nothing to check.")
+    checkable: bool = Field(default=True, description="False only when the text surely holds nothing to check.")

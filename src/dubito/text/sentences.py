@@ -6,17 +6,23 @@ from collections.abc import Iterator
 from sentencex import get_sentence_boundaries
 
 from dubito.records import Span
+from dubito.text.words import stop_words, word_set
 
 # sentencex keeps a quotation in one piece, however many sentences it has. It is shown the text without the marks.
 _UNQUOTE = str.maketrans(dict.fromkeys('"“”«»', " "))
 _LINE_BREAK = re.compile(r"\n(?=[^\S\n]*(?:[-*•#>]|\d{1,3}[.)] ))")
+_LAST_WORD = re.compile(r"(\w[\w.]*)\.$")
+_SHORT_WORD = re.compile(r"(?<=\s)([a-z]{2,4})\.(?=\s[A-ZÈ])")
 _CLOSING = '"”»'
 
 
 def sentences(text: str, language: str) -> list[Span]:
     """Each sentence, without the white space around it. A single line break ends one only before a list item."""
     spans, start = [], 0
-    for end in sorted({*_ends(text, language), *(found.end() for found in _LINE_BREAK.finditer(text)), len(text)}):
+    # sentencex takes "me." for Maine and "in." for inches.
+    missed = (found.end() for found in _SHORT_WORD.finditer(text) if found[1] in stop_words(language))
+    listed = (found.end() for found in _LINE_BREAK.finditer(text))
+    for end in sorted({*_ends(text, language), *missed, *listed, len(text)}):
         piece = text[start:end]
         if piece.strip():
             spans.append(Span(start=end - len(piece.lstrip()), end=start + len(piece.rstrip())))
@@ -26,8 +32,13 @@ def sentences(text: str, language: str) -> list[Span]:
 
 def _ends(text: str, language: str) -> Iterator[int]:
     shown = text.translate(_UNQUOTE).encode(errors="replace").decode()
-    for boundary in get_sentence_boundaries(language, shown):
-        end = boundary["start_index"] + len(boundary["text"].rstrip())
+    abbreviations = word_set("words", language, "abbreviations")
+    # sentencex's Italian abbreviations include "Pil", "Ue", "fa" and "mai", so ours are used with its English rules.
+    for boundary in get_sentence_boundaries("en" if language == "it" else language, shown):
+        piece = boundary["text"].rstrip()
+        if (last := _LAST_WORD.search(piece[-12:])) and last[1].lower() in abbreviations:
+            continue
+        end = boundary["start_index"] + len(piece)
         while end < len(text) and text[end] in _CLOSING:
             end += 1
         yield end

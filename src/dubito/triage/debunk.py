@@ -76,7 +76,9 @@ def _affirmed(denial: Sentence) -> str | None:
     readings = [negate(_stated(denial) or "", denial.language)]
     if negation[0] in ("non", "not"):
         # `negate` will not undo a denial whose subject is an amount, but a headline does mean just that.
-        readings.append(denial.text[: negation.start()] + denial.text[negation.end() + 1 :])
+        # Italian has no "did not" to conjugate, so there the plain cut is best, short of "non è più".
+        best = negation[0] == "non" and denial.plain[negation.end() :].split()[1:2] != ["piu"]
+        readings.insert(0 if best else 1, denial.text[: negation.start()] + denial.text[negation.end() + 1 :])
     positive = (Sentence(reading, [], denial.language) for reading in readings)
     return next((_stated(claim) for claim in positive if not claim.find("negation")), None)
 

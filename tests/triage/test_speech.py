@@ -1,0 +1,66 @@
+import pytest
+
+from dubito.triage import checkable_sentences
+
+# Invented speeches. A plus marks a sentence that is worth checking.
+SPEECHES = {
+    "en": """
+        - Good evening, Dayton!
+        - Thank you all so much for coming.
+        - It is wonderful to be back among friends.
+        + Four years ago, unemployment in this state stood at 9 percent.
+        + Today it is below four.
+        + We balanced the budget without raising taxes.
+        + My opponent voted three times to cut Medicare.
+        - Think about that.
+        - Is that the leadership you want?
+        - I believe in the promise of this great state.
+        + Ohio now exports more cars than Michigan.
+        - We will build a future that works for everyone.
+        - Our children deserve nothing less.
+        + Violent crime has fallen every year since 2019.
+        + Rents rose by 40 percent, and we must act.
+        - That is who we are.
+        - You know it, and I know it.
+        + Wind power is cheaper than coal.
+        - Together, we can finish the job.
+        + Our teachers are the lowest paid in the Midwest.
+        - This election is about the future.
+        - We will hire 500 more nurses.
+        - God bless you, and God bless America.
+    """,
+    "it": """
+        - Buonasera a tutti.
+        - Grazie per essere qui.
+        - È una grande emozione per me.
+        + Nel 2023 l'occupazione ha raggiunto il 61,5 per cento.
+        + Abbiamo tagliato il cuneo fiscale di sette punti.
+        - Ma non ci basta.
+        + L'Italia è il secondo Paese manifatturiero d'Europa.
+        - Vi sembra giusto?
+        - Dobbiamo avere il coraggio di cambiare.
+        + Gli sbarchi sono diminuiti del 60 per cento.
+        - Costruiremo un Paese più giusto.
+        + La sinistra ha votato contro il salario minimo.
+        - Io credo in voi.
+        - Questa è la nostra sfida.
+        + Il nucleare emette meno del solare.
+        - Andiamo avanti insieme.
+        + Siamo l'unico governo che ha aumentato le pensioni minime.
+        - Il futuro ci aspetta.
+        - Viva l'Italia!
+    """,
+}
+
+
+@pytest.mark.parametrize("language", SPEECHES)
+def test_facts_are_picked_from_the_talk(language):
+    lines = [line.strip() for line in SPEECHES[language].strip().splitlines()]
+    speech = " ".join(line[2:] for line in lines)
+    picked = [speech[span.start : span.end] for span in checkable_sentences(speech, language)]
+    assert picked == [line[2:] for line in lines if line[0] == "+"]
+
+
+def test_in_another_language_a_figure_or_a_name_decides():
+    speech = "Buenas tardes a todos. El paro bajó un 3% en 2020."
+    assert [speech[span.start : span.end] for span in checkable_sentences(speech, "es")] == [speech[23:]]
