@@ -18,6 +18,8 @@ from dubito.text.words import fold, stem
 
 TARGET = Path(__file__).parents[1] / "src/dubito/lexicon/common"
 INSIDE_A_SENTENCE = re.compile(r"(?<=[a-zàèéìòù,] )[^\W\d_]{2,}|(?<=[ld]['’])[^\W\d_]{2,}")
+# The Italian texts are few, so there one use is enough.
+FEWEST = {"en": 2, "it": 1}
 HEADER = (
     "# Made by scripts/common_words.py. `stems` are ordinary words; `proper` are names that share a stem with one.\n"
 )
@@ -44,7 +46,9 @@ def write(language: str, texts: list[str]) -> None:
     for text in texts:
         for word in set(INSIDE_A_SENTENCE.findall(text)):
             (lower if word.islower() else upper)[fold(word)] += 1
-    stems = {stem(word, language) for word, count in lower.items() if count >= 2 and count > 0.4 * upper[word]}
+    stems = {
+        stem(word, language) for word, count in lower.items() if count >= FEWEST[language] and count > 0.4 * upper[word]
+    }
     proper = {
         word
         for word, count in upper.items()

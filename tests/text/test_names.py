@@ -38,6 +38,7 @@ def test_one_key_in_both_languages(english, italian, key):
         ("NEW TAXES WILL HURT EVERY FAMILY IN TEXAS", "en", ["texas"]),
         ("Di Maio e Forza Italia", "it", ["maio", "forza italia"]),
         ("Conte ha incontrato Luigi Di Maio", "it", ["conte", "luigi maio"]),
+        ("Scandalo sulle concessioni. Allarme: Zaia tace", "it", ["zaia"]),
         ("Chi usa il contante è nato ieri", "it", []),
     ],
 )

@@ -13,7 +13,8 @@ from dubito.text.sentences import sentences
 from dubito.text.social import clean, mask
 from dubito.text.words import fold, stems, words
 
-PIECES = "1 20 2019 0 1.5 3,000 9999999 one un a half million mila % $ - / ' . , in su to e May marzo ago fa years last İ ½ ٣ Di O\n"
+PIECES = "1 20 2019 0 1.5 3,000 9999999 one un a half million mila % $ - / "
+PIECES += "' . , in su to e May marzo ago fa years last İ ½ ٣ Di O\n"
 TEXTS = st.text() | st.lists(st.sampled_from([*PIECES.split(" "), " ", " ", " ", " "]), max_size=30).map("".join)
 
 
@@ -42,7 +43,8 @@ def test_language(text, language):
 def test_plain_cases_load_no_slow_library():
     code = (
         "import sys; from dubito.text.language import detect; from dubito.text.dates import parse_date;"
-        "detect('Renzi batte Salvini'); parse_date('May 5, 2020'); print({'py3langid', 'dateparser'} & set(sys.modules))"
+        "detect('Renzi batte Salvini'); parse_date('May 5, 2020');"
+        "print({'py3langid', 'dateparser'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 

@@ -48,6 +48,7 @@ def test_english(text, expected):
         ("Dodici milioni, centomila, 50mila, ventitré", [(12e6, None), (1e5, None), (5e4, None), (23, None)]),
         ("un miliardo e 800 milioni di euro", [(1.8e9, "EUR")]),
         ("mezzo milione, due milioni e mezzo", [(5e5, None), (2.5e6, None)]),
+        ("ponti di quarant’anni, triplicando i fondi", [(40, "year"), (3, "times")]),
         ("2.300 miliardi", [(2.3e12, None)]),
         ("un quarto dei giovani, un italiano su 5, la metà", [(25, "%"), (20, "%"), (50, "%")]),
         ("da 2 a 3 milioni", [(2e6, None), (3e6, None)]),

@@ -22,7 +22,7 @@ class Ambiguity(Record):
 
     category: Category
     reasons: list[str] = []
-    spans: list[Span] = Field(default=[], description="The words that the reasons point at.")
+    spans: list[Span] = Field(default_factory=list, description="The words that the reasons point at.")
     underlying_claim: str | None = Field(
         default=None, description="What a question asks about, or what a debunking headline denies."
     )

@@ -111,7 +111,7 @@ def _is_name_word(tokens: Tokens, at: int, loud: bool) -> bool:
 def _is_ordinary(tokens: Tokens, at: int) -> bool:
     """Whether the word would be written small inside a sentence. In a language without a word list, any may be."""
     word = tokens[at]
-    if tokens.language not in LANGUAGES or is_common(word, tokens.language):
+    if tokens.language not in LANGUAGES or is_common(word, tokens.language) or tokens.among(at, "ordinary"):
         return True
     endings = tuple(word_set("names", tokens.language, "ordinary_endings"))
     return word.endswith(endings) or numeral(tokens.under("quantities"), at) is not None

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from text_to_num import alpha2digit, text2num
 
 from dubito.lexicon import LANGUAGES, lexicon
-from dubito.text.tokens import Tokens
-from dubito.text.words import word_set
+from dubito.text.tokens import Tokens, phrases
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _MOST_DIGITS = 24
@@ -45,7 +44,8 @@ def numeral(tokens: Tokens, at: int) -> Numeral | None:
 @cache
 def _openers(language: str) -> frozenset[str]:
     """Words that are no number alone, but may start one: "a million", "mezzo miliardo"."""
-    return frozenset[str]().union(*(word_set("quantities", language, key) for key in ("articles", "doubtful", "half")))
+    keys = ("articles", "doubtful", "half", "elided")
+    return frozenset[str]().union(*(phrases("quantities", language, key).firsts for key in keys))
 
 
 def _continues(tokens: Tokens, number: Numeral, rest: Numeral) -> bool:
@@ -70,6 +70,8 @@ def _plain(tokens: Tokens, at: int) -> Numeral | None:
     if word[-1:].isdecimal():
         read = _digits(word, tokens.language)
         return Numeral(*read, at + 1) if read else None
+    if elided := tokens.ahead(at, "elided"):
+        return Numeral(float(elided[0]), 1, elided[1])
     after_article = at + 1 + tokens.among(at + 1, "articles")
     if tokens.among(at, "half") and tokens.ahead(after_article, "scales"):
         return Numeral(0.5, 0.1, after_article)
