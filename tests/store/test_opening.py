@@ -112,6 +112,7 @@ def test_a_current_store_opens_without_alembic(tmp_path, embedder):
         ("postgres://me@127.0.0.1:{port}/desk?password=hush", "server is running"),
         ("postgresql://me:a@hush@127.0.0.1:{port}/desk", "%40"),
         ("postgresql://me:hush/desk", "%40"),
+        ("postgresql:/me:hush@127.0.0.1:{port}/desk", "postgresql://USER"),
     ],
 )
 def test_a_server_that_is_down_or_a_bad_url_never_shows_the_password(embedder, url, cause):

@@ -97,7 +97,6 @@ def test_vector_search_is_whole_across_blocks_the_graph_and_removals(store, monk
     def nearest(vector, k):
         with store.read() as connection:
             if connection.dialect.name == "postgresql":
-                connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
                 assert connection.scalar(sa.text("SELECT to_regclass('archive_items_graph')"))
             return [number - 1 for number in index.search(connection, "", vector, k)]
 

@@ -100,7 +100,8 @@ class Archive:
             return {}
         query = sa.select(column, sa.func.count()).where(column.is_not(None), *conditions).group_by(column)
         with self._database.read() as connection:
-            return dict(sorted(map(tuple, connection.execute(query)), key=lambda pair: (-pair[1], pair[0])))
+            rows = sorted(connection.execute(query), key=lambda row: (-row[1], row[0]))
+        return {row[0]: row[1] for row in rows}
 
     def _select(self, query: sa.Select[*tuple[Any, ...]]) -> Iterator[Entry]:
         if self._database.exists():

@@ -26,7 +26,7 @@ class _Blob(sa.TypeDecorator[Floats]):
 class _PgVector(sa.types.UserDefinedType[Floats]):
     cache_ok = True
 
-    def get_col_spec(self) -> str:
+    def get_col_spec(self, **_: Any) -> str:
         return "vector"
 
     def column_expression(self, column: sa.ColumnElement[Floats]) -> sa.ColumnElement[Floats]:

@@ -6,15 +6,13 @@ and other writers wait only for the last step.
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 
-import numpy as np
 import sqlalchemy as sa
 
 from dubito.errors import ArchiveError
-from dubito.models.protocols import Floats
 from dubito.progress import track
 from dubito.records import Entry
 from dubito.store.columns import storable
@@ -22,6 +20,7 @@ from dubito.store.index import Index
 from dubito.store.index_writer import IndexWriter, Item
 from dubito.store.pages import pages
 from dubito.store.schema import entries as table
+from dubito.store.scratch import Scratch
 
 
 @dataclass(frozen=True)
@@ -52,49 +51,15 @@ class _Change:
         return self.old is None or _searchable(self.old) != _searchable(self.new)
 
 
-class _Scratch:
-    """Entries and vectors on their way in. SQLite deletes the file, even after a kill."""
-
-    def __init__(self) -> None:
-        self._file = sqlite3.connect("")
-        self._file.execute("CREATE TABLE entries (id TEXT UNIQUE, entry TEXT)")
-        self._file.execute("CREATE TABLE vectors (claim TEXT UNIQUE, vector BLOB)")
-
-    def fill(self, entries: Iterable[Entry]) -> int:
-        rows = ((entry.id, entry.model_dump_json()) for entry in map(_as_stored, entries))
-        keep_last = "INSERT INTO entries VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET entry = excluded.entry"
-        return max(self._file.executemany(keep_last, rows).rowcount, 0)
-
-    def entries(self) -> Iterator[Entry]:
-        return (Entry.model_validate_json(row[0]) for row in self._file.execute("SELECT entry FROM entries"))
-
-    def want(self, claims: Iterable[str]) -> None:
-        self._file.executemany("INSERT OR IGNORE INTO vectors (claim) VALUES (?)", zip(claims))
-
-    def embed(self, index: Index) -> None:
-        missing = [row[0] for row in self._file.execute("SELECT rowid FROM vectors WHERE vector IS NULL")]
-        for page in pages(track(missing, "Embedding")):
-            rows = self._file.execute("SELECT claim FROM vectors WHERE rowid BETWEEN ? AND ?", (page[0], page[-1]))
-            vectors = np.ascontiguousarray(index.embedder.embed([row[0] for row in rows]), np.float32)
-            self._file.executemany("UPDATE vectors SET vector = ? WHERE rowid = ?", zip(vectors, page, strict=True))
-
-    def vector(self, claim: str) -> Floats | None:
-        row = self._file.execute("SELECT vector FROM vectors WHERE claim = ?", (claim,)).fetchone()
-        return np.frombuffer(row[0], np.float32) if row else None
-
-    def close(self) -> None:
-        self._file.close()
-
-
 def import_entries(index: Index, entries: Iterable[Entry], dry_run: bool) -> ImportCounts:
     """Add and correct `entries` in one transaction."""
     index.require_embedder(index.state())
     try:
-        with closing(_Scratch()) as scratch:
-            given = scratch.fill(entries)
+        with closing(Scratch()) as scratch:
+            given = scratch.fill(map(_as_stored, entries))
             tally = _plan(index, scratch)
             if not dry_run and tally["added"] + tally["updated"]:
-                scratch.embed(index)
+                scratch.embed(index.embedder)
                 tally = _write(index, scratch, tally.total())
     except sqlite3.OperationalError as error:
         raise ArchiveError(
@@ -104,7 +69,7 @@ def import_entries(index: Index, entries: Iterable[Entry], dry_run: bool) -> Imp
     return ImportCounts(added, updated, given - added - updated, given - tally.total())
 
 
-def _plan(index: Index, scratch: _Scratch) -> Counter[str]:
+def _plan(index: Index, scratch: Scratch) -> Counter[str]:
     tally: Counter[str] = Counter()
     for page in pages(scratch.entries()):
         changes = [_Change(entry) for entry in page]
@@ -116,7 +81,7 @@ def _plan(index: Index, scratch: _Scratch) -> Counter[str]:
     return tally
 
 
-def _write(index: Index, scratch: _Scratch, total: int) -> Counter[str]:
+def _write(index: Index, scratch: Scratch, total: int) -> Counter[str]:
     tally: Counter[str] = Counter()
     with index.database.write() as connection, index.writing(connection) as writer:
         index.claim_for_embedder(writer.state)
@@ -129,7 +94,7 @@ def _write(index: Index, scratch: _Scratch, total: int) -> Counter[str]:
 
 
 def _apply(
-    index: Index, connection: sa.Connection, writer: IndexWriter, scratch: _Scratch, changes: list[_Change]
+    index: Index, connection: sa.Connection, writer: IndexWriter, scratch: Scratch, changes: list[_Change]
 ) -> None:
     replaced = [change for change in changes if change.old]
     kept = index.vectors(connection, (c.number for c in replaced if c.needs_indexing and not c.needs_vector))

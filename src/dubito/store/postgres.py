@@ -51,7 +51,8 @@ class Postgres(Database):
             kind = f"halfvec({state.dimensions})"
             # Without an iterative scan, removed rows and a large k would leave the answer short.
             connection.exec_driver_sql(
-                f"SET LOCAL hnsw.ef_search = {_GRAPH_BREADTH}; SET LOCAL hnsw.iterative_scan = relaxed_order"
+                f"SET LOCAL hnsw.ef_search = {_GRAPH_BREADTH}; SET LOCAL hnsw.iterative_scan = relaxed_order; "
+                "SET LOCAL enable_seqscan = off"  # The planner does not know what converting every vector costs.
             )
         query = f"SELECT number FROM {items.name} ORDER BY vector::{kind} <#> CAST(:vector AS {kind}) LIMIT :limit"
         return list(connection.scalars(sa.text(query), {"vector": str(vector.tolist()), "limit": 2 * k}))
@@ -106,7 +107,7 @@ class Postgres(Database):
                 connection.exec_driver_sql("CREATE EXTENSION IF NOT EXISTS vector")
             except sa.exc.DBAPIError as error:
                 raise ArchiveError(
-                    f"Cannot turn on pgvector in {self.name} ({self._cause(error.orig or error)}). Install it on the "
+                    f"Cannot turn on pgvector in {self.name} ({_cause(error.orig or error)}). Install it on the "
                     "server, and have an administrator run CREATE EXTENSION vector in this database."
                 ) from None
             version = str(connection.scalar(sa.text("SELECT extversion FROM pg_extension WHERE extname = 'vector'")))
@@ -118,20 +119,23 @@ class Postgres(Database):
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off")
 
     def _begin_writing(self, connection: sa.Connection) -> None:
-        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
+        # At a stricter level, the snapshot would date from before the wait for the lock.
+        connection.exec_driver_sql(
+            f"SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+        )
 
     def _foreign(self) -> ArchiveError:
         return ArchiveError(f"{self.name} holds another program's tables. Give Dubito an empty database of its own.")
 
     def _explain(self, error: BaseException) -> ArchiveError:
         return ArchiveError(
-            f"Cannot use the archive {self.name} ({self._cause(error)}). Check that the server is running, "
+            f"Cannot use the archive {self.name} ({_cause(error)}). Check that the server is running, "
             "that the database exists, and the user's name, password and rights."
         )
 
-    def _cause(self, error: BaseException) -> str:
-        cause = " ".join(str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").split())
-        return cause.replace(self._url.password, "***") if self._url.password else cause
+
+def _cause(error: BaseException) -> str:
+    return " ".join(str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").split())
 
 
 def _wants_graph(state: State) -> bool:
