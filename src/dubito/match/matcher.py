@@ -15,10 +15,16 @@ from dubito.models import Models
 from dubito.records import Ambiguity, Category, Claim, Entry, Hit, Match
 from dubito.settings.matching import MatchSettings
 
-# Entailment is the costly step. It is spent on candidates above this logit, and within this much of the best.
-_PLAUSIBLE, _REACH = -3.5, 4.0
+_SHORTLIST = 16
+# The models are spent on candidates within _REACH of the best logit; entailment, only on those above _PLAUSIBLE too.
+_REACH, _PLAUSIBLE = 3.0, -3.0
 # The logit of a typical bystander, which stands in for those that a small archive lacks.
 _BYSTANDER = -6.0
+
+
+def _translated(claim: Wording, candidate: Candidate) -> bool:
+    """Spelling says nothing of a translation, so its cosine alone earns it a reading."""
+    return candidate.features["cosine"] >= 0.65 and as_claim(candidate.entry).language != claim.language
 
 
 class Matcher:
@@ -55,12 +61,11 @@ class Matcher:
         return sorted((self._record(wording, *pair) for pair in judged), key=lambda match: -match.score)
 
     def rank(self, claim: Wording, hits: Sequence[Hit], at_least: int = 0) -> list[Candidate]:
-        """The shortlist in its final order."""
-        found = ranking.order(ranking.candidates(claim, hits), self.weights.shortlist)[
-            : max(ranking.SHORTLIST, at_least)
-        ]
-        ranking.read_closely(claim, found, self._models)
-        return ranking.order(found, self.weights.rank)
+        """The shortlist in its final order. Only candidates that could still come first are reranked."""
+        found = ranking.order(ranking.candidates(claim, hits), self.weights)[: max(_SHORTLIST, at_least)]
+        close = [c for c in found[:_SHORTLIST] if c.logit >= found[0].logit - _REACH or _translated(claim, c)]
+        ranking.read_closely(claim, close, self._models)
+        return ranking.order(found, self.weights)
 
     def judge(self, claim: Wording, ranked: Sequence[Candidate]) -> list[tuple[Candidate, Judgement]]:
         """Each candidate with its relation to the claim."""
@@ -68,19 +73,23 @@ class Matcher:
         crowd = max(_BYSTANDER, fmean([*(c.logit for c in ranked[3:6]), *[_BYSTANDER] * 3][:3]))
         judged = []
         for place, candidate in enumerate(ranked):
-            checked = Wording.of_entry(candidate.entry)
             plausible = candidate.logit >= max(_PLAUSIBLE, ranked[0].logit - _REACH)
-            # Spelling says nothing of a translation, so its cosine alone earns it a reading.
-            translated = checked.language != claim.language and candidate.features["cosine"] >= 0.65 and place < 5
-            if plausible or translated:
+            if candidate.reranked and (plausible or (place < 5 and _translated(claim, candidate))):
                 likeness = candidate.features | {
                     "margin": min(candidate.logit - crowd, 8),
                     "behind_best": ranked[0].logit - candidate.logit,
                 }
-                judged.append((candidate, self._judge(claim, checked, candidate.entry.label, likeness)))
+                judged.append(
+                    (candidate, self._judge(claim, Wording.of_entry(candidate.entry), candidate.entry.label, likeness))
+                )
             else:
                 judged.append(
-                    (candidate, Judgement(differences=plain_differences(claim, checked) if not place else []))
+                    (
+                        candidate,
+                        Judgement(
+                            differences=[] if place else plain_differences(claim, Wording.of_entry(candidate.entry))
+                        ),
+                    )
                 )
         return judged
 

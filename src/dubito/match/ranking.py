@@ -7,13 +7,12 @@ from dataclasses import dataclass
 
 from dubito.match.figures import agree
 from dubito.match.similarity import Spelling, grams
-from dubito.match.weights import Linear
+from dubito.match.weights import Weights
 from dubito.match.wording import Wording
 from dubito.models import Models
 from dubito.records import Entry, Hit
 from dubito.text.social import clean
 
-SHORTLIST = 10
 _MOST_SENTENCES = 40
 _LONG_POST = 600
 _HANDLE = re.compile(r"\(@\w+\)")
@@ -27,6 +26,11 @@ class Candidate:
     features: dict[str, float]
     view: str
     logit: float = 0.0
+
+    @property
+    def reranked(self) -> bool:
+        """Whether `read_closely` has seen it."""
+        return "reranker" in self.features
 
 
 def views(claim: Wording) -> list[str]:
@@ -64,10 +68,10 @@ def candidates(claim: Wording, hits: Sequence[Hit]) -> list[Candidate]:
     return found
 
 
-def order(found: Sequence[Candidate], model: Linear) -> list[Candidate]:
-    """Score the candidates and sort them, best first."""
+def order(found: Sequence[Candidate], weights: Weights) -> list[Candidate]:
+    """Score each candidate by what is known of it, and sort them, best first."""
     for candidate in found:
-        candidate.logit = model(candidate.features)
+        candidate.logit = (weights.rank if candidate.reranked else weights.shortlist)(candidate.features)
     return sorted(found, key=lambda candidate: (-candidate.logit, candidate.entry.id or ""))
 
 

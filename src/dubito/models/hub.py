@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from dubito.errors import ModelError
@@ -41,16 +42,18 @@ def fetch(name: str) -> Path:
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import disable_progress_bars  # type: ignore[attr-defined]
 
+    if not sys.stderr.isatty():
+        disable_progress_bars()
     repository, revision = _repository(name)
+    download = partial(snapshot_download, repository, revision=revision, ignore_patterns=_OTHER_FORMATS)
     try:
+        folder = Path(download(allow_patterns=_SMALL_FILES))
+        if name in PINS and not any(folder.glob("*.safetensors")):
+            print(f"Downloading {name} ({PINS[name].megabytes} MB).", file=sys.stderr)
         for weights in ("model*.safetensors", "pytorch_model*.bin"):
-            patterns = [*_SMALL_FILES, weights]
-            folder = Path(
-                snapshot_download(
-                    repository, revision=revision, allow_patterns=patterns, ignore_patterns=_OTHER_FORMATS
-                )
-            )
+            folder = Path(download(allow_patterns=[*_SMALL_FILES, weights]))
             if any(folder.glob(weights)):
                 return folder
         cause = "no weights arrived"
@@ -75,15 +78,14 @@ def prepared(name: str, recipe: str, build: Callable[[Path, Path], None]) -> Pat
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
             if not target.is_dir():
-                size = f" ({PINS[name].megabytes} MB to download)" if name in PINS else ""
-                print(f"Setting up {name}{size}. This happens once.", file=sys.stderr)
                 source = fetch(name)
+                print(f"Preparing {name} for this machine. This happens once.", file=sys.stderr)
                 for abandoned in target.parent.glob(f"{target.name}.partial*"):
                     shutil.rmtree(abandoned, ignore_errors=True)
-                partial = target.with_name(f"{target.name}.partial-{os.getpid()}")
-                partial.mkdir()
-                build(source, partial)
-                partial.rename(target)
+                draft = target.with_name(f"{target.name}.partial-{os.getpid()}")
+                draft.mkdir()
+                build(source, draft)
+                draft.rename(target)
     except OSError as error:
         raise ModelError(
             f"Cannot prepare {name} in {target.parent} ({error}). Free some space or set DUBITO_CACHE to another folder."
