@@ -26,7 +26,7 @@ class Suggestion(Record):
     from_archive: Verdict | None = Field(None, description="What the matches give, after people's judgements of them.")
     from_evidence: Verdict | None = Field(None, description="What the answers give, after people's edits to them.")
     first: Verdict | None = Field(None, description="The verdict before any edit, if there was time for one.")
-    warnings: list[str] = []
+    warnings: list[str] = Field([], description="What limited the work, such as an empty archive.")
     error: str | None = None
     matched_at: int = Field(0, description="The version of the case that `matches` were found for.")
     answered_at: int = Field(0, description="The version of the case whose evidence `answers` rest on.")
@@ -73,7 +73,7 @@ class Decision(Record):
     questions: list[str] | None = Field(None, description="Null while the machine's list stands unedited.")
     reworded: dict[str, str] = Field({}, description="New wording to the machine's wording.")
     answers: dict[str, Answer] = Field({}, description="Overruled answers, by the question's text.")
-    documents: list[Document] = []
+    documents: list[Document] = Field([])
     go_on: bool = Field(False, description="Ask questions even if the archive or triage would stop the check.")
     ruling: Ruling | None = None
     match_from: int = Field(0, description="Matches found before this version are out of date.")

@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from dubito.checker import Checker
 from dubito.errors import InputError
-from dubito.lexicon import say
+from dubito.lexicon import lexicon
 from dubito.records import Claim, ClaimInput, Entry, Failure, Label, Paragraph
 from dubito.records.cases import Case, Decision, Document, Ruling
 from dubito.store.cases import Cases, Change, ConflictError
 from dubito.store.columns import storable
-from dubito.web.edits import AddEvidence, AnyEdit, Finish, event, one_line
+from dubito.web.edits import AddEvidence, AnyEdit, Finish, event, question_text
 from dubito.web.limits import MAX_LIST, MAX_PARAGRAPHS, MAX_QUEUED, MAX_WAITING, BusyError, TooLargeError
 from dubito.web.worker import Lane, Worker
 
@@ -75,7 +75,7 @@ class Bench:
 
     def words(self, label: Label, language: str) -> str:
         """What the desk calls a label."""
-        return self.desk.scale.get(label) or say("web", language, label)
+        return self.desk.scale.get(label) or str(lexicon("report", language)["labels"][label])
 
     def entry(self, case: Case) -> Entry:
         """A finished case as the archive holds it, with any correction made there since."""
@@ -85,7 +85,7 @@ class Bench:
         return self.archive.get(ruling.entry) or self._entry(case.claim, ruling)
 
     def _opening(self, given: ClaimInput, by: str, documents: Documents = ()) -> tuple[Claim, Change]:
-        questions = list(dict.fromkeys(map(one_line, given.questions)))
+        questions = list(dict.fromkeys(map(question_text, given.questions)))
         change = Change(Decision(questions=questions or None, go_on=bool(questions)), event(1, by, "open"))
         return self.checker.prepare(given), _attach(change, [*documents, _typed("input", given.evidence)])
 

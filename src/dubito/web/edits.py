@@ -14,14 +14,19 @@ from dubito.web.limits import MAX_QUESTION_LENGTH
 
 
 def one_line(text: str) -> str:
-    """A question as it is stored. Its text is its identity, so it must come back unchanged from a form."""
-    line = " ".join(text.replace("\0", " ").split())
+    """A question's text is its identity, so it must come back unchanged from a form."""
+    return " ".join(text.replace("\0", " ").split())
+
+
+def question_text(text: str) -> str:
+    """A person's question as it is stored."""
+    line = one_line(text)
     if not 0 < len(line) <= MAX_QUESTION_LENGTH:
         raise InputError(f"A question must have 1 to {MAX_QUESTION_LENGTH:,} characters. Reword it.")
     return line
 
 
-QuestionText = Annotated[str, AfterValidator(one_line)]
+QuestionText = Annotated[str, AfterValidator(question_text)]
 Line = Annotated[str, Field(max_length=2_000)]
 
 
@@ -129,7 +134,7 @@ class AddEvidence(Edit):
 
     action: Literal["add-evidence"]
     name: Line = Field("input", description="Shown as the source of its quotes. It is never opened or fetched.")
-    paragraphs: list[str] = []
+    paragraphs: list[str] = Field([])
 
 
 class RemoveEvidence(Edit):

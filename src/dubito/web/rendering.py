@@ -15,7 +15,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
-from dubito.lexicon import LANGUAGES, say
+from dubito.lexicon import LANGUAGES, lexicon, say
 from dubito.records import Evidence, Label, Span
 from dubito.records.cases import Case
 from dubito.store.cases import ConflictError
@@ -88,6 +88,11 @@ _templates.filters |= {
 }
 
 
+def _phrase(language: str, key: str, /, **values: object) -> str:
+    """Labels are named as the report names them."""
+    return str(lexicon("report", language)["labels"].get(key) or say("web", language, key, **values))
+
+
 def language_of(request: Request) -> str:
     """The one just picked, else the one picked before, else the browser's."""
     accepted = [part.strip()[:2] for part in request.headers.get("accept-language", "").lower().split(",")]
@@ -100,7 +105,7 @@ def page(
 ) -> HTMLResponse:
     """A page, with `error` as a notice at its top. `here` is the address that shows it again."""
     lang = language_of(request)
-    t = partial(say, "web", lang)
+    t = partial(_phrase, lang)
     path = "/" if template == "error.html" else values.pop("path", request.url.path)
     query = {name: value for name, value in request.query_params.items() if name != "lang"}
     frame = {

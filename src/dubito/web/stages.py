@@ -103,10 +103,10 @@ class Step:
         if not (due or decision.go_on or suggestion.questions is not None):
             return found, True
         if suggestion.questions is None and decision.questions is None:
-            return found | self._ask(), False
+            return found | {"questions": self._ask()}, False
         kept = suggestion.answers if suggestion.answered_at >= decision.answer_from else {}
         if missing := [text for text in case.asked if text not in kept]:
-            return found | {"answers": kept | self._answer(missing), "answered_at": case.version}, False
+            return found | self._answer(missing, kept), False
         verdict = self._checker.conclude(case.claim, answered(case))
         return found | {"from_evidence": verdict if lent.label else after_evidence(lent, judged(case), verdict)}, True
 
@@ -122,14 +122,26 @@ class Step:
         ]
         return {"matches": named, "matched_at": case.version}
 
-    def _ask(self) -> dict[str, Any]:
-        written = self._checker.questions(self._case.claim, (), self._paragraphs(), self._warnings.extend)
-        by_text = {" ".join(question.text.replace("\0", " ").split()): question for question in written}
-        return {"questions": [question.model_copy(update={"text": text}) for text, question in by_text.items()]}
+    def _ask(self) -> list[Question]:
+        return _tidied(self._checker.questions(self._case.claim, (), self._paragraphs(), self._warnings.extend))
 
-    def _answer(self, texts: Sequence[str]) -> dict[str, Question]:
-        checker, claim = self._checker, self._case.claim
-        written = {question.text: question for question in self._case.suggestion.questions or []}
-        questions = [written.get(text) or checker.questions(claim, [text])[0] for text in texts]
-        read, _ = checker.answer(claim, questions, self._paragraphs(), self._warnings.extend)
-        return dict(zip(texts, weigh(claim, read, checker.models), strict=True))
+    def _answer(self, texts: list[str], kept: dict[str, Question]) -> dict[str, Any]:
+        checker, case, paragraphs = self._checker, self._case, self._paragraphs()
+        claim, written = case.claim, case.suggestion.questions
+        known = {question.text: question for question in written or []}
+        questions = [known.get(text) or checker.questions(claim, [text])[0] for text in texts]
+        read, quotes = checker.answer(claim, questions, paragraphs, self._warnings.extend)
+        # Once the list has been read or edited, it is no longer the machine's to extend.
+        extend = not (case.suggestion.answers or case.decision.questions or claim.count)
+        for _ in range(checker.settings.evidence.rounds if extend else 0):
+            if not (more := _tidied(checker.follow_up(claim, read, quotes))):
+                break
+            written, texts = [*(written or []), *more], [*texts, *(question.text for question in more)]
+            read, quotes = checker.answer(claim, [*read, *more], paragraphs, self._warnings.extend)
+        answers = kept | dict(zip(texts, weigh(claim, read, checker.models), strict=True))
+        return {"questions": written, "answers": answers, "answered_at": case.version}
+
+
+def _tidied(questions: Sequence[Question]) -> list[Question]:
+    by_text = {one_line(question.text): question for question in questions}
+    return [question.model_copy(update={"text": text}) for text, question in by_text.items()]

@@ -34,10 +34,10 @@ def _check_page(request: Request, bench: Bench, **values: Any) -> Response:
 
 @router.get("/")
 def check_form(
-    request: Request, bench: TheBench, claim: str = "", like: Annotated[int | None, Query(ge=1, le=MAX_NUMBER)] = None
+    request: Request, bench: TheBench, like: Annotated[int | None, Query(ge=1, le=MAX_NUMBER)] = None
 ) -> Response:
     """The form, filled in from an earlier case if its claim is to be reworded."""
-    form = bench.cases.get(like).claim.model_dump(mode="json") if like else {"text": claim}
+    form = bench.cases.get(like).claim.model_dump(mode="json") if like else {"text": ""}
     return _check_page(request, bench, form=form | {"claim": form["text"]})
 
 
@@ -73,6 +73,7 @@ def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Re
         removed=[text for text in written if text not in kept],
         history=bench.cases.history(number),
         archived=bench.archive.get(ruling.entry) if ruling else None,
+        desk=bench.desk,
         words={label: bench.words(label, language_of(request)) for label in Label},
         **values,
     )

@@ -1,15 +1,19 @@
 """The queue: lists and speeches go in, sorted cases come out."""
 
+import io
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import TypeAdapter
+from starlette.datastructures import UploadFile
 
 from dubito.errors import DubitoError, InputError
 from dubito.ingest.claims import read_claims
+from dubito.ingest.speech import read_speech
 from dubito.lexicon import say
-from dubito.records import MAX_CLAIM_LENGTH, ClaimInput, Failure
+from dubito.records import ClaimInput, Failure
 from dubito.records.cases import Status
 from dubito.triage import checkable_sentences
 from dubito.web.bench import Bench
@@ -21,7 +25,6 @@ from dubito.web.rendering import language_of, page
 router = APIRouter()
 
 PageNumber = Annotated[int, Query(alias="page", ge=1, le=1_000_000)]
-_INPUT = TypeAdapter(ClaimInput)
 
 
 def _queue_page(
@@ -33,25 +36,25 @@ def _queue_page(
 
 
 def _queue(form: Form, bench: Bench, user: str, language: str) -> tuple[int, list[str]]:
-    if form.files:
-        with form.saved() as saved:
-            order = form.fields.get("date_order")
-            rows = [row for path in saved.names for row in read_claims(path, date_order=order)]
-        added, skipped = bench.queue(rows, user, ", ".join(saved.names.values()))
-        return added, [saved.renamed(cause) for cause in skipped]
-    return bench.queue(_speech(form, bench), user, say("web", language, "from_speech"))
-
-
-def _speech(form: Form, bench: Bench) -> list[ClaimInput | Failure]:
-    text = form.fields.get("speech", "").strip()
-    if not text:
+    if speech := form.fields.get("speech"):
+        pasted = UploadFile(io.BytesIO(speech.encode()), filename=say("web", language, "from_speech"))
+        form = Form(form.fields, [*form.files, pasted])
+    if not form.files:
         raise InputError("There is nothing to queue. Choose a file or paste a speech.")
-    # The whole speech says more about its language than any one sentence does.
-    language = bench.checker.prepare(form.read(_INPUT, claim=text[:MAX_CLAIM_LENGTH])).language
-    sentences = [text[span.start : span.end] for span in checkable_sentences(text, language)]
-    if not sentences:
+    with form.saved() as saved:
+        rows = [row for path in saved.names for row in _read(path, form.fields)]
+    if not rows:
         raise InputError("No sentence of that text makes a checkable claim. Paste one by itself under Check.")
-    return [form.read(_INPUT, claim=sentence, language=language) for sentence in sentences]
+    added, skipped = bench.queue(rows, user, ", ".join(saved.names.values()))
+    return added, [saved.renamed(cause) for cause in skipped]
+
+
+def _read(path: Path, fields: dict[str, str]) -> Iterable[ClaimInput | Failure]:
+    if fields.get("kind") == "list":
+        return read_claims(path, date_order=fields.get("date_order"))
+    said = {name: fields[name] for name in ("speaker", "date", "venue") if name in fields}
+    rows = read_speech(path, checkable_sentences)
+    return [row.model_copy(update=said) if isinstance(row, ClaimInput) else row for row in rows]
 
 
 @router.get("/queue")

@@ -1,0 +1,118 @@
+import threading
+import time
+from contextlib import contextmanager
+
+import pytest
+import uvicorn
+from fastapi.testclient import TestClient
+
+from dubito.checker import Checker
+from dubito.records import Entry
+from dubito.web.app import create_app
+
+LIBRARY_CHECK = Entry(
+    id="library",
+    claim="The city of Marlow Bay closed 12 public libraries in 2021.",
+    rating="False",
+    label="false",
+    publisher="Harbour Facts",
+    url="https://facts.example.org/libraries",
+)
+
+
+class Desk:
+    """The API as a script uses it."""
+
+    def __init__(self, client):
+        self.client = client
+
+    def settled(self, number):
+        for _ in range(6000):
+            case = self.client.get(f"/api/cases/{number}").json()
+            if not case["working"]:
+                return case
+            time.sleep(0.05)
+        raise AssertionError(f"Case {number} was never worked through.")
+
+    def open(self, claim, **fields):
+        reply = self.client.post("/api/cases", json={"claim": claim, **fields})
+        assert reply.status_code == 201, reply.text
+        return self.settled(reply.json()["id"])
+
+    def send(self, case, action, **fields):
+        edit = {"version": case["version"], "action": action, **fields}
+        return self.client.post(f"/api/cases/{case['id']}/edits", json=edit)
+
+    def edit(self, case, action, **fields):
+        reply = self.send(case, action, **fields)
+        assert reply.status_code == 200, reply.text
+        return self.settled(case["id"])
+
+
+class Gate:
+    """Holds calls to a real method until it is opened, so that a test can look at work in progress."""
+
+    def __init__(self, method, applies):
+        self._method, self._applies = method, applies
+        self.reached, self.opened = threading.Semaphore(0), threading.Event()
+
+    def __call__(self, *args):
+        if self._applies(*args):
+            self.reached.release()
+            self.opened.wait(300)
+        return self._method(*args)
+
+
+@pytest.fixture
+def checker(tmp_path, models):
+    with Checker(tmp_path / "desk.db", models=models) as checker:
+        yield checker
+
+
+@pytest.fixture
+def stocked(checker):
+    checker.store.archive.add([LIBRARY_CHECK])
+    return LIBRARY_CHECK
+
+
+@pytest.fixture
+def client(checker):
+    with TestClient(create_app(checker), base_url="http://127.0.0.1") as client:
+        yield client
+
+
+@pytest.fixture
+def desk_of():
+    return Desk
+
+
+@pytest.fixture
+def desk(client):
+    return Desk(client)
+
+
+@pytest.fixture
+def hold(checker):
+    @contextmanager
+    def hold(name, applies=lambda *_: True):
+        gate = Gate(getattr(checker, name), applies)
+        setattr(checker, name, gate)
+        try:
+            yield gate
+        finally:
+            gate.opened.set()
+
+    return hold
+
+
+@pytest.fixture
+def address(checker):
+    """A real server on loopback, in this process so that it shares the loaded models."""
+    server = uvicorn.Server(uvicorn.Config(create_app(checker), port=0, log_level="warning", ws="none"))
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    while thread.is_alive() and not server.started:
+        time.sleep(0.01)
+    yield f"http://127.0.0.1:{server.servers[0].sockets[0].getsockname()[1]}"
+    server.should_exit = True
+    thread.join()
