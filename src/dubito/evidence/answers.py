@@ -1,37 +1,112 @@
 """From what the passages say to yes, no or unknown."""
 
+import math
 from collections.abc import Sequence
-from pathlib import PurePath
+from dataclasses import dataclass
 
+from dubito.evidence.cues import cues
 from dubito.evidence.findings import Finding
-from dubito.evidence.head import Features, load_head
-from dubito.evidence.sources import is_listed
+from dubito.evidence.statement import Statement
 from dubito.lexicon import say
+from dubito.models.linear import Features, Linear, sigmoid
 from dubito.records import Answer, Evidence, Question, Stance
-from dubito.settings.evidence import EvidenceSettings
 
-_STANCE = 0.5
+_STANCE, _FIRM = 0.3, 0.75
 _SHOWN = 3
+_WORTH_A_NOTE = 0.45
 
 
-def features(findings: Sequence[Finding]) -> Features:
-    """What the head sees of a question."""
+@dataclass(frozen=True)
+class Leaning:
+    """The side that the evidence takes, the passage that says so best, and the best one against it."""
+
+    answer: Answer
+    best: Finding
+    rival: Finding | None
+    features: Features
+
+    @property
+    def conflict(self) -> bool:
+        """Whether two paragraphs firmly say opposite things, and trust does not decide between them."""
+        if self.rival is None or self.rival.passage.paragraph == self.best.passage.paragraph:
+            return False
+        return _strength(self.rival) > _FIRM and self.rival.trusted == self.best.trusted
+
+
+def _strength(finding: Finding) -> float:
+    return max(finding.support, finding.refute)
+
+
+def _stance(finding: Finding) -> Stance:
+    return "context" if _strength(finding) < _STANCE else "supports" if finding.support > finding.refute else "refutes"
+
+
+def leaning(statement: Statement, findings: Sequence[Finding]) -> Leaning | None:
+    """None if no passage takes a side: silence is never a no."""
+    sided = [finding for finding in findings if _stance(finding) != "context"]
+    if not sided:
+        return None
+    best = max(sided, key=lambda each: (each.trusted and _strength(each) > _FIRM, _strength(each)))
+    rival = max((each for each in sided if _stance(each) != _stance(best)), key=_strength, default=None)
+    heard = [each for each in findings if each.usable and each.trusted >= best.trusted]
+    yes = _stance(best) == "supports"
+    return Leaning("yes" if yes else "no", best, rival, _features(statement, best, heard, yes))
+
+
+def _features(statement: Statement, best: Finding, heard: Sequence[Finding], yes: bool) -> Features:
+    own = [each.support if yes else each.refute for each in heard]
+    other = [each.refute if yes else each.support for each in heard]
     return {
-        "support": max((finding.support for finding in findings), default=0.0),
-        "refute": max((finding.refute for finding in findings), default=0.0),
+        "strength": _strength(best),
+        "opposition": max(other),
     }
 
 
-def stance(finding: Finding) -> Stance:
-    """Whether the passage takes a side."""
-    return "supports" if finding.support > _STANCE else "refutes" if finding.refute > _STANCE else "context"
+def answer(
+    question: Question, statement: Statement, findings: Sequence[Finding], weights: Linear, min_confidence: float
+) -> Question:
+    """The question with its answer, the reason for it, and the paragraphs that it rests on."""
+    lean = leaning(statement, findings)
+    confidence = sigmoid(weights(lean.features)) if lean and not lean.conflict else 0.0
+    given: Answer = lean.answer if lean and confidence >= min_confidence else "unknown"
+    shown = _shown(findings, lean)
+    update = {
+        "answer": given,
+        "confidence": round(confidence, 3) if given != "unknown" else 0.0,
+        "evidence": [_quoted(finding, settled=given != "unknown" or bool(lean and lean.conflict)) for finding in shown],
+        "note": _note(lean, given, shown, statement.language),
+    }
+    return question.model_copy(update=update)
 
 
-def answer(question: Question, findings: Sequence[Finding], settings: EvidenceSettings, language: str) -> Question:
-    """The question with its answer."""
-    yes = load_head("answers", settings.answer_weights).chance(features(findings))
-    sure = max(yes, 1 - yes)
-    given: Answer = "unknown" if sure < settings.min_confidence else "yes" if yes > 0.5 else "no"
-    ordered = sorted(findings, key=lambda f: -max(f.support, f.refute))[:_SHOWN]
-    evidence = [f.passage.quoted(max(f.support, f.refute), stance(f)) for f in ordered]
-    return question.model_copy(update={"answer": given, "confidence": sure, "evidence": evidence})
+def _shown(findings: Sequence[Finding], lean: Leaning | None) -> list[Finding]:
+    """The deciding passage first, then its rival, each paragraph once."""
+    first = [each for each in (lean.best, lean.rival) if each] if lean else []
+    rest = [each for each in findings if each.usable or each.candidate.cosine > _WORTH_A_NOTE]
+    shown: dict[object, Finding] = {}
+    for finding in first + sorted(rest, key=lambda each: (not each.computed, not each.usable)):
+        shown.setdefault(finding.passage.paragraph, finding)
+    return list(shown.values())[:_SHOWN]
+
+
+def _quoted(finding: Finding, settled: bool) -> Evidence:
+    """A side that was too weak to answer the question is shown as context."""
+    return finding.passage.quoted(_strength(finding), _stance(finding) if settled else "context")
+
+
+def _note(lean: Leaning | None, given: Answer, shown: Sequence[Finding], language: str) -> str | None:
+    if lean and lean.rival and lean.conflict:
+        yes, no = (lean.best, lean.rival) if lean.answer == "yes" else (lean.rival, lean.best)
+        return say(
+            "evidence", language, "conflict", yes=yes.passage.paragraph.citation, no=no.passage.paragraph.citation
+        )
+    if lean and given != "unknown":
+        overruled = lean.rival and lean.best.trusted > lean.rival.trusted
+        return (
+            say("evidence", language, "trusted", source=lean.best.passage.paragraph.citation)
+            if overruled
+            else lean.best.note
+        )
+    if not shown:
+        return say("evidence", language, "nothing_relevant")
+    return (None if lean else shown[0].note) or say("evidence", language, "not_settled")

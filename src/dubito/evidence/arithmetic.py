@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import Literal
 
+from dubito.evidence.cues import cues_in
 from dubito.evidence.figures import Figure, figures, shares
 from dubito.evidence.passages import Passage
 from dubito.evidence.statement import Statement
@@ -21,12 +22,16 @@ _TRIES = 3
 
 @dataclass(frozen=True)
 class Rewording:
-    """The statement with the passage's figures, and what follows for it if the passage entails that."""
+    """The statement with the passage's figures, and what follows for it if the passage entails that.
+
+    `context` is the passage less the clauses of its other figures.
+    """
 
     text: str
     outcome: Outcome
     claimed: str
     found: str
+    context: str
 
 
 def compare(claimed: Quantity, found: Quantity) -> Outcome:
@@ -54,12 +59,16 @@ def rewordings(statement: Statement, passage: Passage) -> Iterator[Rewording]:
     if statement.negated or not any(choices):
         return
     for pairs in islice(product(*filter(None, choices)), _TRIES):
-        text = statement.text
+        text, context = statement.text, passage.premise
         for claimed, found in reversed(pairs):
-            text = text[: claimed.start] + found.text + text[claimed.end :]
-        outcomes = {_outcome(statement, claimed, found): (claimed, found) for claimed, found in pairs}
+            start = _opening(statement.text, statement.language, claimed)
+            wording = passage.text[_opening(passage.text, passage.language, found.quantity) : found.quantity.end]
+            text = text[:start] + wording + text[claimed.end :]
+        for clause in {figure.clause for figure in own} - {found.clause for _, found in pairs}:
+            context = context.replace(clause, " ")
+        outcomes = {_outcome(statement, mine, its.quantity): (mine.text, its.quantity.text) for mine, its in pairs}
         worst: Outcome = "fails" if "fails" in outcomes else "open" if "open" in outcomes else "holds"
-        yield Rewording(text, worst, *(quantity.text for quantity in outcomes[worst]))
+        yield Rewording(text, worst, *outcomes[worst], context)
 
 
 def _outcome(statement: Statement, claimed: Quantity, found: Quantity) -> Outcome:
@@ -70,7 +79,13 @@ def _outcome(statement: Statement, claimed: Quantity, found: Quantity) -> Outcom
     return compare(claimed, found)
 
 
-def _comparable(claimed: Quantity, usable: list[Figure]) -> list[Quantity]:
+def _comparable(claimed: Quantity, usable: list[Figure]) -> list[Figure]:
     """Those in the same unit, first the ones that count the same thing, and among them the ones that agree."""
-    alike = [figure.quantity for figure in usable if figure.quantity.unit == claimed.unit]
-    return sorted(alike, key=lambda found: (found.noun != claimed.noun, compare(claimed, found) != "holds"))
+    alike = [figure for figure in usable if figure.quantity.unit == claimed.unit]
+    return sorted(alike, key=lambda f: (f.quantity.noun != claimed.noun, compare(claimed, f.quantity) != "holds"))
+
+
+def _opening(text: str, language: str, quantity: Quantity) -> int:
+    """Where a quantity's wording starts. A range includes its "between"."""
+    found = cues_in(text[: quantity.start], language, "between") if quantity.bound == "range" else []
+    return found[-1].start if found and quantity.start - found[-1].end < 6 else quantity.start

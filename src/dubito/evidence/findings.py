@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from dubito.evidence.arithmetic import Outcome, rewordings
 from dubito.evidence.change import direction, ratios
+from dubito.evidence.cues import cues_in
 from dubito.evidence.hearsay import voice
 from dubito.evidence.passages import Passage
 from dubito.evidence.scope import elsewhere
@@ -13,9 +14,11 @@ from dubito.evidence.statement import Statement
 from dubito.lexicon import say
 from dubito.models.protocols import Entailer
 from dubito.records import Claim
-from dubito.text.words import stem, stems, word_set
+from dubito.text.words import stems
 
-_ALIGNED = 0.5
+_ALIGNED = 0.3
+_NO_OBJECTION = 0.1
+_WORDED_ALIKE = 0.8
 _COMPUTED = 0.98
 _SAME_SUBJECT = 0.6
 _SURELY_RELEVANT = 2.0
@@ -29,7 +32,8 @@ class Finding:
     """
 
     candidate: Candidate
-    relevance: float
+    trusted: bool = False
+    relevance: float = 0.0
     support: float = 0.0
     refute: float = 0.0
     note: str | None = None
@@ -63,7 +67,7 @@ class Judge:
         premise = passage.premise if self._is_about_saying else spoken.text
         if self._voice(passage) == "denied":
             entailed, _ = self._nli(premise, self._statement.text)
-            return replace(finding, refute=entailed, computed=entailed > _ALIGNED, note=self._say("denied"))
+            return replace(finding, refute=entailed, computed=entailed > 0.5, note=self._say("denied"))
         if counted := self._counted(finding, premise):
             return counted
         support, refute = self._nli(premise, self._statement.text)
@@ -85,33 +89,32 @@ class Judge:
 
     def _counted(self, finding: Finding, premise: str) -> Finding | None:
         """The finding as arithmetic has it, if the passage has a figure of the claimed kind."""
-        opposed = direction(self._statement.text, self._statement.language) * direction(
-            premise, finding.passage.language
-        )
+        statement, language = self._statement, finding.passage.language
+        opposed = direction(statement.text, statement.language) * direction(premise, language) < 0
+        plain = not opposed and not cues_in(premise, language, "negations")
         result = None
-        for reworded in rewordings(self._statement, finding.passage):
+        for reworded in rewordings(statement, finding.passage):
             entailed, contradicted = self._nli(premise, reworded.text)
-            if entailed > _ALIGNED:
+            # NLI holds back at "engineers estimate that...". Then it is enough that the words are the same.
+            if plain and contradicted < _NO_OBJECTION and self._subject_in(reworded.context, language) == 1:
+                entailed = max(entailed, _WORDED_ALIKE)
+            if entailed > max(_ALIGNED, contradicted):
                 note = self._say(reworded.outcome, claimed=reworded.claimed, found=reworded.found)
-                return _settled(finding, reworded.outcome, entailed, note)
+                return _settled(finding, reworded.outcome, max(entailed, _WORDED_ALIKE), note)
             # With the figures made equal, a contradiction lies in the words: "fell" for "rose".
-            trusted = opposed < 0 or reworded.outcome == "holds"
-            result = result or replace(finding, refute=contradicted if trusted else 0.0)
+            result = result or replace(finding, refute=contradicted if opposed or reworded.outcome == "holds" else 0.0)
         return result
 
     def _same_subject(self, used: Sequence[Finding]) -> bool:
-        statement, language = self._statement, self._statement.language
-        rest = statement.text
-        spans = [(x.start, x.end) for x in statement.quantities] + [(x.start, x.end) for x in statement.periods]
-        for start, end in spans + [(cue.start, cue.end) for cue in statement.cues("directions")]:
-            rest = rest[:start] + " " * (end - start) + rest[end:]
-        subject = set(stems(rest, language)) - {
-            stem(word, language) for word in word_set("evidence", language, "measures")
-        }
-        if all(finding.passage.language == language for finding in used) and subject:
-            if all(len(subject & set(finding.passage.stems)) >= _SAME_SUBJECT * len(subject) for finding in used):
-                return True
-        return min(finding.relevance for finding in used) >= _SURELY_RELEVANT
+        if all(self._subject_in(each.passage.premise, each.passage.language) >= _SAME_SUBJECT for each in used):
+            return True
+        foreign = used[0].passage.language != self._statement.language
+        return min(each.relevance for each in used) >= (0 if foreign else _SURELY_RELEVANT)
+
+    def _subject_in(self, text: str, language: str) -> float:
+        """The share of the statement's subject that a text names."""
+        subject = self._statement.subject
+        return len(subject & set(stems(text, language))) / len(subject) if subject else 0.0
 
     @property
     def _is_about_saying(self) -> bool:

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from dubito.evidence import paper
 from dubito.evidence.answers import answer
-from dubito.evidence.findings import Finding, Judge
 from dubito.evidence.hearsay import voice
+from dubito.evidence.merging import merge
 from dubito.evidence.passages import Passage, passages
-from dubito.evidence.search import relevance, search
+from dubito.evidence.ranking import rank
+from dubito.evidence.search import search
+from dubito.evidence.selection import findings
 from dubito.evidence.sources import admitted
 from dubito.evidence.statement import Statement
+from dubito.evidence.weights import answer_weights, ranking_weights
 from dubito.models import Models
 from dubito.records import Claim, Evidence, Method, Paragraph, Question
 from dubito.settings.evidence import EvidenceSettings
-
-_RERANKED, _WEIGHED = 8, 4
-_RELEVANT = -4.0
 
 
 class Reader:
@@ -29,11 +29,14 @@ class Reader:
     ) -> tuple[list[Question], list[Evidence]]:
         """The questions with their answers, and the `top_k` paragraphs that bear most on the claim."""
         if self._method == "paper":
-            return paper.read(questions, admitted(paragraphs, self._settings), self._models.entailer, top_k)
-        pool = self.passages(paragraphs)
-        answered = [answer(q, self.findings(claim, q, pool), self._settings, claim.language) for q in questions]
-        found = {(e.source, e.paragraph): e for q in answered for e in q.evidence}
-        return answered, sorted(found.values(), key=lambda evidence: -evidence.score)[:top_k]
+            answered, ranked = paper.read(questions, admitted(paragraphs, self._settings), self._models.entailer, top_k)
+        else:
+            pool = self.passages(paragraphs)
+            answered = [self._answer(claim, question, pool) for question in questions]
+            weights = ranking_weights(self._settings.ranking_weights)
+            ranked = merge(rank(claim, pool, weights, self._models, top_k), answered, top_k) if top_k else []
+        marked = [each.model_copy(update={"evidence": _dated(claim, each.evidence)}) for each in answered]
+        return marked, _dated(claim, ranked)
 
     def context(self, claim: Claim, paragraphs: Sequence[Paragraph], k: int) -> list[str]:
         """The `k` passages nearest the claim that do not merely repeat it. No NLI runs."""
@@ -44,13 +47,15 @@ class Reader:
         """All that may be read, copies once."""
         return [passage for paragraph in admitted(paragraphs, self._settings) for passage in passages(paragraph)]
 
-    def findings(self, claim: Claim, question: Question, pool: Sequence[Passage]) -> list[Finding]:
-        """What the most relevant passages say of a question, most relevant first."""
-        judge = Judge(Statement(question.statement, claim.language, claim.date), claim, self._models.entailer)
-        nearest = search(question.statement, claim.language, pool, self._models)[:_RERANKED]
-        found = list(map(Finding, nearest, relevance(question.text, nearest, self._models)))
-        found = sorted((each for each in found if each.relevance > _RELEVANT), key=lambda each: -each.relevance)
-        found = [judge.screen(each) for each in found]
-        changes = {each.passage: each for each in judge.changes([each for each in found if each.usable])}
-        chosen = [each for each in found if each.usable][:_WEIGHED]
-        return [changes.get(each.passage) or (judge.weigh(each) if each in chosen else each) for each in found]
+    def _answer(self, claim: Claim, question: Question, pool: Sequence[Passage]) -> Question:
+        statement = Statement(question.statement, claim.language, claim.date)
+        found = findings(claim, question, pool, self._models, self._settings.trusted)
+        weights = answer_weights(self._settings.answer_weights)
+        return answer(question, statement, found, weights, self._settings.min_confidence)
+
+
+def _dated(claim: Claim, found: Sequence[Evidence]) -> list[Evidence]:
+    return [
+        each.model_copy(update={"after_claim": True}) if claim.date and each.date and each.date > claim.date else each
+        for each in found
+    ]

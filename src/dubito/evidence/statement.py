@@ -9,6 +9,7 @@ from dubito.text.names import Name, names
 from dubito.text.periods import Period, periods
 from dubito.text.quantities import Quantity, quantities
 from dubito.text.tokens import Tokens
+from dubito.text.words import stem, stems, word_set
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,16 @@ class Statement:
     def negated(self) -> bool:
         """Whether it has a negation, other than in a bound such as "no more than"."""
         return any(not any(q.start <= cue.start < q.end for q in self.quantities) for cue in self.cues("negations"))
+
+    @cached_property
+    def subject(self) -> set[str]:
+        """The stems of what it is about: its words less figures, times, and words for change and measure."""
+        rest = self.text
+        spans = [(x.start, x.end) for x in self.quantities] + [(x.start, x.end) for x in self.periods]
+        for start, end in spans + [(cue.start, cue.end) for cue in self.cues("directions")]:
+            rest = rest[:start] + " " * (end - start) + rest[end:]
+        measures = {stem(word, self.language) for word in word_set("evidence", self.language, "measures")}
+        return set(stems(rest, self.language)) - measures
 
     def cues(self, key: str) -> list[Cue]:
         """The phrases of one of the lexicon's lists that it has."""

@@ -1,6 +1,7 @@
 """Text to check against, before and after it is weighed."""
 
 import datetime as dt
+from pathlib import PurePath
 from typing import Literal
 
 from pydantic import Field
@@ -18,6 +19,12 @@ class Paragraph(Record):
     text: str
     page: int | None = Field(None, description="From 1, in a PDF.")
     date: dt.date | None = Field(None, description="When the source was published, if it says.")
+
+    @property
+    def citation(self) -> str:
+        """A short reference for a sentence of prose: a file by its name, a page by its address."""
+        name = self.source if "://" in self.source else PurePath(self.source).name
+        return f"{name} ¶{self.paragraph}"
 
 
 class Evidence(Paragraph):

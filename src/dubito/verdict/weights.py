@@ -7,6 +7,11 @@ from dubito.records import Claim, Question
 from dubito.text.statements import to_statement
 from dubito.text.words import words
 
+# An implied question colours a verdict but does not carry one.
+CENTRAL, _IMPLIED = 0.6, 0.4
+_CLEAR = 0.5
+_PREMISE = 1200
+
 
 def asserted(claim: Claim) -> str:
     """What the verdict is about. For a question, that is the statement which a yes would make."""
@@ -16,17 +21,26 @@ def asserted(claim: Claim) -> str:
 
 def weigh(claim: Claim, questions: Sequence[Question], models: Models) -> list[Question]:
     """The questions with `weight` filled in. One that has a weight already keeps it."""
-    text = asserted(claim)
     return [
         question
         if question.weight is not None
-        else question.model_copy(update={"weight": _weight(text, question, models)})
+        else question.model_copy(update={"weight": round(_weight(claim, question, models), 2)})
         for question in questions
     ]
 
 
-def _weight(claim: str, question: Question, models: Models) -> float:
-    if words(claim) == words(question.statement):
+def _weight(claim: Claim, question: Question, models: Models) -> float:
+    """The claim takes a side on a question if it entails the statement, or the negation."""
+    text = asserted(claim)
+    if words(question.text) == words(claim.text) or words(question.statement) == words(text):
         return 1.0
-    entailed, _, contradicted = models.entailer.entail([(claim, question.statement)])[0].tolist()
-    return round(float(entailed - contradicted), 2)
+    if len(text) > _PREMISE and question.span:
+        text = claim.text[max(0, question.span.start - 200) :][:_PREMISE]
+    entailed, _, contradicted = models.entailer.entail([(text, question.statement)])[0].tolist()
+    if contradicted > _CLEAR:
+        # NLI calls a mere change of subject a contradiction, but does not find the negation entailed then.
+        contradicted = min(contradicted, float(models.entailer.entail([(text, question.negation)])[0, 0]))
+    side = float(entailed - contradicted)
+    if abs(side) > _CLEAR:
+        return (1.0 if question.kind == "literal" else CENTRAL) * (1 if side > 0 else -1)
+    return _IMPLIED * side

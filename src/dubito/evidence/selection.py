@@ -1,0 +1,73 @@
+"""The few passages that NLI reads for a question."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from dubito.evidence.cues import cues_in
+from dubito.evidence.findings import Finding, Judge
+from dubito.evidence.passages import Passage
+from dubito.evidence.search import relevance, search
+from dubito.evidence.sources import is_listed
+from dubito.evidence.statement import Statement
+from dubito.models import Models
+from dubito.records import Claim, Question
+from dubito.text.words import words
+
+_SCREENED, _RERANKED, _ALWAYS_READ = 16, 4, 2
+_FAINT_COSINE, _FAINT_OVERLAP = 0.3, 0.25
+_TRUSTED_LEAD = 0.2
+# Reranker logits. It marks a passage down for having other figures than the question, so those get more room.
+_RELEVANT, _RELEVANT_FIGURES, _AS_RELEVANT = -3.0, -5.0, 2.0
+
+
+def findings(
+    claim: Claim, question: Question, pool: Sequence[Passage], models: Models, trusted: Sequence[str] = ()
+) -> list[Finding]:
+    """What the relevant passages say, most relevant first, and then those that a guard set aside."""
+    statement = Statement(question.statement, claim.language, claim.date)
+    judge = Judge(statement, claim, models.entailer)
+    near = search(statement.text, claim.language, pool, models)
+    near = [each for each in near if each.cosine > _FAINT_COSINE or each.overlap > _FAINT_OVERLAP]
+    listed = {source for source in {each.passage.paragraph.source for each in near} if is_listed(source, trusted)}
+    found = [Finding(each, trusted=each.passage.paragraph.source in listed) for each in near]
+    found.sort(key=lambda each: -each.candidate.nearness - _TRUSTED_LEAD * each.trusted)
+    found = [judge.screen(each) for each in found[:_SCREENED]]
+
+    usable = _without_copies([each for each in found if each.usable])[:_RERANKED]
+    logits = relevance(question.text, [each.candidate for each in usable], models)
+    floor = _RELEVANT_FIGURES if statement.quantities else _RELEVANT
+    usable = [replace(each, relevance=logit) for each, logit in zip(usable, logits, strict=True) if logit > floor]
+    usable.sort(key=lambda each: -each.relevance)
+
+    changes = {each.passage: each for each in judge.changes(usable)}
+    read = [
+        changes.get(each.passage) or judge.weigh(each)
+        for at, each in enumerate(usable)
+        if each.passage in changes or _worth_reading(each, usable[:at])
+    ]
+    read = [each for each in read if each.computed or each.relevance > _RELEVANT]
+    return read + [each for each in found if not each.usable]
+
+
+def _worth_reading(finding: Finding, better: Sequence[Finding]) -> bool:
+    """Past the best two, only what might be the other side of a conflict."""
+    if len(better) < _ALWAYS_READ or finding.relevance > better[0].relevance - _AS_RELEVANT:
+        return True
+    return finding.passage.paragraph.source not in {each.passage.paragraph.source for each in better}
+
+
+def _without_copies(found: Sequence[Finding]) -> list[Finding]:
+    """One wire story on ten sites must not crowd out the one source that disagrees."""
+    kept: list[Finding] = []
+    for finding in found:
+        if not any(_is_copy(finding.passage, each.passage) for each in kept):
+            kept.append(finding)
+    return kept
+
+
+def _is_copy(one: Passage, other: Passage) -> bool:
+    """The same sentence, give or take a dateline or a credit."""
+    short, long = sorted((f" {' '.join(words(each.text))} " for each in (one, other)), key=len)
+    added = long.replace(short, " ")
+    changes_it = cues_in(added, one.language, "negations") or cues_in(added, one.language, "denials")
+    return short in long and len(added.split()) <= 4 and not changes_it
