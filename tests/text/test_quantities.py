@@ -64,6 +64,7 @@ def test_italian(text, expected):
     ("text", "language", "bound", "low", "high"),
     [
         ("more than 10,000", "en", "above", 10_000, math.inf),
+        ("taller than 300 metres", "en", "above", 300, math.inf),
         ("no more than 20", "en", "below", -math.inf, 20),
         ("between $6 million and $8 million", "en", "range", 6e6, 8e6),
         ("about 200", "en", "about", 180, 220),

@@ -21,7 +21,7 @@ class Ambiguity(Record):
     """The outcome of triage."""
 
     category: Category
-    reasons: list[str] = []
+    reasons: list[str] = Field(default_factory=list)
     spans: list[Span] = Field(default_factory=list, description="The words that the reasons point at.")
     underlying_claim: str | None = Field(
         default=None, description="What a question asks about, or what a debunking headline denies."
