@@ -47,5 +47,7 @@ def build_decomposer(settings: Settings, models: Models, method: Method = "defau
     if name == "chat":
         return _chat(own, models)
     generator = Generator(own.adapter, settings.models)
-    english: Decomposer = MixedDecomposer(generator) if name == "default" else PaperDecomposer(generator, name)
+    english: Decomposer = (
+        MixedDecomposer(generator, models.embedder) if name == "default" else PaperDecomposer(generator, name)
+    )
     return ByLanguage(english, _chat(own, models) if own.chat_url else RuleDecomposer(), name != "default")

@@ -1,6 +1,7 @@
 """What a model's question must pass before anyone sees it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -8,7 +9,8 @@ from itertools import pairwise
 from dubito.decompose.literal import is_open
 from dubito.decompose.overlap import keys
 from dubito.lexicon import lexicon
-from dubito.text.grammar.english_clauses import parse_question
+from dubito.records import Claim
+from dubito.text.grammar.english_clauses import is_sound, parse_question
 from dubito.text.grammar.english_words import split
 from dubito.text.names import names
 from dubito.text.quantities import quantities
@@ -78,3 +80,13 @@ class Source:
     def invented(self, question: str) -> list[str]:
         """The question's names and numbers that the source does not have."""
         return self.new_numbers(question) + self._new_names(question)
+
+
+def is_pointed(text: str, claim: Claim) -> bool:
+    """Whether a generated English question is about the claim's matter, says each thing once and is grammatical."""
+    own, said = Counter(keys(text)), Counter(keys(claim.text))
+    named = set(keys(" ".join([claim.speaker or "", *(name.text for name in names(claim.text, "en"))])))
+    if not (own.keys() & said.keys()) - named or any(count > max(said[key], 1) for key, count in own.items()):
+        return False
+    filler, clause = re.search(lexicon("questions", "en")["filler"], text), parse_question(split(text[:-1]))
+    return clause is not None and is_sound(clause) and not (filler and filler[0].lower() not in claim.text.lower())

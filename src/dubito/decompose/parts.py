@@ -11,9 +11,9 @@ from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records import Claim, Span
 from dubito.text import social
 from dubito.text.sentences import sentences
-from dubito.text.statements import continues, subject_of
+from dubito.text.statements import carry_over, subject_of
 
-_MARKS = re.compile(r"[\"“”«»\[\]]|\(\s*(?:\.\.\.|…)\s*\)|\.{3}|…|(?<!\w)['‘](?=\w)(?!\d\d)")
+_MARKS = re.compile(r"[\"“”«»\[\]]|\(\s*(?:\.\.\.|…)\s*\)|\.{3}|…|(?<!\w)['‘](?=\w)(?!\d\d)|(?<=[.,!?])['’]")
 _ASIDES = re.compile(r"\(min\.? [^)]*\)|,? n\.?d\.?r\.?(?=[\])])|(?:\. ){2}\.")
 _EDGES = ' \t\n"“”«»,;:.!-—–'
 _LONGEST_SENTENCE = 600
@@ -35,9 +35,10 @@ def _pattern(language: str, key: str) -> re.Pattern[str]:
 def tidy(text: str, language: str) -> str:
     """The words without quotation marks, social-media noise or an opening "Well,"."""
     plain = " ".join(_MARKS.sub(" ", _ASIDES.sub(" ", social.clean(text))).split())
-    plain = re.sub(r"\s+(?=[,.;:?!]|['’]s\b)", "", re.sub(r"\(([^()\d]{0,24}[a-z])\)", r"\1", plain))
+    plain = re.sub(r"\s+(?=[,.;:?!]|['’]s\b)", "", re.sub(r"\(([^()\d]{0,40}[a-z'])\)", r"\1", plain))
     if language in LANGUAGES:
         plain = _pattern(language, "preamble").sub("", plain.lstrip(_EDGES))
+        plain = re.sub(r"^Quotes (.{3,60}?) as saying\b", r"\1 said", plain)
     ending = "." if re.search(r"\b[A-Z]\.[A-Z]\.$", plain) else ""
     return plain.strip(_EDGES) + ending
 
@@ -51,20 +52,26 @@ def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, st
         right, subject = tidy(text[joint.end() : sentence.end], language), subject_of(left, language)
         if subject is None or _pattern(language, "dependent").search(left) or len(keys(right, language)) < 2:
             continue
-        inherits = bool(subject) and continues(subject, right, language)
+        inherits = carry_over(left, right, language)
         own = subject_of(right, language)
         listed = joint[0].strip() in (",", "and", "e") and len((own or "").split()) > (
             2 if joint[0].strip() == "," else 6
         )
         if inherits or (own is not None and not listed and not _pattern(language, "relative").match(right)):
             yield Span(start=start, end=joint.start()), shared
-            start, shared = joint.end(), subject if inherits else ""
+            start, shared = joint.end(), inherits or ""
     yield Span(start=start, end=sentence.end), shared
 
 
 def _trimmed(text: str, span: Span) -> Span:
     piece = text[span.start : span.end]
     return Span(start=span.end - len(piece.lstrip(_EDGES)), end=span.start + len(piece.rstrip(_EDGES)))
+
+
+def _still_quoted(claim: Claim, span: Span) -> bool:
+    """Whether the words go on with a quotation. The claim is then that they were said, not that they are true."""
+    opening = re.search(lexicon("questions", "en")["quotation"], claim.text[: span.start])
+    return claim.language == "en" and opening is not None
 
 
 def _effect(text: str, language: str) -> str | None:
@@ -88,7 +95,9 @@ def parts(claim: Claim) -> Sequence[Part]:
         pieces = _pieces(claim.text, sentence, language) if language in LANGUAGES else [(sentence, "")]
         for span, shared in pieces:
             text = f"{shared} {tidy(claim.text[span.start : span.end], language)}".strip()
-            text = resolve(text, claim, previous)
+            text = resolve(
+                f"{previous} said {text}" if _still_quoted(claim, span) and previous else text, claim, previous
+            )
             previous = subject_of(text, language) or previous
             if effect := _effect(text, language):
                 found.append(Part(effect, _trimmed(claim.text, _before_cause(claim, span))))

@@ -91,9 +91,11 @@ def resolve(text: str, claim: Claim, previous: str = "") -> str:
     """The text with what is known filled in. `previous` is the subject of the clause before."""
     if claim.language not in LANGUAGES:
         return text
+    speaker = speaker_of(claim)
     if claim.language == "en":
-        text = _pronoun(text, previous)
-    if speaker := speaker_of(claim):
+        about_self = re.match(r"Says (?:that )?s?he\b", claim.text)
+        text = _pronoun(text, previous or (speaker if speaker and about_self else ""))
+    if speaker:
         text = _first_person(text, speaker, claim.language)
     return _dated(text, claim.date, claim.language) if claim.date else text
 

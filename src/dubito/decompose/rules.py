@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dubito.decompose.implied import implied_questions
 from dubito.decompose.literal import literal_questions
-from dubito.decompose.selection import choose, distinct
+from dubito.decompose.selection import choose, covering, distinct
 from dubito.lexicon import LANGUAGES, say
 from dubito.records import Claim, Question
 
@@ -29,7 +29,7 @@ class RuleDecomposer:
 
     def decompose(self, claim: Claim, context: Sequence[str] = ()) -> list[Question]:
         """The claim's questions."""
-        return filled_up(claim, choose(claim, [*literal_questions(claim), *implied_questions(claim)]))
+        return filled_up(claim, choose(claim, covering(claim), implied_questions(claim)))
 
     def follow_up(self, claim: Claim, asked: Sequence[Question], context: Sequence[str]) -> list[Question]:
         """The best of the questions that there was no room for."""

@@ -1,13 +1,16 @@
 """Choosing a few questions from many: the literal ones to cover the claim, the implied ones to differ."""
 
+import re
 from collections.abc import Iterable, Sequence
 
+from dubito.decompose.guard import stands_alone
+from dubito.decompose.literal import literal_questions
 from dubito.decompose.overlap import keys, near_duplicates
-from dubito.decompose.parts import parts
+from dubito.lexicon import lexicon
 from dubito.records import Claim, Question
 
 _MOST_LITERAL = 5
-_EASY_LENGTH = 22
+_EASY_LENGTH = 16
 _COMPLEX_WORDS = 12
 
 
@@ -21,25 +24,51 @@ def distinct(candidates: Iterable[Question], language: str, taken: Sequence[Ques
 
 
 def _gain(question: Question, wanted: set[str], language: str) -> float:
-    """The claim's words that a question would add. Numbers count double, and a long question less."""
+    """The claim's words that a question would add. Numbers count double; a long or leaning question less."""
     new = wanted & set(keys(question.text, language))
-    length = len(question.text.split())
-    return sum(2 if key[0].isdigit() else 1 for key in new) * min(1, (_EASY_LENGTH / length) ** 2)
+    ease = min(1, _EASY_LENGTH / len(question.text.split())) ** 1.5
+    return _weight(new) * ease * (1 if stands_alone(question.text) else 0.6)
 
 
-def covering(claim: Claim, literal: Sequence[Question]) -> list[Question]:
-    """Few literal questions that leave little of the claim unasked, in the claim's order. Ties go to the earlier."""
-    language, pool = claim.language, list(literal)
+def _weight(words: set[str]) -> int:
+    return sum(2 if word[0].isdigit() else 1 for word in words)
+
+
+def _cover(clause: Question, others: Sequence[Question], language: str) -> list[Question]:
+    """Short questions that between them ask all that the clause does, or else the clause itself."""
+    wanted, pool = set(keys(clause.text, language)), [clause, *others]
+    allowed = _weight(wanted) // 4
     chosen: list[Question] = []
-    wanted = {key for part in parts(claim) for key in keys(part.text, language)}
-    while pool and len(chosen) < max(_MOST_LITERAL, claim.count or 0):
+    while pool and (_weight(wanted) > allowed or any(word[0].isdigit() for word in wanted)):
         best = max(pool, key=lambda question: _gain(question, wanted, language))
-        if chosen and _gain(best, wanted, language) < 2:
-            break
+        if best is clause or not _gain(best, wanted, language):
+            return [clause]
         chosen.append(best)
         wanted -= set(keys(best.text, language))
         pool = [other for other in pool if not near_duplicates(other.text, best.text, language)]
-    return chosen
+    return (
+        chosen if chosen and _weight(wanted) <= allowed and not any(word[0].isdigit() for word in wanted) else [clause]
+    )
+
+
+def _shortens(question: str, clause: str, named: set[str], language: str) -> bool:
+    """Whether a question only leaves words out. One that moves them or drops a "no" may ask something else."""
+    own = [key for key in keys(question, language) if key not in named]
+    remaining = iter(keys(clause, language))
+    denials = [len(re.findall(lexicon("questions", language)["denial"], text)) for text in (question, clause)]
+    return all(key in remaining for key in own) and denials[0] == denials[1]
+
+
+def covering(claim: Claim, written: Sequence[Question] = ()) -> list[Question]:
+    """The literal questions that the claim needs, weightiest first. `written` ones may stand in for a clause."""
+    language, speaker = claim.language, set(keys(claim.speaker or "", claim.language))
+    chosen: list[Question] = []
+    for clause in literal_questions(claim):
+        own = [other for other in written if _shortens(other.text, clause.text, speaker, language)]
+        chosen += _cover(clause, own, language)
+    weights = {question.text: _weight(set(keys(question.text, language))) for question in chosen}
+    ranked = sorted(chosen, key=lambda question: -weights[question.text])
+    return distinct(ranked, language)[: claim.count or _MOST_LITERAL]
 
 
 def _implied_share(claim: Claim, literal: int) -> int:
@@ -49,12 +78,9 @@ def _implied_share(claim: Claim, literal: int) -> int:
     return 2 if literal < 3 else 3
 
 
-def choose(claim: Claim, candidates: Sequence[Question]) -> list[Question]:
-    """The claim's questions, literal ones first. Candidates come best first."""
-    language, count = claim.language, claim.count
-    literal = [question for question in candidates if question.kind == "literal"]
-    core = covering(claim, literal)[:count]
-    implied = distinct((question for question in candidates if question.kind == "implied"), language, core)
-    implied = implied[: count - len(core) if count else _implied_share(claim, len(core))]
-    spare = distinct(literal, language, [*core, *implied])[: count - len(core) - len(implied)] if count else []
-    return [*sorted([*core, *spare], key=lambda question: question.span.start if question.span else 0), *implied]
+def choose(claim: Claim, core: Sequence[Question], others: Sequence[Question]) -> list[Question]:
+    """The core and the best of the others, literal ones first. Spare literal ones serve only to reach a count."""
+    wanted = [question for question in others if claim.count or question.kind == "implied"]
+    room = claim.count - len(core) if claim.count else _implied_share(claim, len(core))
+    chosen = [*core, *distinct(wanted, claim.language, core)[:room]]
+    return sorted(chosen, key=lambda question: question.span.start if question.span else len(claim.text))

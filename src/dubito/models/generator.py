@@ -14,6 +14,8 @@ from dubito.settings.models import ModelSettings
 _INPUT_TOKENS = 384
 _QUESTION_TOKENS = 44
 _TOP_P = 0.95
+# Leads a branch away from the words of the questions before it. A ban on repeats would garble names.
+_NOVELTY = 1.25
 
 
 class Generator:
@@ -69,7 +71,12 @@ class Generator:
 
     def branches(self, prompt: str, start: str, count: int, avoid: Sequence[str] = ()) -> list[str]:
         """One question for each of the likeliest next words. They vary like samples, yet are the same on each run."""
-        options = {"num_hypotheses": count, "return_alternatives": True, "end_token": ["?", "</s>"]}
+        options = {
+            "num_hypotheses": count,
+            "return_alternatives": True,
+            "repetition_penalty": _NOVELTY,
+            "end_token": ["?", "</s>"],
+        }
         return self._run(prompt, start, _QUESTION_TOKENS, avoid, **options)
 
     def sample(self, prompt: str, count: int, start: str = "", avoid: Sequence[str] = ()) -> list[str]:

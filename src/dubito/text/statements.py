@@ -1,6 +1,6 @@
 """From a yes/no question to the statement that a yes makes, and the one that a no makes."""
 
-from dubito.text.grammar import english, english_words, italian
+from dubito.text.grammar import english, english_clauses, italian
 
 _GRAMMARS = {"en": english, "it": italian}
 
@@ -34,18 +34,10 @@ def subject_of(statement: str, language: str) -> str | None:
     return subject
 
 
-def continues(subject: str, text: str, language: str) -> bool:
-    """Whether the text opens with a second verb for the subject: "Ohio cut taxes and [added jobs]"."""
-    if language == "en":
-        words = english_words.split(text)
-        verb, after = [*(word for word in words[:4] if not english_words.is_adverb(word)), "", ""][:2]
-        nominal = english_words.among(english_words.lemma(verb), "nouns") and not verb.endswith("ed") if verb else True
-        reduced = after == "by" or (
-            english_words.among(after, "be", "modals") and not english_words.among(verb, "modals")
-        )
-        if nominal or reduced:
-            return False
-    return subject_of(f"{subject} {text}", language) == subject
+def carry_over(left: str, right: str, language: str) -> str | None:
+    """What `right` takes from `left` if it opens with a second verb: "[Ohio will] cut taxes and add jobs"."""
+    shared = english_clauses.shared_opening(left, right) if language == "en" else subject_of(left, language)
+    return shared if shared and subject_of(f"{shared} {right}", language) == subject_of(left, language) else None
 
 
 def uncapitalised(statement: str, language: str) -> str:

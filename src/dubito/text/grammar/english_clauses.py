@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from dubito.text.gazetteer import gazetteer
 from dubito.text.grammar.english_complements import find_complement
@@ -16,6 +16,7 @@ from dubito.text.grammar.english_words import (
     inflect,
     is_adverb,
     is_number,
+    is_plural,
     lemma,
     needs_more,
     split,
@@ -107,13 +108,19 @@ def _lead_length(words: Sequence[str]) -> int | None:
     """How many words come before the subject. None if there are some, and nothing says how many."""
     first, second = (bare(word) for word in [*words, ""][:2])
     bounds = among(first, "amounts") and (is_number(second) or second in ("least", "to", "all", "every", "a"))
+    if (
+        first in ("each", "every", "last", "this")
+        and among(second, "times")
+        and not "".join(words[2:3]).startswith(("was", "is"))
+    ):
+        return 2
     if not _is_lead(words) or bounds or (first in ("only", "just", "even") and not among(second, "prepositions")):
         return 0
     comma = next((at + 1 for at, word in enumerate(words[:-2]) if word.endswith(",")), None)
     if among(first, "subordinators"):
         return comma
     verb = find_verb(words, FINITE, sure=True)
-    if comma and (verb is None or verb >= comma or any(among(word, "relatives") for word in words[:verb])):
+    if comma and (verb is None or verb >= comma - 1 or any(among(word, "relatives") for word in words[:verb])):
         return comma
     if not among(first, "prepositions"):
         return 2 if among(second, "times") else 1 if among(first, "adverbs", "leads") and second != "to" else None
@@ -135,7 +142,7 @@ def parse_statement(text: str) -> Clause | None:
         return None
     rest = words[start:] if start else uncapitalised(words)
     at = find_verb(rest, FINITE, sure=True)
-    if at is None:
+    if at is None or _has_own_verb(rest[:at]):
         return None
     end, verb, after = before_adverbs(rest, at), bare(rest[at]), rest[at + 1 :]
     clause = Clause(tuple(words[:start]), tuple(rest[:end]), verb, (*rest[end:at], *after))
@@ -147,6 +154,43 @@ def parse_statement(text: str) -> Clause | None:
     return replace(clause, auxiliary=_support(rest[at]), predicate=(*rest[end:at], base, *after))
 
 
+def _has_own_verb(subject: Sequence[str]) -> bool:
+    """An auxiliary outside a relative clause shows that the real main verb was passed over."""
+    plain = takewhile(lambda word: not among(word, "relatives", "subordinators", "pronouns"), subject)
+    return any(word.islower() and among(word, "be", "have", "do") for word in plain)
+
+
 def _support(verb: str) -> str:
     """A verb such as "cut" is read as a past."""
     return "does" if "VBZ" in forms(verb) else "did" if "VBD" in forms(verb) else "do"
+
+
+def shared_opening(left: str, right: str) -> str | None:
+    """The subject of `left`, with its auxiliary if the verb that opens `right` needs that too."""
+    clause = parse_statement(left)
+    verb, after = [*(word for word in split(right)[:4] if not is_adverb(word)), "", ""][:2]
+    if clause is None or not verb:
+        return None
+    subject = " ".join(clause.subject)
+    if among(verb, *AUXILIARIES):
+        return subject
+    if (among(lemma(verb), "nouns") and not verb.endswith("ed")) or after == "by" or among(after, "be", "modals"):
+        return None
+    if "VB" in forms(verb) and any(
+        word in ("to", "not") and "VB" in forms(then) for word, then in pairwise(clause.predicate)
+    ):
+        return None
+    helped = "VB" if among(clause.auxiliary, "modals") else "VBN" if among(clause.auxiliary, "have") else ""
+    return f"{subject} {clause.auxiliary}" if helped in forms(verb) else subject
+
+
+def is_sound(clause: Clause) -> bool:
+    """Whether the subject agrees with the auxiliary, and the place of the verb is more than a guess."""
+    phrase = list(takewhile(lambda word: not among(word, "prepositions", "relatives"), clause.subject))
+    if not phrase or not clause.predicate:
+        return not phrase and bool(clause.predicate)
+    if clause.auxiliary in ("does", "is", "was", "has") and phrase[-1].islower() and is_plural(phrase[-1]):
+        return any(map(is_number, phrase)) or phrase[0].endswith("ing") or phrase[-1] in ("data", "media")
+    if among(clause.auxiliary, "do", "modals"):
+        return find_verb([*clause.subject, *clause.predicate], _BASE, sure=True) is not None
+    return not (among(clause.auxiliary, "be") and clause.predicate[0] == "of")

@@ -103,6 +103,8 @@ def _verb_score(words: Sequence[str], at: int, wanted: frozenset[str]) -> float:
     auxiliary = wanted == FINITE and among(word, *AUXILIARIES) and word.islower()
     if not (auxiliary or forms(word) & wanted) or not ends_subject(words, end):
         return _IMPOSSIBLE
+    if words[end - 1] in ("be", "been", "being"):
+        return _IMPOSSIBLE
     if end == 1 and among(words[0], "pronouns") and (bare(words[0]) != "there" or bare(word) != "of"):
         return 5
     last = words[end - 1]
@@ -116,6 +118,7 @@ def _verb_score(words: Sequence[str], at: int, wanted: frozenset[str]) -> float:
     if "VB" not in forms(word) and bare(after) == "by" and any(forms(w) & wanted for w in words[at + 3 :]):
         score -= 2.5 * (not any(is_number(w) for w in words[at + 2 : at + 5]))
     if wanted == FINITE and not auxiliary:
+        score -= 2 * (not after and is_plural(word) and end > 2)
         score -= 5 * _main_verb_follows(words, at) + 5 * (not _agrees(words, at, end))
     return score
 
