@@ -82,7 +82,7 @@ def cues(clause: str, language: str) -> dict[str, str]:
         "place": places[0].text if places and places[0].key != "united states" else None,
         "country": "italy" if any(name.key == "italy" for name in names(text, language)) else None,
         "start": str(min(years)) if years else None,
-        "amount": _amount(text, language),
+        "amount": _amount(text.partition(f" {found['future']} ")[2] if "future" in found else text, language),
     }
     if language == "en" and (deed := found.get("deed")):
         verb, _, rest = deed.partition(" ")

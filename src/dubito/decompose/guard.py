@@ -10,7 +10,8 @@ from dubito.decompose.literal import is_open
 from dubito.decompose.overlap import keys
 from dubito.lexicon import lexicon
 from dubito.records import Claim
-from dubito.text.grammar.english_clauses import is_sound, parse_question
+from dubito.text.grammar.english_checks import is_sound
+from dubito.text.grammar.english_clauses import parse_question
 from dubito.text.grammar.english_words import split
 from dubito.text.names import names
 from dubito.text.quantities import quantities

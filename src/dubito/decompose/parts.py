@@ -15,6 +15,7 @@ from dubito.text.statements import carry_over, subject_of
 
 _MARKS = re.compile(r"[\"“”«»\[\]]|\(\s*(?:\.\.\.|…)\s*\)|\.{3}|…|(?<!\w)['‘](?=\w)(?!\d\d)|(?<=[.,!?])['’]")
 _ASIDES = re.compile(r"\(min\.? [^)]*\)|,? n\.?d\.?r\.?(?=[\])])|(?:\. ){2}\.")
+_SINGLE_QUOTES = re.compile(r"(?<!\w)['‘](?=\D)([^'‘’]{1,80})['’](?!\w)")
 _EDGES = ' \t\n"“”«»,;:.!-—–'
 _LONGEST_SENTENCE = 600
 _MOST_SENTENCES = 60
@@ -34,13 +35,27 @@ def _pattern(language: str, key: str) -> re.Pattern[str]:
 
 def tidy(text: str, language: str) -> str:
     """The words without quotation marks, social-media noise or an opening "Well,"."""
-    plain = " ".join(_MARKS.sub(" ", _ASIDES.sub(" ", social.clean(text))).split())
-    plain = re.sub(r"\s+(?=[,.;:?!]|['’]s\b)", "", re.sub(r"\(([^()\d]{0,40}[a-z'])\)", r"\1", plain))
+    plain = _SINGLE_QUOTES.sub(r"\1", _ASIDES.sub(" ", social.clean(text)))
+    plain = " ".join(_MARKS.sub(" ", plain).split())
+    plain = re.sub(r"\s+(?=[,.;:?!](?!\d)|['’]s\b)", "", re.sub(r"\(([^()\d]{0,40}[a-z'])\)", r"\1", plain))
     if language in LANGUAGES:
         plain = _pattern(language, "preamble").sub("", plain.lstrip(_EDGES))
-        plain = re.sub(r"^Quotes (.{3,60}?) as saying\b", r"\1 said", plain)
+        plain = re.sub(r"^(?:\w+ )?[Qq]uotes (.{3,60}?) as saying\b", r"\1 said", plain)
+    plain = re.sub(r"\. Because\b", " because", plain)
     ending = "." if re.search(r"\b[A-Z]\.[A-Z]\.$", plain) else ""
     return plain.strip(_EDGES) + ending
+
+
+def _is_clause(text: str, joint: str, language: str) -> bool:
+    """Whether what follows a joint has a subject and verb of its own, and is not the next item of a list."""
+    subject = subject_of(text, language)
+    if subject is None or "," in subject or _pattern(language, "relative").match(text):
+        return False
+    if joint not in (",", "and", "e"):
+        return True
+    return len(subject.split()) <= (2 if joint == "," else 6) and not (
+        joint == "and" and _pattern("en", "item").match(text)
+    )
 
 
 def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, str]]:
@@ -53,14 +68,20 @@ def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, st
         if subject is None or _pattern(language, "dependent").search(left) or len(keys(right, language)) < 2:
             continue
         inherits = carry_over(left, right, language)
-        own = subject_of(right, language)
-        listed = joint[0].strip() in (",", "and", "e") and len((own or "").split()) > (
-            2 if joint[0].strip() == "," else 6
-        )
-        if inherits or (own is not None and not listed and not _pattern(language, "relative").match(right)):
+        if inherits or _is_clause(right, joint[0].strip(), language):
             yield Span(start=start, end=joint.start()), shared
             start, shared = joint.end(), inherits or ""
     yield Span(start=start, end=sentence.end), shared
+
+
+def _sentences(claim: Claim) -> list[Span]:
+    """The first sentences. One that only goes on from the last ("Because he did.") is joined to it."""
+    found: list[Span] = []
+    for span in sentences(claim.text, claim.language)[:_MOST_SENTENCES]:
+        if found and _pattern(claim.language, "sequel").match(claim.text[span.start : span.end].lstrip(_EDGES)):
+            span = Span(start=found.pop().start, end=span.end)
+        found.append(span)
+    return found
 
 
 def _trimmed(text: str, span: Span) -> Span:
@@ -91,7 +112,7 @@ def _before_cause(claim: Claim, span: Span) -> Span:
 def parts(claim: Claim) -> Sequence[Part]:
     """Each clause that says something, with "I", "last year" and an opening "it" filled in."""
     language, found, previous = claim.language, [], ""
-    for sentence in sentences(claim.text, language)[:_MOST_SENTENCES]:
+    for sentence in _sentences(claim):
         pieces = _pieces(claim.text, sentence, language) if language in LANGUAGES else [(sentence, "")]
         for span, shared in pieces:
             text = f"{shared} {tidy(claim.text[span.start : span.end], language)}".strip()
@@ -112,4 +133,6 @@ def _says_something(text: str, language: str) -> bool:
         return True
     if _pattern(language, "aside").search(text):
         return False
+    if text.endswith("?"):
+        return len(keys(text, language)) >= 4
     return len(keys(text, language)) >= (2 if subject_of(text, language) is not None else 3)

@@ -1,6 +1,6 @@
 """From a yes/no question to the statement that a yes makes, and the one that a no makes."""
 
-from dubito.text.grammar import english, english_clauses, italian
+from dubito.text.grammar import english, english_checks, italian
 
 _GRAMMARS = {"en": english, "it": italian}
 
@@ -36,7 +36,7 @@ def subject_of(statement: str, language: str) -> str | None:
 
 def carry_over(left: str, right: str, language: str) -> str | None:
     """What `right` takes from `left` if it opens with a second verb: "[Ohio will] cut taxes and add jobs"."""
-    shared = english_clauses.shared_opening(left, right) if language == "en" else subject_of(left, language)
+    shared = english_checks.shared_opening(left, right) if language == "en" else italian.shared_opening(left, right)
     return shared if shared and subject_of(f"{shared} {right}", language) == subject_of(left, language) else None
 
 

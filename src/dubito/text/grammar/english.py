@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dubito.lexicon import lexicon
-from dubito.text.grammar.english_clauses import Clause, joins_verbs, parse_question, parse_statement, uncapitalised
+from dubito.text.grammar.english_checks import is_plain
+from dubito.text.grammar.english_clauses import Clause, parse_question, parse_statement, uncapitalised
 from dubito.text.grammar.english_words import among, bare, can_be, is_number, split
 
 _FRAME = re.compile(
@@ -136,7 +137,7 @@ def deny(clause: Clause) -> str:
 def negate(statement: str) -> str:
     """The denial of a statement."""
     clause = parse_statement(statement.rstrip(". "))
-    if clause is None or joins_verbs(clause.predicate, frozenset({"VBD", "VBZ"})) or "but" in clause.predicate:
+    if clause is None or not is_plain(clause):
         return _untrue(uncapitalised(statement.split()))
     return deny(clause)
 
@@ -145,8 +146,7 @@ def ask(statement: str) -> str:
     """The yes/no question to which the statement is the yes."""
     text = statement.rstrip(". ") if not re.search(r"\b[A-Z]\.$", statement) else statement
     clause = parse_statement(text)
-    awkward = clause is None or _undenied(clause) or len(clause.subject) > 10
-    if clause is None or awkward or joins_verbs(clause.predicate, frozenset({"VBD", "VBZ"})):
+    if clause is None or _undenied(clause) or not is_plain(clause):
         return sentence(["Is it true that", *uncapitalised(text.split())], "?")
     lead = [*clause.lead[:-1], clause.lead[-1].rstrip(",") + ","] if clause.lead else []
     return sentence([*lead, clause.auxiliary, *clause.subject, *clause.predicate], "?")

@@ -16,7 +16,6 @@ from dubito.text.grammar.english_words import (
     inflect,
     is_adverb,
     is_number,
-    is_plural,
     lemma,
     needs_more,
     split,
@@ -147,7 +146,9 @@ def parse_statement(text: str) -> Clause | None:
     end, verb, after = before_adverbs(rest, at), bare(rest[at]), rest[at + 1 :]
     clause = Clause(tuple(words[:start]), tuple(rest[:end]), verb, (*rest[end:at], *after))
     following = next((word for word in after if not is_adverb(word)), "")
-    helps = (among(verb, "have") and "VBN" in forms(following)) or (among(verb, "do") and after[:1] == ["not"])
+    helps = (among(verb, "have") and ("VBN" in forms(following) or following == "got")) or (
+        among(verb, "do") and after[:1] == ["not"]
+    )
     if helps or among(verb, "be", "modals"):
         return clause
     base = rest[at].replace(verb, lemma(verb))
@@ -163,34 +164,3 @@ def _has_own_verb(subject: Sequence[str]) -> bool:
 def _support(verb: str) -> str:
     """A verb such as "cut" is read as a past."""
     return "does" if "VBZ" in forms(verb) else "did" if "VBD" in forms(verb) else "do"
-
-
-def shared_opening(left: str, right: str) -> str | None:
-    """The subject of `left`, with its auxiliary if the verb that opens `right` needs that too."""
-    clause = parse_statement(left)
-    verb, after = [*(word for word in split(right)[:4] if not is_adverb(word)), "", ""][:2]
-    if clause is None or not verb:
-        return None
-    subject = " ".join(clause.subject)
-    if among(verb, *AUXILIARIES):
-        return subject
-    if (among(lemma(verb), "nouns") and not verb.endswith("ed")) or after == "by" or among(after, "be", "modals"):
-        return None
-    if "VB" in forms(verb) and any(
-        word in ("to", "not") and "VB" in forms(then) for word, then in pairwise(clause.predicate)
-    ):
-        return None
-    helped = "VB" if among(clause.auxiliary, "modals") else "VBN" if among(clause.auxiliary, "have") else ""
-    return f"{subject} {clause.auxiliary}" if helped in forms(verb) else subject
-
-
-def is_sound(clause: Clause) -> bool:
-    """Whether the subject agrees with the auxiliary, and the place of the verb is more than a guess."""
-    phrase = list(takewhile(lambda word: not among(word, "prepositions", "relatives"), clause.subject))
-    if not phrase or not clause.predicate:
-        return not phrase and bool(clause.predicate)
-    if clause.auxiliary in ("does", "is", "was", "has") and phrase[-1].islower() and is_plural(phrase[-1]):
-        return any(map(is_number, phrase)) or phrase[0].endswith("ing") or phrase[-1] in ("data", "media")
-    if among(clause.auxiliary, "do", "modals"):
-        return find_verb([*clause.subject, *clause.predicate], _BASE, sure=True) is not None
-    return not (among(clause.auxiliary, "be") and clause.predicate[0] == "of")

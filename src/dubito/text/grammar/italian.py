@@ -130,6 +130,8 @@ def subject_of(statement: str) -> str | None:
     if verb is None:
         return None
     before = [word for word in words[: group_start(words, verb)] if word != "non"]
+    if before and among(before[0], "subordinators") and before[0] != "chi":
+        return ""
     if before and _OPENING.match(before[0]):
         starts = [at for at in range(1, len(before)) if _starts_subject(before[at - 1], before[at])]
         before = before[starts[0] :] if starts else []
@@ -140,3 +142,12 @@ def _starts_subject(previous: str, word: str) -> bool:
     if _OPENING.match(word) or (_OPENING.match(previous) and not previous.endswith(",") and "'" not in previous):
         return False
     return previous.endswith(",") or bool(re.match(r"(?:il|lo|la|i|gli|le)$|l'", word) or previous.isdecimal())
+
+
+def shared_opening(left: str, right: str) -> str | None:
+    """The subject of `left`, unless the verb that opens `right` has another or none."""
+    subject, words = subject_of(left) or "", split(right)
+    verb = main_verb(words)
+    if verb is None or ":" in subject or any(word[0].isupper() for word in words[: verb + 1]):
+        return None
+    return None if re.fullmatch(r"c'\w+|bisogna|occorre|basta|\w+amo", words[verb]) else subject
