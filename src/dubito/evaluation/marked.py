@@ -4,20 +4,12 @@ import csv
 import json
 import random
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from dubito.errors import InputError
 from dubito.evaluation.claimdecomp import states_ruling
 from dubito.records import ClaimInput
-
-
-@dataclass(frozen=True)
-class Marked:
-    """A claim whose `evidence` is shuffled sentences, and each set of them that counts as the right answer."""
-
-    given: ClaimInput
-    gold: list[frozenset[int]]
+from dubito.training.ranking import Marked
 
 
 def politihop(folder: Path, split: str = "valid") -> list[Marked]:

@@ -1,10 +1,8 @@
 """From what the passages say to yes, no or unknown."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dubito.evidence.cues import cues
 from dubito.evidence.findings import Finding
 from dubito.evidence.statement import Statement
 from dubito.lexicon import say

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dubito.evidence import paper
-from dubito.evidence.answers import answer
+from dubito.evidence.answers import Leaning, answer, leaning
 from dubito.evidence.hearsay import voice
 from dubito.evidence.merging import merge
 from dubito.evidence.passages import Passage, passages
@@ -46,6 +46,11 @@ class Reader:
     def passages(self, paragraphs: Sequence[Paragraph]) -> list[Passage]:
         """All that may be read, copies once."""
         return [passage for paragraph in admitted(paragraphs, self._settings) for passage in passages(paragraph)]
+
+    def leaning(self, claim: Claim, question: Question, paragraphs: Sequence[Paragraph]) -> Leaning | None:
+        """The side that the evidence takes, before any confidence is put on it."""
+        found = findings(claim, question, self.passages(paragraphs), self._models, self._settings.trusted)
+        return leaning(Statement(question.statement, claim.language, claim.date), found)
 
     def _answer(self, claim: Claim, question: Question, pool: Sequence[Passage]) -> Question:
         statement = Statement(question.statement, claim.language, claim.date)

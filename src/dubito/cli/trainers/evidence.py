@@ -1,0 +1,60 @@
+"""`dubito train answers` and `ranking`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dubito.cli.options import DataOption
+
+app = typer.Typer()
+
+OutputOption = Annotated[Path, typer.Option(help="The file of weights to write.")]
+LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N claims.")]
+
+
+@app.command("answers")
+def answers(
+    output: OutputOption,
+    source: Annotated[
+        Path | None,
+        typer.Option(
+            "--input", help="Your own cases in place of ClaimDecomp: JSON lines with question, evidence, answer."
+        ),
+    ] = None,
+    data: DataOption = None,
+    limit: LimitOption = None,
+) -> None:
+    """Fit the confidence of answers, as is needed after a change of NLI model."""
+    from dubito.checker import Checker
+    from dubito.evaluation.answers import gold_cases
+    from dubito.evaluation.claimdecomp import load
+    from dubito.ingest.datasets import locate
+    from dubito.training.answers import WRITTEN, fit, lean, read_cases
+
+    cases = read_cases(source)[:limit] if source else gold_cases(load(locate("claimdecomp", data))[:limit])
+    _write(output, fit(lean(Checker(), [*cases, *read_cases(WRITTEN)])).model_dump_json(indent=1), "answer_weights")
+
+
+@app.command("ranking")
+def ranking(
+    output: OutputOption,
+    data: DataOption = None,
+    limit: LimitOption = None,
+    nli_claims: Annotated[int, typer.Option(min=1, help="Claims for the slow second model, which runs NLI.")] = 60,
+) -> None:
+    """Fit the ranking of evidence on PolitiHop's training claims, as is needed after a change of embedder."""
+    from dubito.evaluation.marked import politihop
+    from dubito.ingest.datasets import locate
+    from dubito.models import Models
+    from dubito.settings import load_settings
+    from dubito.training.ranking import fit
+
+    examples = politihop(locate("politihop", data), "train")[:limit]
+    _write(output, fit(examples, Models(load_settings().models), nli_claims).model_dump_json(), "ranking_weights")
+
+
+def _write(output: Path, weights: str, setting: str) -> None:
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_text(weights + "\n", encoding="utf-8")
+    print(f"Wrote {output}. To use it, set {setting} to this path in the [evidence] table of the settings.")
