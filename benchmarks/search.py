@@ -180,10 +180,10 @@ def main() -> None:
                 start = time.perf_counter()
                 store.archive.add(corpus.entries(size))
                 figures["sqlite"]["load_seconds"] = round(time.perf_counter() - start, 1)
-            figures["sqlite"] |= {"megabytes": Path(store.name).stat().st_size // 10**6} | warm(store, corpus, queries)
             if server := os.environ.get("DUBITO_TEST_POSTGRES"):
                 with scratch_database(server, f"dubito_benchmark_{size}", bool(options.keep)) as url:
                     figures["postgres"] = on_postgres(store, url, corpus, queries)
+            figures["sqlite"] |= {"megabytes": Path(store.name).stat().st_size // 10**6} | warm(store, corpus, queries)
         print(json.dumps(figures | {"cold": cold(corpus, folder)}))
 
 

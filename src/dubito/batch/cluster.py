@@ -80,6 +80,8 @@ def _connect(address: str) -> Any:
     # Otherwise Ray looks up the route to a public DNS server to learn this machine's address.
     # A driver has no use for that: it takes the address of the node that it runs on.
     os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    # Ray prints its notices, such as a worker's death, to standard output, where the results go. Skip them all.
+    os.environ |= {"RAY_DEDUP_LOGS": "1", "RAY_DEDUP_LOGS_SKIP_REGEX": "^"}
     try:
         import ray
     except ImportError:

@@ -8,17 +8,20 @@ import math
 from collections import Counter
 from typing import Any
 
+import numpy as np
 import sqlalchemy as sa
 
 from dubito.records import MAX_CLAIM_LENGTH
-from dubito.store.schema import IndexTables
+from dubito.store.pages import pages
+from dubito.store.ranking import top
+from dubito.store.schema import LENGTH_LIMIT, IndexTables
 from dubito.store.state import State
 from dubito.store.terms import topic_terms
 
 K1, B = 1.2, 0.75
-POSTINGS_BUDGET = 20_000
+POSTINGS_BUDGET = 60_000
 _MOST_LEADING_TERMS = 64
-_CANDIDATES = 200
+_CANDIDATES = 300
 
 
 def _idf(holders: int, size: int) -> float:
@@ -26,7 +29,7 @@ def _idf(holders: int, size: int) -> float:
 
 
 def _saturation(repeats: Any, length: Any, state: State) -> Any:
-    """Takes numbers or columns."""
+    """Takes numbers or arrays."""
     return repeats * (K1 + 1) / (repeats + K1 * (1 - B) + length * (K1 * B * state.size / state.total_length))
 
 
@@ -42,6 +45,24 @@ def _leading(holders: dict[str, int], wanted: int) -> list[str]:
     return chosen
 
 
+def _candidates(
+    connection: sa.Connection, tables: IndexTables, state: State, idf: dict[str, float], count: int
+) -> list[int]:
+    """The `count` items that score highest on the terms of `idf` alone."""
+    posting = tables.postings.c
+    # One string of whole numbers a term: fetching rows, or summing in SQL, takes three times as long.
+    packed = (sa.cast(posting.number, sa.BigInteger) * LENGTH_LIMIT + posting.repeats) * LENGTH_LIMIT + posting.length
+    lists = sa.select(posting.term, sa.func.aggregate_strings(sa.cast(packed, sa.Text), " "))
+    numbers, weights = [], []
+    for row in connection.execute(lists.where(posting.term.in_(idf)).group_by(posting.term).order_by(posting.term)):
+        rest, length = np.divmod(np.fromstring(row[1], np.int64, sep=" "), LENGTH_LIMIT)
+        number, repeats = np.divmod(rest, LENGTH_LIMIT)
+        numbers.append(number)
+        weights.append(idf[row.term] * _saturation(repeats, length, state))
+    distinct, places = np.unique(np.concatenate(numbers), return_inverse=True)
+    return list(distinct[top(np.bincount(places, np.concatenate(weights)), count)].tolist())
+
+
 def best(connection: sa.Connection, tables: IndexTables, state: State, text: str, k: int) -> list[int]:
     """The numbers of the `k` items that score highest for `text`, best first."""
     asked = topic_terms(text[:MAX_CLAIM_LENGTH])
@@ -51,20 +72,13 @@ def best(connection: sa.Connection, tables: IndexTables, state: State, text: str
         return []
     idf = {term: _idf(count, state.size) for term, count in holders.items()}
     leading = {term: idf[term] for term in _leading(holders, k)}
-    posting = tables.postings.c
-    partial = sa.func.sum(sa.case(leading, value=posting.term) * _saturation(posting.repeats, posting.length, state))
-    candidates = (
-        sa.select(posting.number)
-        .where(posting.term.in_(leading))
-        .group_by(posting.number)
-        .order_by(partial.desc(), posting.number)
-        .limit(_CANDIDATES + k)
-        .subquery()
-    )
+    if len(leading) == len(idf):
+        return _candidates(connection, tables, state, idf, k)
     item = tables.items.c
     scores = {}
-    for row in connection.execute(sa.select(item.number, item.terms).where(item.number.in_(candidates.select()))):
-        held = row.terms.split()
-        shared = Counter(term for term in held if term in idf)
-        scores[row.number] = math.fsum(idf[term] * _saturation(n, len(held), state) for term, n in shared.items())
+    for page in pages(_candidates(connection, tables, state, leading, _CANDIDATES + k)):
+        for row in connection.execute(sa.select(item.number, item.terms).where(item.number.in_(page))):
+            held = row.terms.split()
+            shared = Counter(filter(idf.__contains__, held))
+            scores[row.number] = math.fsum(idf[term] * _saturation(n, len(held), state) for term, n in shared.items())
     return sorted(scores, key=lambda number: (-scores[number], number))[:k]

@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import sqlalchemy as sa
 from dubito.models.protocols import Floats
 from dubito.store.database import Database
 from dubito.store.pages import pages
-from dubito.store.schema import IndexTables
+from dubito.store.schema import LENGTH_LIMIT, IndexTables
 from dubito.store.state import State
 from dubito.store.terms import terms
 
@@ -46,7 +47,7 @@ class IndexWriter:
         """Index items whose numbers are not in use."""
         rows, postings = [], []
         for number, text, vector in items:
-            held = terms(text)
+            held = terms(text)[: LENGTH_LIMIT - 1]
             repeats = Counter(held)
             rows.append((number, " ".join(held), np.ascontiguousarray(vector, "<f4")))
             postings += [(term, number, count, len(held)) for term, count in repeats.items()]
@@ -54,7 +55,7 @@ class IndexWriter:
             self.state.total_length += len(held)
             self.state.dimensions = len(vector)
         self._database.append(self._connection, self._tables.items, rows)
-        self._database.append(self._connection, self._tables.postings, sorted(postings))
+        self._database.append(self._connection, self._tables.postings, sorted(postings, key=itemgetter(0)))
         self.state.size += len(items)
         self._written += len(items)
         if len(self._holders) > _MOST_PENDING_TERMS:

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from dubito.models.protocols import Floats
+from dubito.store.ranking import top
 from dubito.store.state import State
 
 _BLOCK_ROWS = 4096
@@ -33,9 +34,7 @@ class Matrix:
         numbers = np.concatenate([block.numbers for block in blocks])
         # Not BLAS: its threads spin on after the product and slow the model that runs next.
         cosines = np.concatenate([np.einsum("ij,j->i", block.vectors, vector) for block in blocks])
-        cut = max(len(cosines) - k, 0)
-        best = np.flatnonzero(cosines >= np.partition(cosines, cut)[cut])
-        return list(numbers[best[np.argsort(-cosines[best], kind="stable")[:k]]].tolist())
+        return list(numbers[top(cosines, k)].tolist())
 
     def _catch_up(self, connection: sa.Connection, items: sa.Table, state: State) -> list[_Block]:
         known = self._state

@@ -14,7 +14,7 @@ from dubito.store.state import State
 
 GRAPH_FROM = 20_000  # Fewer vectors are scanned, which is exact and quick enough.
 _GRAPH_MAX_DIMENSIONS = 4000
-_GRAPH_BREADTH = 200
+_GRAPH_BREADTH = 300
 _ANALYSE_FROM = 1000
 _WRITE_LOCK = int.from_bytes(b"dubito")
 _OLDEST_PGVECTOR = [0, 8]

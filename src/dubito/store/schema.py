@@ -8,6 +8,8 @@ from dubito.store.columns import Key, Vector
 
 metadata = sa.MetaData()
 
+LENGTH_LIMIT = 2**15  # An item has fewer terms than this. No claim comes near it.
+
 
 def _number() -> sa.Column[int]:
     # Handed out by `collections.last_number`, and never used again for something else.

@@ -1,6 +1,6 @@
 """The terms under which a text is indexed. They are stored, so a change to `terms` needs a migration that reindexes."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 import regex
 
@@ -25,8 +25,8 @@ def topic_terms(text: str) -> set[str]:
     return {term for word in topical or said for term in _of_word(word)}
 
 
-def _of_word(word: str) -> Iterator[str]:
+@lru_cache(maxsize=50_000)
+def _of_word(word: str) -> tuple[str, ...]:
     if _UNSPACED.match(word):  # A whole phrase, in these scripts.
-        yield from (word[start : start + 3] for start in range(max(len(word) - 2, 1)))
-    else:
-        yield word[: _STEM_LETTERS if word.isalpha() else _LONGEST_TERM]
+        return tuple(word[start : start + 3] for start in range(max(len(word) - 2, 1)))
+    return (word[: _STEM_LETTERS if word.isalpha() else _LONGEST_TERM],)
