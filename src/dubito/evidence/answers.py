@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from dubito.evidence.findings import Finding
 from dubito.evidence.statement import Statement
@@ -47,16 +48,26 @@ def leaning(statement: Statement, findings: Sequence[Finding]) -> Leaning | None
     best = max(sided, key=lambda each: (each.trusted and _strength(each) > _FIRM, _strength(each)))
     rival = max((each for each in sided if _stance(each) != _stance(best)), key=_strength, default=None)
     heard = [each for each in findings if each.usable and each.trusted >= best.trusted]
+    return Leaning("yes" if _stance(best) == "supports" else "no", best, rival, _features(statement, best, heard))
+
+
+def _features(statement: Statement, best: Finding, heard: Sequence[Finding]) -> Features:
+    """NLI is far more often right on a short statement and a plain source than on a long, disputed story."""
     yes = _stance(best) == "supports"
-    return Leaning("yes" if yes else "no", best, rival, _features(statement, best, heard, yes))
-
-
-def _features(statement: Statement, best: Finding, heard: Sequence[Finding], yes: bool) -> Features:
     own = [each.support if yes else each.refute for each in heard]
     other = [each.refute if yes else each.support for each in heard]
     return {
+        "yes": float(yes),
         "strength": _strength(best),
+        "computed": float(best.computed),
+        "agreement": fmean(math.log(chance + 1e-3) for chance in own),
         "opposition": max(other),
+        "most_relevant": float(best is heard[0]),
+        "cosine": best.candidate.cosine,
+        "plain_denial": float(not yes and bool(cues(best.passage.tokens, "negations")) != statement.negated),
+        "negated": float(statement.negated),
+        "statement_length": math.log(max(len(statement.text), 40)),
+        "passage_length": math.log(max(len(best.passage.premise), 80)),
     }
 
 

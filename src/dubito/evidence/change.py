@@ -40,7 +40,7 @@ def ratios(statement: Statement, passages: Sequence[Passage]) -> list[Ratio]:
         return []
     found = [figure for passage in passages for figure in figures(passage)]
     measured = [*_over_time(statement, found), *_restated(statement, claimed, found)]
-    if statement.cues("than"):
+    if statement.beside_figures("than"):
         measured = list(_between_things(statement, found)) if claimed else []
     return [Ratio(value, _outcome(claimed, way, value), used) for value, used in measured if value > 0]
 
@@ -141,7 +141,7 @@ def _restated(
 
 def _between_things(statement: Statement, found: Sequence[Figure]) -> Iterator[tuple[float, tuple[Figure, ...]]]:
     """In "doctors earn twice as much as nurses", each side of "as" names the clause of one figure."""
-    cut = statement.cues("than")[-1]
+    cut = statement.beside_figures("than")[-1]
     left, right = (
         set(stems(part, statement.language)) for part in (statement.text[: cut.start], statement.text[cut.end :])
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from dubito.evidence.arithmetic import Outcome, rewordings
 from dubito.evidence.change import direction, ratios
 from dubito.evidence.cues import cues_in
-from dubito.evidence.hearsay import voice
+from dubito.evidence.hearsay import Voice, voice
 from dubito.evidence.passages import Passage
 from dubito.evidence.scope import elsewhere
 from dubito.evidence.search import Candidate
@@ -17,6 +17,8 @@ from dubito.records import Claim
 from dubito.text.words import stems
 
 _ALIGNED = 0.3
+# A contradiction between these chances gets a second look: does the passage entail the negation?
+_DOUBTFUL = (0.2, 0.8)
 _NO_OBJECTION = 0.1
 _WORDED_ALIKE = 0.8
 _COMPUTED = 0.98
@@ -54,7 +56,7 @@ class Judge:
 
     def screen(self, finding: Finding) -> Finding:
         """Sets hearsay and other years and places aside. No model runs."""
-        if self._voice(finding.passage) == "passed-on":
+        if self._voice(finding.passage).kind == "passed-on":
             return replace(finding, usable=False, note=self._say("passed_on"))
         if other := elsewhere(self._statement, finding.passage):
             return replace(finding, usable=False, note=self._say(other.kind, wanted=other.wanted, found=other.found))
@@ -62,15 +64,16 @@ class Judge:
 
     def weigh(self, finding: Finding) -> Finding:
         """Fills in the chances for a passage that passed the screen."""
-        passage = finding.passage
-        spoken = voice(passage, self._claim)
-        premise = passage.premise if self._is_about_saying else spoken.text
-        if self._voice(passage) == "denied":
+        spoken = self._voice(finding.passage)
+        premise = spoken.text
+        if spoken.kind == "denied":
             entailed, _ = self._nli(premise, self._statement.text)
             return replace(finding, refute=entailed, computed=entailed > 0.5, note=self._say("denied"))
         if counted := self._counted(finding, premise):
             return counted
         support, refute = self._nli(premise, self._statement.text)
+        if _DOUBTFUL[0] < refute < _DOUBTFUL[1] and self._statement.negation:
+            refute = max(refute, self._nli(premise, self._statement.negation)[0])
         return replace(finding, support=support, refute=refute)
 
     def changes(self, findings: Sequence[Finding]) -> list[Finding]:
@@ -116,13 +119,8 @@ class Judge:
         subject = self._statement.subject
         return len(subject & set(stems(text, language))) / len(subject) if subject else 0.0
 
-    @property
-    def _is_about_saying(self) -> bool:
-        """To "did she say it?" a report that she said it is first-hand evidence."""
-        return bool(self._statement.cues("speech"))
-
-    def _voice(self, passage: Passage) -> str:
-        return "own" if self._is_about_saying else voice(passage, self._claim).kind
+    def _voice(self, passage: Passage) -> Voice:
+        return voice(passage, self._claim, about=self._statement.text)
 
     def _nli(self, premise: str, hypothesis: str) -> tuple[float, float]:
         entailed, _, contradicted = self._entailer.entail([(premise, hypothesis)])[0].tolist()

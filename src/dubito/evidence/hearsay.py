@@ -8,10 +8,12 @@ from typing import Literal
 from dubito.evidence.cues import cues, cues_in
 from dubito.evidence.passages import Passage
 from dubito.records import Claim
-from dubito.text.words import words
+from dubito.text.words import fold, stems, words
 
 _QUOTATION = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)|«[^»]*(?:»|$)')
-_ECHO = 6
+_ECHO, _ECHOED_SHARE = 4, 0.6
+# In characters.
+_BEFORE_NAME, _AFTER_NAME, _AROUND = 20, 70, 600
 _SHORT_DENIAL = 60
 
 
@@ -26,20 +28,29 @@ class Voice:
     text: str
 
 
-def voice(passage: Passage, claim: Claim) -> Voice:
-    """Tells a source's own assertion from a rumour, a question, and the claim quoted back."""
+def voice(passage: Passage, claim: Claim, about: str = "") -> Voice:
+    """Tells a source's own assertion from a rumour, a question, and the claim quoted back.
+
+    If the statement `about` asks what the speaker or a post said, a report that they said it is first-hand.
+    """
     if passage.text.rstrip("\"”»' ").endswith("?"):
         return Voice("passed-on", passage.text)
+    if cues_in(about, claim.language, "speech"):
+        if _surname(claim) in words(about) or cues_in(about, claim.language, "channels"):
+            return Voice("own", passage.premise)
+        if not claim.speaker and not _is_rumour(passage.text, passage.language, alone=False):
+            return Voice("own", passage.premise)
     if rumour := _rumour(passage):
         return rumour
-    if _is_the_speakers(passage, claim) or _quotes(passage, claim.text):
+    if _is_the_speakers(passage.text, passage.language, claim) or _is_quoted_back(passage, claim):
         return Voice("passed-on", passage.text)
     return Voice("own", passage.premise)
 
 
-def _is_rumour(text: str, language: str) -> bool:
-    said = cues_in(text, language, "saying")
-    return bool(cues_in(text, language, "rumour") or (said and cues_in(text, language, "channels")))
+def _is_rumour(text: str, language: str, alone: bool = True) -> bool:
+    """A channel with a word of saying or, if they count `alone`, words such as "allegedly"."""
+    said = cues_in(text, language, "saying") or cues_in(text, language, "rumour")
+    return bool((said and cues_in(text, language, "channels")) or (alone and cues_in(text, language, "rumour")))
 
 
 def _rumour(passage: Passage) -> Voice | None:
@@ -60,26 +71,43 @@ def _rumour(passage: Passage) -> Voice | None:
     return Voice("own", after.strip(" ,")) if turn else Voice("passed-on", text)
 
 
-def _is_the_speakers(passage: Passage, claim: Claim) -> bool:
+def _surname(claim: Claim) -> str | None:
+    return next(reversed(words(claim.speaker or "")), None)
+
+
+def _is_the_speakers(text: str, language: str, claim: Claim) -> bool:
     """Whoever made the claim cannot also be the witness for it."""
-    surname = words(claim.speaker or "")[-1:]
+    surname = _surname(claim)
     if not surname:
         return False
-    tokens = passage.tokens
+    named = [found.span() for found in re.finditer(rf"\b{re.escape(surname)}", fold(text))]
+    said = cues_in(text, language, "saying")
     return any(
-        tokens.ahead(at + 1, "saying") or tokens.behind(at, "saying") or tokens.behind(at - 1, "saying")
-        for at, word in enumerate(tokens.words)
-        if word == surname[0]
+        cue.end - start >= -_BEFORE_NAME and cue.start - end <= _AFTER_NAME for start, end in named for cue in said
     )
 
 
-def _quotes(passage: Passage, claim: str) -> bool:
-    """Whether the passage lies in a quotation that repeats a run of the claim's words."""
-    claimed = words(claim)
-    for quotation in _QUOTATION.finditer(passage.paragraph.text):
-        shared = min(quotation.end(), passage.span.end) - max(quotation.start(), passage.span.start)
-        if shared > 0.3 * len(passage.text):
-            run = SequenceMatcher(None, claimed, words(quotation[0][:2000]), autojunk=False).find_longest_match()
-            if run.size >= _ECHO:
-                return True
-    return False
+def _is_quoted_back(passage: Passage, claim: Claim) -> bool:
+    """Whether the passage lies in a quotation that is the speaker's or a rumour's, or that repeats the claim."""
+    text, language = passage.paragraph.text, passage.language
+    start, end = max(0, passage.span.start - _AROUND), passage.span.end + _AROUND
+    for quotation in _QUOTATION.finditer(text):
+        if min(quotation.end(), passage.span.end) - max(quotation.start(), passage.span.start) > 0.3 * len(
+            passage.text
+        ):
+            frame = f"{text[start : quotation.start()]} {text[quotation.end() : end]}"
+            return (
+                _is_the_speakers(frame, language, claim)
+                or _is_rumour(frame, language)
+                or _echoes(quotation[0][:2000], claim)
+            )
+    # A quotation that runs over several paragraphs may close without having opened in this one.
+    unopened = text.count('"') % 2 and text.rstrip().endswith('"')
+    return bool(unopened) and _echoes(text[start:end], claim)
+
+
+def _echoes(text: str, claim: Claim) -> bool:
+    claimed, quoted = stems(claim.text, claim.language), stems(text, claim.language)
+    if len(set(claimed)) >= _ECHO and len(set(claimed) & set(quoted)) >= _ECHOED_SHARE * len(set(claimed)):
+        return True
+    return SequenceMatcher(None, claimed, quoted, autojunk=False).find_longest_match().size >= _ECHO

@@ -9,7 +9,7 @@ from dubito.evidence.passages import Passage
 from dubito.evidence.statement import Statement
 from dubito.text.names import Name, names
 from dubito.text.periods import Period, periods
-from dubito.text.words import words
+from dubito.text.words import fold, words
 
 
 @dataclass(frozen=True)
@@ -88,4 +88,7 @@ def _unattributed(found: Sequence[Name], passage: Passage) -> list[Name]:
 
 
 def _mentions(text: str, language: str, name: Name) -> bool:
-    return bool(set(words(name.text)) & set(words(text))) or name.key in {each.key for each in names(text, language)}
+    folded = fold(text)
+    return any(word in folded for word in words(name.text) if len(word) > 2) or name.key in {
+        each.key for each in names(text, language)
+    }

@@ -24,7 +24,7 @@ def findings(
     claim: Claim, question: Question, pool: Sequence[Passage], models: Models, trusted: Sequence[str] = ()
 ) -> list[Finding]:
     """What the relevant passages say, most relevant first, and then those that a guard set aside."""
-    statement = Statement(question.statement, claim.language, claim.date)
+    statement = Statement(question.statement, claim.language, claim.date, question.negation)
     judge = Judge(statement, claim, models.entailer)
     near = search(statement.text, claim.language, pool, models)
     near = [each for each in near if each.cosine > _FAINT_COSINE or each.overlap > _FAINT_OVERLAP]

@@ -37,7 +37,8 @@ def admitted(paragraphs: Sequence[Paragraph], settings: EvidenceSettings) -> lis
     trusted = {source for source in sources if is_listed(source, settings.trusted)}
     kept: dict[str, Paragraph] = {}
     for paragraph in paragraphs:
-        if paragraph.source not in excluded and (key := " ".join(words(paragraph.text))):
-            if key not in kept or (paragraph.source in trusted and kept[key].source not in trusted):
-                kept[key] = paragraph
+        if paragraph.source in excluded or not (key := " ".join(words(paragraph.text))):
+            continue
+        if key not in kept or (paragraph.source in trusted and kept[key].source not in trusted):
+            kept[key] = paragraph
     return list(kept.values())

@@ -19,6 +19,7 @@ class Statement:
     text: str
     language: str
     date: dt.date | None = None
+    negation: str | None = None
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -40,10 +41,10 @@ class Statement:
         """The people, places and bodies that it names."""
         return names(self.text, self.language)
 
-    @cached_property
+    @property
     def negated(self) -> bool:
-        """Whether it has a negation, other than in a bound such as "no more than"."""
-        return any(not any(q.start <= cue.start < q.end for q in self.quantities) for cue in self.cues("negations"))
+        """Whether it has a negation."""
+        return bool(self.beside_figures("negations"))
 
     @cached_property
     def subject(self) -> set[str]:
@@ -58,3 +59,7 @@ class Statement:
     def cues(self, key: str) -> list[Cue]:
         """The phrases of one of the lexicon's lists that it has."""
         return cues(self.tokens, key)
+
+    def beside_figures(self, key: str) -> list[Cue]:
+        """The same, less those inside a bound such as "no more than"."""
+        return [cue for cue in self.cues(key) if not any(q.start <= cue.start < q.end for q in self.quantities)]
