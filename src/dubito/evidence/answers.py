@@ -1,9 +1,11 @@
 """From what the passages say to yes, no or unknown."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from dubito.evidence.cues import cues
 from dubito.evidence.findings import Finding
 from dubito.evidence.statement import Statement
 from dubito.lexicon import say
