@@ -47,7 +47,8 @@ def press(page, part, name):
     settled(page)
 
 
-def test_from_a_pasted_claim_to_a_check_that_a_paraphrase_finds(page, stocked):
+def test_from_a_pasted_claim_to_a_check_that_a_paraphrase_finds(page):
+    page.request.post("/api/archive", data=[{"claim": CLAIM.replace("4", "9"), "rating": "False"}])
     page.goto("/")
     page.get_by_label("Claim", exact=True).fill(CLAIM)
     page.get_by_label("Who said it").fill("Ada Quill")
@@ -58,6 +59,7 @@ def test_from_a_pasted_claim_to_a_check_that_a_paraphrase_finds(page, stocked):
     )
     press(page, page, "Check the claim")
     expect(page.locator("#wording")).to_contain_text("Can be checked as worded")
+    expect(page.locator(".match mark")).to_have_text(["9 million", "4 million"])
     press(page, page.locator(".match"), "Different claim")
     expect(page.locator(".match .tag.person")).to_have_text("Desk: Different claim")
 
@@ -72,16 +74,16 @@ def test_from_a_pasted_claim_to_a_check_that_a_paraphrase_finds(page, stocked):
     expect(first.locator(".tag.machine")).to_contain_text("Dubito: No")
     expect(page.locator("#verdict .verdict")).to_contain_text("false", ignore_case=True)
 
-    first.get_by_role("link", name="report.txt, paragraph 2").click()
+    first.get_by_role("link", name="report.txt, ¶1").click()
     expect(page.locator(":target")).to_contain_text("only 1 million passengers")
     page.get_by_role("link", name="Back to case 1").click()
+    page.get_by_label("Note").fill("It counted each journey four times.")
     press(page, first, "Yes")
     expect(first.locator(".tag.machine")).to_contain_text("Dubito: No")
     expect(first.locator(".tag.person")).to_have_text("Desk: Yes")
     expect(page.locator("#verdict .verdict")).to_contain_text("true", ignore_case=True)
 
     page.get_by_role("radio", name="Mostly false").check()
-    page.get_by_label("Note").fill("It counted each journey four times.")
     press(page, page, "Finish and add to the archive")
     expect(page.locator("#finish .verdict")).to_have_text("Mostly false")
     with page.expect_download() as download:

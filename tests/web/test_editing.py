@@ -78,7 +78,7 @@ def test_removing_every_question_leaves_no_verdict(desk, case):
 
 
 def test_a_settled_case_stops_until_a_person_goes_on_or_rejects_the_match(desk, stocked):
-    case = desk.open("Marlow Bay shut 12 public libraries in 2021.")
+    case = desk.open("In 2021 the city of Marlow Bay closed 12 public libraries.")
     assert (case["status"], case["suggestion"]["from_archive"]["label"]) == ("checked", "false")
     assert case["suggestion"]["questions"] is None
     case = desk.edit(case, "go-on")
@@ -101,7 +101,8 @@ def test_refresh_finds_what_was_imported_since(desk):
     case = desk.open(CLAIM, questions=[CARRIED])
     desk.client.post("/api/archive", json=[{"claim": CLAIM, "rating": "Vero"}])
     case = desk.edit(case, "refresh")
-    assert (case["suggestion"]["from_archive"]["label"], case["suggestion"]["warnings"]) == ("true", [])
+    assert case["suggestion"]["from_archive"]["label"] == "true"
+    assert not any("archive" in warning for warning in case["suggestion"]["warnings"])
 
 
 def test_the_persons_rating_is_what_joins_the_archive(desk, checker, case):

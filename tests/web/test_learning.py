@@ -8,7 +8,7 @@ from dubito.checker import Checker
 from dubito.cli.app import app
 from dubito.settings import load_settings
 
-CLAIM = "Marlow Bay shut 12 public libraries in 2021."
+CLAIM = "In 2021 the city of Marlow Bay closed 12 public libraries."
 QUESTION = "Were new libraries opened in their place?"
 
 

@@ -11,7 +11,7 @@ from dubito.web.limits import MAX_WAITING
 
 LIST = """claim,speaker
 The Marlow Bay tram carried 4 million passengers in 2023.,
-Marlow Bay shut 12 public libraries in 2021.,
+In 2021 the city of Marlow Bay closed 12 public libraries.,
 What a disgrace!,
 "In 2023, 4 million passengers travelled on the Marlow Bay tram.",
 The Marlow Bay tram carried 9 million passengers in 2023.,

@@ -24,7 +24,11 @@ DUBITO = [sys.executable, "-c", "from dubito.cli.app import main; main()"]
 QUESTION = "Did the Marlow Bay tram carry 4 million passengers in 2023?"
 TRAM = {"claim": "The Marlow Bay tram carried 4 million passengers in 2023.", "questions": [QUESTION]}
 INPUTS = [
-    {"claim": "Marlow Bay shut 12 public libraries in 2021.", "speaker": "Ada Quill", "date": "2022-03-01"},
+    {
+        "claim": "In 2021 the city of Marlow Bay closed 12 public libraries.",
+        "speaker": "Ada Quill",
+        "date": "2022-03-01",
+    },
     {"claim": "The city of Marlow Bay closed 3 public libraries in 2021.", "questions": ["Did it close 3?"]},
     {"claim": "Did Marlow Bay close 12 public libraries in 2021?"},
     {"claim": "What a disgrace!"},
@@ -113,6 +117,9 @@ def test_generated_requests_meet_no_server_error(address, stocked, desk_of, monk
         def run(case):
             if "/cases/" in case.path and isinstance((case.path_parameters or {}).get("id"), int):
                 case.path_parameters["id"] = 1
+            # A random version is always a conflict, and the edit itself would never be tried.
+            if case.path.endswith("/edits") and isinstance(case.body, dict):
+                case.body["version"] = httpx.get(f"{address}/api/cases/1").json()["version"]
             case.call_and_validate(checks=[not_a_server_error, response_schema_conformance], timeout=600)
 
         run()

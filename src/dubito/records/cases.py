@@ -21,15 +21,23 @@ class Suggestion(Record):
 
     ambiguity: Ambiguity | None = None
     matches: list[Match] | None = None
-    questions: list[Question] | None = Field(None, description="As first written, whatever people made of them.")
-    answers: dict[str, Question] = Field({}, description="Each question, by its text, as the evidence answers it.")
-    from_archive: Verdict | None = Field(None, description="What the matches give, after people's judgements of them.")
-    from_evidence: Verdict | None = Field(None, description="What the answers give, after people's edits to them.")
-    first: Verdict | None = Field(None, description="The verdict before any edit, if there was time for one.")
-    warnings: list[str] = Field([], description="What limited the work, such as an empty archive.")
+    questions: list[Question] | None = Field(
+        default=None, description="As first written, whatever people made of them."
+    )
+    answers: dict[str, Question] = Field(
+        default={}, description="Each question, by its text, as the evidence answers it."
+    )
+    from_archive: Verdict | None = Field(
+        default=None, description="What the matches give, after people's judgements of them."
+    )
+    from_evidence: Verdict | None = Field(
+        default=None, description="What the answers give, after people's edits to them."
+    )
+    first: Verdict | None = Field(default=None, description="The verdict before any edit, if there was time for one.")
+    warnings: list[str] = Field(default=[], description="What limited the work, such as an empty archive.")
     error: str | None = None
-    matched_at: int = Field(0, description="The version of the case that `matches` were found for.")
-    answered_at: int = Field(0, description="The version of the case whose evidence `answers` rest on.")
+    matched_at: int = Field(default=0, description="The version of the case that `matches` were found for.")
+    answered_at: int = Field(default=0, description="The version of the case whose evidence `answers` rest on.")
 
     @property
     def verdict(self) -> Verdict | None:
@@ -69,15 +77,15 @@ class Ruling(Record):
 class Decision(Record):
     """What people decided. The machine reads it and never writes here."""
 
-    matches: dict[str, Judgement] = Field({}, description="By the id of the archive entry.")
-    questions: list[str] | None = Field(None, description="Null while the machine's list stands unedited.")
-    reworded: dict[str, str] = Field({}, description="New wording to the machine's wording.")
-    answers: dict[str, Answer] = Field({}, description="Overruled answers, by the question's text.")
-    documents: list[Document] = Field([])
-    go_on: bool = Field(False, description="Ask questions even if the archive or triage would stop the check.")
+    matches: dict[str, Judgement] = Field(default={}, description="By the id of the archive entry.")
+    questions: list[str] | None = Field(default=None, description="Null while the machine's list stands unedited.")
+    reworded: dict[str, str] = Field(default={}, description="New wording to the machine's wording.")
+    answers: dict[str, Answer] = Field(default={}, description="Overruled answers, by the question's text.")
+    documents: list[Document] = Field(default=[])
+    go_on: bool = Field(default=False, description="Ask questions even if the archive or triage would stop the check.")
     ruling: Ruling | None = None
-    match_from: int = Field(0, description="Matches found before this version are out of date.")
-    answer_from: int = Field(0, description="Answers given before this version are out of date.")
+    match_from: int = Field(default=0, description="Matches found before this version are out of date.")
+    answer_from: int = Field(default=0, description="Answers given before this version are out of date.")
 
 
 class Case(Record):
@@ -88,8 +96,8 @@ class Case(Record):
     status: Status
     working: bool = Field(description="The suggestion has not caught up with this version yet.")
     claim: Claim
-    origin: str | None = Field(None, description="The list or speech that it came from, if it was queued.")
-    repeat_of: int | None = Field(None, description="An earlier case that makes the same claim.")
+    origin: str | None = Field(default=None, description="The list or speech that it came from, if it was queued.")
+    repeat_of: int | None = Field(default=None, description="An earlier case that makes the same claim.")
     suggestion: Suggestion
     decision: Decision
 
@@ -108,6 +116,6 @@ class Event(Record):
     by: str
     at: dt.datetime
     action: str
-    subject: str | None = Field(None, description="The question, earlier check or document concerned.")
-    suggested: str | None = Field(None, description="What the machine said of it at the time.")
-    decided: str | None = Field(None, description="What the person said.")
+    subject: str | None = Field(default=None, description="The question, earlier check or document concerned.")
+    suggested: str | None = Field(default=None, description="What the machine said of it at the time.")
+    decided: str | None = Field(default=None, description="What the person said.")

@@ -133,8 +133,8 @@ class AddEvidence(Edit):
     """Attach text, one paragraph a string."""
 
     action: Literal["add-evidence"]
-    name: Line = Field("input", description="Shown as the source of its quotes. It is never opened or fetched.")
-    paragraphs: list[str] = Field([])
+    name: Line = Field(default="input", description="Shown as the source of its quotes. It is never opened or fetched.")
+    paragraphs: list[str] = Field(default=[])
 
 
 class RemoveEvidence(Edit):
@@ -173,7 +173,7 @@ class Finish(Edit):
 
     action: Literal["finish"]
     label: Label
-    claim: ClaimText | None = Field(None, description="The wording to publish. Default: the claim as typed.")
+    claim: ClaimText | None = Field(default=None, description="The wording to publish. Default: the claim as typed.")
     title: Line | None = None
     url: Annotated[Line, Field(pattern=r"^https?://[^\s/]\S*$")] | None = None
     note: Annotated[str, Field(max_length=MAX_CLAIM_LENGTH)] | None = None

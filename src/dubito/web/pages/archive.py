@@ -27,7 +27,7 @@ _NEAREST = 10
 
 def _archive_page(request: Request, bench: Bench, q: str = "", number: int = 1, **values: Any) -> Response:
     found = bench.archive.browse(q, (number - 1) * PAGE, PAGE + 1)
-    shown = {"entries": found[:PAGE], "more": len(found) > PAGE, "page": number, "q": q, "nearest": []}
+    shown: dict[str, Any] = {"entries": found[:PAGE], "more": len(found) > PAGE, "page": number, "q": q, "nearest": []}
     if q.strip() and number == 1 and not found and bench.archive.count():
         hits = bench.archive.nearest(bench.checker.models.embedder.embed([q])[0], _NEAREST)
         shown["nearest"] = [hit.entry for hit in hits]

@@ -25,6 +25,8 @@ router = APIRouter()
 _INPUT = TypeAdapter(ClaimInput)
 _EDIT: TypeAdapter[AnyEdit] = TypeAdapter(AnyEdit)
 _RECENT = 5
+# Below this score an earlier check is about something else, and is folded away.
+_WORTH_SHOWING = 0.15
 
 
 def _check_page(request: Request, bench: Bench, **values: Any) -> Response:
@@ -53,13 +55,13 @@ async def open_case(request: Request, form: Posted, bench: TheBench, user: User)
 
 
 def _bears(case: Case, match: Match) -> bool:
-    return match.relation != "related" or match.id in case.decision.matches
+    return match.score >= _WORTH_SHOWING or match.id in case.decision.matches
 
 
 def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Response:
     case = bench.cases.get(number)
     matches, ruling = case.suggestion.matches or [], case.decision.ruling
-    near = [match for place, match in enumerate(matches) if place == 0 or _bears(case, match)]
+    near = [match for match in matches if _bears(case, match)]
     written = [question.text for question in case.suggestion.questions or []]
     kept = {*case.asked, *case.decision.reworded.values()}
     return page(

@@ -31,7 +31,7 @@ def _queue_page(
     request: Request, bench: Bench, status: Status | None = None, number: int = 1, **values: Any
 ) -> Response:
     cases, counts = bench.cases.page(status, (number - 1) * PAGE, PAGE + 1), bench.cases.counts()
-    shown = {"cases": cases[:PAGE], "more": len(cases) > PAGE, "page": number, "wanted": status}
+    shown: dict[str, Any] = {"cases": cases[:PAGE], "more": len(cases) > PAGE, "page": number, "wanted": status}
     return page(request, "queue.html", counts=counts, live=counts["waiting"] > 0, **(shown | values))
 
 
@@ -52,7 +52,7 @@ def _queue(form: Form, bench: Bench, user: str, language: str) -> tuple[int, lis
 def _read(path: Path, fields: dict[str, str]) -> Iterable[ClaimInput | Failure]:
     if fields.get("kind") == "list":
         return read_claims(path, date_order=fields.get("date_order"))
-    said = {name: fields[name] for name in ("speaker", "date", "venue") if name in fields}
+    said: dict[str, str] = {name: fields[name] for name in ("speaker", "date", "venue") if name in fields}
     rows = read_speech(path, checkable_sentences)
     return [row.model_copy(update=said) if isinstance(row, ClaimInput) else row for row in rows]
 

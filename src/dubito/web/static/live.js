@@ -66,6 +66,18 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
 });
 
+// Every edit reloads the page, which must not cost a half-written note.
+function keepDraft(note) {
+  const key = `note ${location.pathname}`;
+  note.value = sessionStorage.getItem(key) ?? note.value;
+  document.addEventListener("input", (event) => {
+    if (event.target.name === "note") sessionStorage.setItem(key, event.target.value);
+  });
+  document.addEventListener("submit", (event) => {
+    if (event.target.elements.note) sessionStorage.removeItem(key);
+  });
+}
+
 // The server writes times in UTC. The reader's clock is the one that matters.
 function localTimes() {
   const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
@@ -75,3 +87,4 @@ function localTimes() {
 for (const part of document.querySelectorAll("[data-live]")) shown.set(part.id, part.innerHTML);
 localTimes();
 if (document.body.dataset.poll) setTimeout(poll, PAUSE / 2);
+document.getElementsByName("note").forEach(keepDraft);
