@@ -202,7 +202,10 @@ class Checker:
         self, claim: Claim, questions: Sequence[Question], paragraphs: Sequence[Paragraph], warn: Warn = _unheard
     ) -> tuple[list[Question], list[Evidence]]:
         """Answer from `paragraphs`, the evidence files, the library and any outside sources."""
-        return self._reader.read(claim, questions, self._gather(claim, questions, paragraphs, warn), self.top_k)
+        gathered = self._gather(claim, questions, paragraphs, warn)
+        if gathered and self.method != "paper":
+            questions = weigh(claim, questions, self.models)
+        return self._reader.read(claim, questions, gathered, self.top_k)
 
     def follow_up(self, claim: Claim, questions: Sequence[Question], quotes: Sequence[Evidence]) -> list[Question]:
         """Further questions that the best evidence suggests."""
@@ -237,9 +240,7 @@ class Checker:
             if not (more := self.follow_up(claim, questions, quotes)):
                 break
             questions, quotes = self.answer(claim, [*questions, *more], own, warn)
-        if self.method == "paper":
-            return questions, quotes
-        return weigh(claim, questions, self.models), quotes
+        return questions, quotes
 
     @staticmethod
     def _paragraphs(given: ClaimInput) -> list[Paragraph]:

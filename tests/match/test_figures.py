@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dubito.match.relation import plain_differences
-from dubito.match.weights import Linear, Weights
+from dubito.match.weights import Weights
 from dubito.match.wording import Wording
+from dubito.models.linear import Linear
 from dubito.records import Claim
 from dubito.text.language import detect
 

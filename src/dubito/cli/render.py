@@ -67,7 +67,7 @@ class _Page:
     @staticmethod
     def _section(title: str, rows: Iterable[Row]) -> Iterator[RenderableType]:
         table = Table.grid(padding=(0, 2))
-        table.add_column(max_width=14)
+        table.add_column(max_width=18)
         table.add_column(overflow="fold")
         for row in rows:
             table.add_row(*row)

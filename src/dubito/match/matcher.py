@@ -9,9 +9,10 @@ from dubito.match import ranking
 from dubito.match.ranking import Candidate
 from dubito.match.relation import Judge, Judgement, plain_differences
 from dubito.match.staleness import staleness
-from dubito.match.weights import Weights, load_weights, sigmoid
+from dubito.match.weights import Weights, load_weights
 from dubito.match.wording import Wording, as_claim
 from dubito.models import Models
+from dubito.models.linear import sigmoid
 from dubito.records import Ambiguity, Category, Claim, Entry, Hit, Match
 from dubito.settings.matching import MatchSettings
 

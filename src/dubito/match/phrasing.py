@@ -69,6 +69,8 @@ def substitutions(here: Wording, there: Wording) -> Iterator[Difference]:
         return
     for step, start, end, their_start, their_end in SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes():
         if step == "replace" and end - start <= 3 and their_end - their_start <= 3:
+            if any(word.isdecimal() for word in written[start:end] + their_written[their_start:their_end]):
+                continue
             new, old = " ".join(written[start:end]), " ".join(their_written[their_start:their_end])
             if (
                 max(coverage(stems(new, here.language), there.stems), coverage(stems(old, there.language), here.stems))

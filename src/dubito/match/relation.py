@@ -7,14 +7,14 @@ from dubito.match import figures, naming, phrasing
 from dubito.match.cues import classes
 from dubito.match.differences import difference
 from dubito.match.similarity import coverage
-from dubito.match.weights import Features, Linear, sigmoid
 from dubito.match.wording import Wording
 from dubito.models import Models
+from dubito.models.linear import Features, Linear, sigmoid
 from dubito.models.protocols import CONTRADICTION, ENTAILMENT
 from dubito.records import Difference, Label, Relation
 
 _SHORT_POST = 400
-_ONE_STATEMENT = 220
+_ONE_STATEMENT = 140
 _CONTRARY_KINDS = {"direction", "comparison", "roles", "wording", "quantifier"}
 
 
@@ -94,19 +94,25 @@ class Judge:
         likeness: Features,
     ) -> Judgement:
         inferred = self._infer(core, checked)
+        # Two short statements that differ at all differ on purpose. A retelling of a long quotation is looser.
+        tight = len(checked.text) <= _ONE_STATEMENT and len(core.text) <= _ONE_STATEMENT
+        framed = coverage(their_core.stems, core.stems) >= 0.6
         found = list(phrasing.roles(core, their_core))
         if min(inferred.forward, inferred.backward) < 0.9:
             found += phrasing.contrast("quantifier", core, their_core)
-            found += phrasing.contrast("modality", core, their_core, one_sided=True)
             found += phrasing.contrast("direction", core, their_core)
+            if framed or len(claim.text) + len(checked.text) <= _ONE_STATEMENT:
+                found += phrasing.contrast("modality", core, their_core, one_sided=True)
         if inferred.forward < 0.5:
             found += phrasing.contrast("comparison", core, their_core)
-            found += list(phrasing.substitutions(core, their_core)) if not found else []
+            if framed and not found and inferred.backward < 0.5:
+                found += phrasing.substitutions(core, their_core)
         if label is not Label.TRUE and inferred.backward < 0.5:
             found += _dropped(claim, checked)
         if label not in (Label.FALSE, Label.PANTS_ON_FIRE) and inferred.forward < 0.5:
             found += _added(core, checked)
-        if found:
+        negated = bool(core.says("negation")) != bool(their_core.says("negation"))
+        if found or inferred.mutual_clash >= 0.9 or (negated and inferred.clash >= 0.5):
             return Judgement(differences=found)
         forward, backward = _logit(inferred.forward), _logit(inferred.backward)
         foreign = claim.language != checked.language
@@ -117,6 +123,11 @@ class Judge:
             "both_ways": min(forward, backward),
             "clash": _logit(inferred.clash),
             "foreign": foreign,
+            "tight": tight,
+            "tight_forward": tight * forward,
+            "tight_backward": tight * backward,
+            "framed": tight * framed,
+            "comment": len(claim.sentences) > 1,
             "words_covered": 0.0 if foreign else coverage(core.stems, checked.stems),
         }
         return Judgement("same", sigmoid(self._gate(features)), features=features)
@@ -165,12 +176,23 @@ def _subject(text: Wording) -> list[str]:
     return text.part(words).stems
 
 
+def _figure(text: Wording) -> str | None:
+    return next((figure.text for figure in text.quantities if figure.unit != "ordinal"), None)
+
+
+def _measure(text: Wording) -> str | None:
+    """The words that say how much: a figure, or else a comparison."""
+    compared = [*classes("comparison", text.text, text.language).values(), *(figure.text for figure in text.quantities)]
+    return _figure(text) or next(iter(compared), None)
+
+
 def _dropped(claim: Wording, checked: Wording) -> list[Difference]:
     """What the claim leaves out that a rating short of true may have been about."""
-    if checked.quantities and not claim.quantities:
-        return [difference("part", claim, "", checked, checked.quantities[0].text)]
-    # In a long quotation, a sentence without a figure is mostly rhetoric.
-    missing = [p for p in phrasing.unsaid(checked, claim) if p.quantities or len(checked.text) <= _ONE_STATEMENT]
+    short = len(checked.text) <= _ONE_STATEMENT
+    if short and (measure := _measure(checked)) and not (claim.quantities if _figure(checked) else _measure(claim)):
+        return [difference("part", claim, "", checked, measure)]
+    # In a long quotation, a clause without a figure is mostly rhetoric.
+    missing = [point for point in phrasing.unsaid(checked, claim) if short or _figure(point)]
     return [difference("part", claim, "", checked, point.text, "part") for point in missing[:1]]
 
 

@@ -1,32 +1,13 @@
 """The fitted numbers of the matcher. `dubito train matcher` writes them."""
 
-import math
-from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from dubito.errors import InputError
+from dubito.models.linear import Linear, sigmoid
 from dubito.records import Record, explain
-
-Features = Mapping[str, float]
-
-
-def sigmoid(logit: float) -> float:
-    """A logit as a probability."""
-    return 0.5 * (1 + math.tanh(logit / 2))
-
-
-class Linear(Record):
-    """A logistic model."""
-
-    bias: float
-    weights: dict[str, float]
-
-    def __call__(self, features: Features) -> float:
-        """The logit."""
-        return self.bias + sum(weight * features[name] for name, weight in self.weights.items())
 
 
 class Weights(Record):

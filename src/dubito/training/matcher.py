@@ -12,8 +12,9 @@ from sklearn.preprocessing import StandardScaler
 from dubito.checker import Checker
 from dubito.errors import InputError
 from dubito.match import Matcher, ranking
-from dubito.match.weights import Features, Linear, Weights, load_weights
+from dubito.match.weights import Weights, load_weights
 from dubito.match.wording import Wording
+from dubito.models.linear import Features, Linear
 from dubito.progress import track
 from dubito.records import ClaimInput, Hit
 from dubito.training.pairs import Pair
