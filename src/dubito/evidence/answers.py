@@ -42,18 +42,18 @@ def _stance(finding: Finding) -> Stance:
     return "context" if _strength(finding) < _STANCE else "supports" if finding.support > finding.refute else "refutes"
 
 
-def leaning(statement: Statement, findings: Sequence[Finding]) -> Leaning | None:
-    """None if no passage takes a side: silence is never a no."""
+def leaning(statement: Statement, findings: Sequence[Finding], pool: int) -> Leaning | None:
+    """None if no passage takes a side: silence is never a no. The findings were picked from `pool` passages."""
     sided = [finding for finding in findings if _stance(finding) != "context"]
     if not sided:
         return None
     best = max(sided, key=lambda each: (each.trusted and _strength(each) > _FIRM, _strength(each)))
     rival = max((each for each in sided if _stance(each) != _stance(best)), key=_strength, default=None)
     heard = [each for each in findings if each.usable and each.trusted >= best.trusted]
-    return Leaning("yes" if _stance(best) == "supports" else "no", best, rival, _features(statement, best, heard))
+    return Leaning("yes" if _stance(best) == "supports" else "no", best, rival, _features(statement, best, heard, pool))
 
 
-def _features(statement: Statement, best: Finding, heard: Sequence[Finding]) -> Features:
+def _features(statement: Statement, best: Finding, heard: Sequence[Finding], pool: int) -> Features:
     """NLI is far more often right on a short statement and a plain source than on a long, disputed story."""
     yes = _stance(best) == "supports"
     own = [each.support if yes else each.refute for each in heard]
@@ -67,6 +67,7 @@ def _features(statement: Statement, best: Finding, heard: Sequence[Finding]) -> 
         "most_relevant": float(best is heard[0]),
         "cosine": best.candidate.cosine,
         "plain_denial": float(not yes and bool(cues(best.passage.tokens, "negations")) != statement.negated),
+        "pool": math.log(min(max(pool, 4), 25)),
         "negated": float(statement.negated),
         "statement_length": math.log(max(len(statement.text), 40)),
         "passage_length": math.log(max(len(best.passage.premise), 80)),
@@ -74,10 +75,14 @@ def _features(statement: Statement, best: Finding, heard: Sequence[Finding]) -> 
 
 
 def answer(
-    question: Question, statement: Statement, findings: Sequence[Finding], weights: Linear, min_confidence: float
+    question: Question,
+    findings: Sequence[Finding],
+    lean: Leaning | None,
+    weights: Linear,
+    min_confidence: float,
+    language: str,
 ) -> Question:
     """The question with its answer, the reason for it, and the paragraphs that it rests on."""
-    lean = leaning(statement, findings)
     confidence = sigmoid(weights(lean.features)) if lean and not lean.conflict else 0.0
     given: Answer = lean.answer if lean and confidence >= min_confidence else "unknown"
     shown = _shown(findings, lean)
@@ -85,7 +90,7 @@ def answer(
         "answer": given,
         "confidence": round(confidence, 3) if given != "unknown" else 0.0,
         "evidence": [_quoted(finding, settled=given != "unknown" or bool(lean and lean.conflict)) for finding in shown],
-        "note": _note(lean, given, shown, statement.language),
+        "note": _note(lean, given, shown, language),
     }
     return question.model_copy(update=update)
 

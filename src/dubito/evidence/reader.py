@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dubito.evidence import paper
 from dubito.evidence.answers import Leaning, answer, leaning
+from dubito.evidence.findings import Finding
 from dubito.evidence.hearsay import voice
 from dubito.evidence.merging import merge
 from dubito.evidence.passages import Passage, passages
@@ -49,14 +50,17 @@ class Reader:
 
     def leaning(self, claim: Claim, question: Question, paragraphs: Sequence[Paragraph]) -> Leaning | None:
         """The side that the evidence takes, before any confidence is put on it."""
-        found = findings(claim, question, self.passages(paragraphs), self._models, self._settings.trusted)
-        return leaning(Statement(question.statement, claim.language, claim.date), found)
+        return self._weigh(claim, question, self.passages(paragraphs))[1]
+
+    def _weigh(self, claim: Claim, question: Question, pool: Sequence[Passage]) -> tuple[list[Finding], Leaning | None]:
+        statement = Statement(question.statement, claim.language, claim.date, question.negation)
+        found = findings(claim, question.text, statement, pool, self._models, self._settings.trusted)
+        return found, leaning(statement, found, len(pool))
 
     def _answer(self, claim: Claim, question: Question, pool: Sequence[Passage]) -> Question:
-        statement = Statement(question.statement, claim.language, claim.date)
-        found = findings(claim, question, pool, self._models, self._settings.trusted)
         weights = answer_weights(self._settings.answer_weights)
-        return answer(question, statement, found, weights, self._settings.min_confidence)
+        found, lean = self._weigh(claim, question, pool)
+        return answer(question, found, lean, weights, self._settings.min_confidence, claim.language)
 
 
 def _dated(claim: Claim, found: Sequence[Evidence]) -> list[Evidence]:

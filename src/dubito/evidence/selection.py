@@ -10,7 +10,7 @@ from dubito.evidence.search import relevance, search
 from dubito.evidence.sources import is_listed
 from dubito.evidence.statement import Statement
 from dubito.models import Models
-from dubito.records import Claim, Question
+from dubito.records import Claim
 from dubito.text.words import words
 
 _SCREENED, _RERANKED, _ALWAYS_READ = 16, 4, 2
@@ -21,10 +21,9 @@ _RELEVANT, _RELEVANT_FIGURES, _AS_RELEVANT = -3.0, -5.0, 2.0
 
 
 def findings(
-    claim: Claim, question: Question, pool: Sequence[Passage], models: Models, trusted: Sequence[str] = ()
+    claim: Claim, question: str, statement: Statement, pool: Sequence[Passage], models: Models, trusted: Sequence[str]
 ) -> list[Finding]:
     """What the relevant passages say, most relevant first, and then those that a guard set aside."""
-    statement = Statement(question.statement, claim.language, claim.date, question.negation)
     judge = Judge(statement, claim, models.entailer)
     near = search(statement.text, claim.language, pool, models)
     near = [each for each in near if each.cosine > _FAINT_COSINE or each.overlap > _FAINT_OVERLAP]
@@ -34,7 +33,7 @@ def findings(
     found = [judge.screen(each) for each in found[:_SCREENED]]
 
     usable = _without_copies([each for each in found if each.usable])[:_RERANKED]
-    logits = relevance(question.text, [each.candidate for each in usable], models)
+    logits = relevance(question, [each.candidate for each in usable], models)
     floor = _RELEVANT_FIGURES if statement.quantities else _RELEVANT
     usable = [replace(each, relevance=logit) for each, logit in zip(usable, logits, strict=True) if logit > floor]
     usable.sort(key=lambda each: -each.relevance)
