@@ -6,7 +6,8 @@ from dubito import Checker, InputError
 from dubito.match.weights import load_weights
 from dubito.records import Entry
 from dubito.settings import load_settings
-from dubito.training.matcher import fit_gate, fit_ranker, recalibrate
+from dubito.training.logistic import fit_logistic
+from dubito.training.matcher import fit_ranker, recalibrate
 from dubito.training.pairs import Pair, read_pairs
 
 
@@ -19,7 +20,7 @@ def test_the_ranker_learns_which_score_tells():
 
 
 def test_the_gate_separates():
-    gate = fit_gate([({"x": n}, n >= 20) for n in range(40)])
+    gate = fit_logistic([({"x": n}, n >= 20) for n in range(40)])
     assert gate({"x": 5}) < 0 < gate({"x": 35})
 
 

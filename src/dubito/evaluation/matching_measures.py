@@ -1,12 +1,13 @@
 """Scoring the matcher's results."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from dubito.evaluation.statistics import bootstrap, calibration_error
+from dubito.evaluation.estimates import estimate
+from dubito.evaluation.statistics import calibration_error
 from dubito.match.paper import fold
 from dubito.records import Label, Match, Verdict
 from dubito.training.queries import Query
@@ -60,12 +61,6 @@ def average_precision(outcome: Outcome, depth: int = 5) -> float:
     """As trec_eval computes it, over the first `depth` matches."""
     places = [place for place, match in enumerate(outcome.matches[:depth], 1) if match.id in outcome.query.expected]
     return sum(found / place for found, place in enumerate(places, 1)) / len(outcome.query.expected)
-
-
-def estimate(outcomes: Sequence[Outcome], measure: Callable[[Sequence[Outcome]], float]) -> dict[str, float]:
-    """A measure with its 95% interval."""
-    low, high = bootstrap(outcomes, measure, draws=400)
-    return {"value": round(measure(outcomes), 3), "low": round(low, 3), "high": round(high, 3)}
 
 
 def _failure(outcome: Outcome) -> str:

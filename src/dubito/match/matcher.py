@@ -7,7 +7,7 @@ from statistics import fmean
 from dubito.lexicon import say
 from dubito.match import ranking
 from dubito.match.ranking import Candidate
-from dubito.match.relation import Judge, Judgement, plain_differences
+from dubito.match.relation import Judge, Judgement
 from dubito.match.staleness import staleness
 from dubito.match.weights import Weights, load_weights
 from dubito.match.wording import Wording, as_claim
@@ -84,14 +84,7 @@ class Matcher:
                     (candidate, self._judge(claim, Wording.of_entry(candidate.entry), candidate.entry.label, likeness))
                 )
             else:
-                judged.append(
-                    (
-                        candidate,
-                        Judgement(
-                            differences=[] if place else plain_differences(claim, Wording.of_entry(candidate.entry))
-                        ),
-                    )
-                )
+                judged.append((candidate, Judgement()))
         return judged
 
     def _record(self, claim: Wording, candidate: Candidate, judgement: Judgement) -> Match:

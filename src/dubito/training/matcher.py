@@ -7,7 +7,6 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import StandardScaler
 
 from dubito.checker import Checker
 from dubito.errors import InputError
@@ -17,11 +16,10 @@ from dubito.match.wording import Wording
 from dubito.models.linear import Features, Linear
 from dubito.progress import track
 from dubito.records import ClaimInput, Hit
+from dubito.training.logistic import Example, fit_logistic
 from dubito.training.pairs import Pair
 from dubito.training.queries import Query
 from dubito.triage import triage
-
-Example = tuple[Features, bool]
 
 
 @dataclass(frozen=True)
@@ -61,15 +59,6 @@ def _linear(bias: float, names: Sequence[str], weights: Iterable[float]) -> Line
     return Linear(
         bias=round(float(bias), 4), weights={n: round(float(w), 4) for n, w in zip(names, weights, strict=True)}
     )
-
-
-def fit_gate(examples: Sequence[Example]) -> Linear:
-    """Logistic regression."""
-    names, table = _table([features for features, _ in examples])
-    scaler = StandardScaler().fit(table)
-    model = LogisticRegression(C=0.3, max_iter=1000).fit(scaler.transform(table), [right for _, right in examples])
-    weights = model.coef_[0] / scaler.scale_
-    return _linear(model.intercept_[0] - weights @ scaler.mean_, names, weights)
 
 
 def fit_ranker(lists: Sequence[Sequence[Example]]) -> Linear:
@@ -115,7 +104,7 @@ def fit(checker: Checker, for_ranking: Sequence[Search], for_gate: Sequence[Sear
     rank = fit_ranker([_marked(search, (c for c in found if c.reranked)) for search, found in ranked])
     weights = weights.model_copy(update={"rank": rank})
     examples = gate_examples(checker, weights, for_gate)
-    gate = fit_gate(examples)
+    gate = fit_logistic(examples)
     logits = np.quantile([gate(features) for features, _ in examples], np.linspace(0, 1, 200))
     return weights.model_copy(update={"gate": gate, "logits": logits.round(2).tolist()})
 

@@ -2,25 +2,17 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
+from dubito.cli.figures import show
 from dubito.cli.options import ArchiveOption, DataOption, JsonOption
 
 app = typer.Typer()
 
 MethodOption = Annotated[Literal["default", "paper"], typer.Option(help="Ours, or Valer et al.'s as published.")]
 MaxErrorOption = Annotated[float | None, typer.Option(help="The share of lent ratings that may be of another claim.")]
-
-
-def _show(rows: dict[str, dict[str, Any]]) -> None:
-    for name, figures in rows.items():
-        print(name)
-        for key, figure in figures.items():
-            interval = isinstance(figure, dict) and "value" in figure
-            shown = "{value:.3f}  ({low:.3f} to {high:.3f})".format(**figure) if interval else figure
-            print(f"  {key.replace('_', ' '):22}{shown}")
 
 
 @app.command("matching")
@@ -66,7 +58,7 @@ def matching(
         rows["all"] = {"calibration_error": measures.calibration([o for run in runs.values() for o in run])}
     if plots:
         benchmark.draw(runs if method == "paper" else runs_for(settings_for(0.5)), settings, method, plots)
-    print(json.dumps(rows)) if as_json else _show(rows)
+    show(rows, as_json)
 
 
 @app.command("checkthat")
@@ -89,7 +81,7 @@ def checkthat(
     with scratch_checker(checkthat_archive(folder), settings, Models(settings.models)) as checker:
         figures = summarise(run(checker, checkthat_queries(folder, split), method))
     rows = {split: {key: figures[key] for key in ("claims", "map_at_5")}}
-    print(json.dumps(rows)) if as_json else _show(rows)
+    show(rows, as_json)
 
 
 @app.command("near-misses")
