@@ -37,6 +37,8 @@ Esiste alcuna prova? | Esiste qualche prova. | Non esiste alcuna prova.
 Il governo può chiudere i porti? | Il governo può chiudere i porti. | Il governo non può chiudere i porti.
 Gli elettori devono firmare? | Gli elettori devono firmare. | Non è vero che gli elettori devono firmare.
 La legge vieta i contanti? | La legge vieta i contanti. | La legge non vieta i contanti.
+Ma il debito sale? | Il debito sale. | Il debito non sale.
+Sbarchi in calo? | Sbarchi in calo. | Non è corretto dire «Sbarchi in calo».
 Si vota a giugno? | Si vota a giugno. | Non si vota a giugno.
 Il decreto è ancora in vigore? | Il decreto è ancora in vigore. | Il decreto non è più in vigore.
 Chi vota per posta riceve soldi? | Chi vota per posta riceve soldi. | Chi vota per posta non riceve soldi.

@@ -16,6 +16,7 @@ from dubito.text.statements import carry_over, subject_of
 _MARKS = re.compile(r"[\"“”«»\[\]]|\(\s*(?:\.\.\.|…)\s*\)|\.{3}|…|(?<!\w)['‘](?=\w)(?!\d\d)|(?<=[.,!?])['’]")
 _ASIDES = re.compile(r"\(min\.? [^)]*\)|,? n\.?d\.?r\.?(?=[\])])|(?:\. ){2}\.")
 _SINGLE_QUOTES = re.compile(r"(?<!\w)['‘](?=\D)([^'‘’]{1,80})['’](?!\w)")
+_GLOSSED = re.compile(r"(?i:\b(?:he|she|they|it|we)) [(\[]([^()\[\]]{2,60})[)\]]")
 _EDGES = ' \t\n"“”«»,;:.!-—–'
 _LONGEST_SENTENCE = 600
 _MOST_SENTENCES = 60
@@ -35,7 +36,7 @@ def _pattern(language: str, key: str) -> re.Pattern[str]:
 
 def tidy(text: str, language: str) -> str:
     """The words without quotation marks, social-media noise or an opening "Well,"."""
-    plain = _SINGLE_QUOTES.sub(r"\1", _ASIDES.sub(" ", social.clean(text)))
+    plain = _SINGLE_QUOTES.sub(r"\1", _ASIDES.sub(" ", _GLOSSED.sub(r"\1", social.clean(text))))
     plain = " ".join(_MARKS.sub(" ", plain).split())
     plain = re.sub(r"\s+(?=[,.;:?!](?!\d)|['’]s\b)", "", re.sub(r"\(([^()\d]{0,40}[a-z'])\)", r"\1", plain))
     if language in LANGUAGES:
@@ -111,15 +112,15 @@ def _before_cause(claim: Claim, span: Span) -> Span:
 @lru_cache(maxsize=16)
 def parts(claim: Claim) -> Sequence[Part]:
     """Each clause that says something, with "I", "last year" and an opening "it" filled in."""
-    language, found, previous = claim.language, [], ""
+    language, found = claim.language, []
+    subjects: list[str] = []
     for sentence in _sentences(claim):
         pieces = _pieces(claim.text, sentence, language) if language in LANGUAGES else [(sentence, "")]
         for span, shared in pieces:
             text = f"{shared} {tidy(claim.text[span.start : span.end], language)}".strip()
-            text = resolve(
-                f"{previous} said {text}" if _still_quoted(claim, span) and previous else text, claim, previous
-            )
-            previous = subject_of(text, language) or previous
+            quoted = subjects and _still_quoted(claim, span)
+            text = resolve(f"{subjects[-1]} said {text}" if quoted else text, claim, subjects)
+            subjects += filter(None, [subject_of(text, language)])
             if effect := _effect(text, language):
                 found.append(Part(effect, _trimmed(claim.text, _before_cause(claim, span))))
             if keys(text, language):

@@ -2,12 +2,13 @@
 
 import datetime as dt
 import re
+from collections.abc import Sequence
 
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records import Claim
 from dubito.text import social
 from dubito.text.dates import periods
-from dubito.text.grammar.english_words import forms, inflect, is_plural
+from dubito.text.grammar.english_words import among, forms, inflect, is_plural, split
 from dubito.text.words import word_set, words
 
 
@@ -73,28 +74,32 @@ def contract(text: str, language: str) -> str:
     return text
 
 
-def _pronoun(text: str, previous: str) -> str:
-    """An opening pronoun stands for the subject before, where the two agree."""
-    found = re.match(
-        r"(?i)(he|she|it|they)\b(?!(?:'s|’s| is| was)? (?:\w+ ){0,2}(?:that|to)\b)(?!(?: \w+)? (?:cost|take))", text
-    )
-    if not found or previous.lower() in ("", "there", "we", "you", "i", "it", "this", "that", "they", "he", "she"):
-        return text
-    last, pronoun = previous.split()[-1], found[1].lower()
-    agrees = is_plural(last) if pronoun == "they" else not is_plural(last) and (pronoun == "it") != last.istitle()
-    rest = re.sub(r"^['’]s(?= been| got)", " has", text[found.end() :])
-    rest = re.sub(r"^['’]ve", " have", re.sub(r"^['’]re", " are", re.sub(r"^['’]s", " is", rest)))
-    return previous + rest if agrees and len(previous.split()) <= 8 else text
+def _pronoun(text: str, subjects: Sequence[str]) -> str:
+    """An opening pronoun stands for an earlier subject that it agrees with."""
+    pronoun, *rest = split(text) or [""]
+    known = [
+        subject for subject in subjects if not among(subject, "pronouns", "determiners") and len(subject.split()) <= 8
+    ]
+    last = known[-1] if known and known[-1] == subjects[-1] else ""
+    people = [subject for subject in known if subject.split()[-1].istitle()]
+    plural = bool(last) and is_plural(last.split()[-1])
+    empty = re.match(r"(?:\w+ ){0,3}(?:that|to)\b|(?:\w+ )?(?:cost|take)", " ".join(rest))  # "It is true that"
+    meant = {
+        **dict.fromkeys(("he", "she"), people[-1] if people else ""),
+        "they": last if plural else "",
+        "it": "" if plural or empty or last in people else last,
+    }.get(pronoun.lower())
+    return " ".join([meant, *rest]) if meant else text
 
 
-def resolve(text: str, claim: Claim, previous: str = "") -> str:
-    """The text with what is known filled in. `previous` is the subject of the clause before."""
+def resolve(text: str, claim: Claim, subjects: Sequence[str] = ()) -> str:
+    """The text with what is known filled in. `subjects` are those of the clauses before."""
     if claim.language not in LANGUAGES:
         return text
     speaker = speaker_of(claim)
     if claim.language == "en":
         about_self = re.match(r"Says (?:that )?s?he\b", claim.text)
-        text = _pronoun(text, previous or (speaker if speaker and about_self else ""))
+        text = _pronoun(text, [speaker, *subjects] if speaker and about_self else subjects)
     if speaker:
         text = _first_person(text, speaker, claim.language)
     return _dated(text, claim.date, claim.language) if claim.date else text

@@ -52,11 +52,13 @@ def _cover(clause: Question, others: Sequence[Question], language: str) -> list[
 
 
 def _shortens(question: str, clause: str, named: set[str], language: str) -> bool:
-    """Whether a question only leaves words out. One that moves them or drops a "no" may ask something else."""
+    """Whether a question only leaves words out. Moving them, or dropping a "no" or an "if", asks something else."""
+    if re.search(lexicon("questions", language)["qualifier"], clause):
+        return False
     own = [key for key in keys(question, language) if key not in named]
     remaining = iter(keys(clause, language))
     denials = [len(re.findall(lexicon("questions", language)["denial"], text)) for text in (question, clause)]
-    return all(key in remaining for key in own) and denials[0] == denials[1]
+    return len(own) >= 3 and all(key in remaining for key in own) and denials[0] == denials[1]
 
 
 def covering(claim: Claim, written: Sequence[Question] = ()) -> list[Question]:

@@ -13,6 +13,7 @@ from dubito.settings.models import ModelSettings
 
 _INPUT_TOKENS = 384
 _QUESTION_TOKENS = 44
+_SHORT_QUESTION_TOKENS = 30
 _TOP_P = 0.95
 # Leads a branch away from the words of the questions before it. A ban on repeats would garble names.
 _NOVELTY = 1.25
@@ -67,7 +68,9 @@ class Generator:
     ) -> str:
         """The likeliest continuation of `start`, with room for so many questions and none of the words to avoid."""
         ends = [f"▁{stop}" if stop.isalpha() else stop, "</s>"]
-        return self._run(prompt, start, _QUESTION_TOKENS * questions, avoid, end_token=ends)[0]
+        return self._run(
+            prompt, start, max(_QUESTION_TOKENS, _SHORT_QUESTION_TOKENS * questions), avoid, end_token=ends
+        )[0]
 
     def branches(self, prompt: str, start: str, count: int, avoid: Sequence[str] = ()) -> list[str]:
         """One question for each of the likeliest next words. They vary like samples, yet are the same on each run."""
@@ -77,7 +80,7 @@ class Generator:
             "repetition_penalty": _NOVELTY,
             "end_token": ["?", "</s>"],
         }
-        return self._run(prompt, start, _QUESTION_TOKENS, avoid, **options)
+        return self._run(prompt, start, _SHORT_QUESTION_TOKENS, avoid, **options)
 
     def sample(self, prompt: str, count: int, start: str = "", avoid: Sequence[str] = ()) -> list[str]:
         """Single questions by nucleus sampling (Holtzman and others 2020)."""

@@ -35,6 +35,8 @@ def is_sound(clause: Clause) -> bool:
         return not phrase and bool(clause.predicate)
     if clause.auxiliary in ("does", "is", "was", "has") and phrase[-1].islower() and is_plural(phrase[-1]):
         return any(map(is_number, phrase)) or phrase[0].endswith("ing") or phrase[-1] in ("data", "media")
+    if among(clause.auxiliary, "do") and clause.predicate[clause.verb] == "be":
+        return False
     if among(clause.auxiliary, "do", "modals"):
         return find_verb([*clause.subject, *clause.predicate], _BASE, sure=True) is not None
     return not (among(clause.auxiliary, "be") and clause.predicate[0] == "of")

@@ -110,6 +110,7 @@ def _verb_score(words: Sequence[str], at: int, wanted: frozenset[str]) -> float:
     last = words[end - 1]
     score = verbness(word) + 2.5 * opens_object(after) + 2 * (end < at) - 5 * embedded(words, at)
     score += 1.5 * (is_plural(last) and "VBZ" not in forms(word)) + 0.5 * (last[:1].isupper() or bare(after) == "to")
+    score += 0.5 * ("VBZ" in forms(word) and is_plural(after))
     score -= 3 * (bare(after) == "of" and can_be(word, "NOUN"))
     if can_be(word, "NOUN") and forms(after) & wanted and verbness(after) >= 1.5:
         score -= 3

@@ -37,7 +37,8 @@ def _written_out(word: str, after: str) -> list[str]:
     if found := re.fullmatch(r"(\w+)('re|'ve|'m|'ll)", word):
         return [found[1], _CLITICS[found[2]]]
     if word.endswith("'s") and word[:-2].lower() in _HOSTS:
-        return [word[:-2], "has" if after in ("been", "got", "had", "said", "voted") else "is"]
+        perfect = after in ("been", "got", "had") or (word[:-2].lower() in ("he", "she") and "VBN" in forms(after))
+        return [word[:-2], "has" if perfect else "is"]
     return [word]
 
 

@@ -10,7 +10,7 @@ from dubito.text.grammar.italian_verbs import among, bare, group_start, is_finit
 from dubito.text.words import fold, stem, word_set
 
 _FRAME = re.compile(r"(?:non )?(?:è|e) (?:vero|corretto(?: dire| affermare)?|esatto) che (.+)", re.IGNORECASE)
-_TAG = re.compile(r",\s*(?:vero|giusto|no|non è vero)$|\s+o no$")
+_TAG = re.compile(r"^Ma |,\s*(?:vero|giusto|no|non è vero)$|\s+o no$")
 _SHARE = re.compile(r"%|\bper cento\b|\bsu (?:\d|due|tre|quattro|cinque|dieci)|^un (?:terzo|quarto|quinto)\b")
 _OPENING = re.compile(
     r"(?:(?:ne|da|a|su)(?:l|llo|lla|i|gli|lle)|a|ad|da|in|con|per|tra|fra|dopo|durante|secondo|sotto|grazie|oggi|ieri|ora),?$"
@@ -36,7 +36,8 @@ def uncapitalised(words: Sequence[str]) -> list[str]:
     common = stem(fold(bare(head)), "it") in word_set("common", "it", "stems") and not "".join(words[1:2]).istitle()
     closed = among(head, "articles", "openers", "amounts", "subordinators", "clitics", "finite")
     listed = (fold(bare(head)),) in gazetteer("it") or among(head, "names")
-    if head[1:] == head[1:].lower() and (closed or (not listed and (common or is_finite(words, 0)))):
+    surname = head in ("Di", "De", "Del") and "".join(words[1:2]).istitle()
+    if head[1:] == head[1:].lower() and not surname and (closed or (not listed and (common or is_finite(words, 0)))):
         return [words[0][0].lower() + words[0][1:], *words[1:]]
     return list(words)
 
@@ -73,16 +74,28 @@ def _negative(before: Sequence[str], after: Sequence[str]) -> list[str]:
     return [*before, "non", *rest]
 
 
+def _quoted(headline: str) -> str:
+    """Words with no verb that is known cannot follow "che", but they can be quoted."""
+    return f"«{headline.strip('. ').replace('«', '').replace('»', '')}»"
+
+
 def negate(statement: str) -> str:
     """The denial of a statement."""
     words = uncapitalised(split(statement.rstrip(". ")))
     untrue, verb = sentence(["Non è vero che", *words]), main_verb(words)
+    if verb is None or any(word.endswith(":") for word in words[:verb]):
+        untrue = f"Non è corretto dire {_quoted(statement)}."
     if verb is None:
         return untrue
     start = group_start(words, verb)
     before, after = words[:start], words[start:]
     joined = any(word in ("e", "ed", "ma") and is_finite(after, at + 1) for at, word in enumerate(after[:-1]))
-    scoped = joined or _SCOPED.search(" ".join(before)) or _SECOND_PARTICIPLE.search(" ".join(after))
+    scoped = (
+        joined
+        or any(word.endswith(":") for word in after)
+        or _SCOPED.search(" ".join(before))
+        or _SECOND_PARTICIPLE.search(" ".join(after))
+    )
     if (
         scoped
         or _is_counted((subject_of(statement) or "").split())
@@ -104,14 +117,16 @@ def ask(statement: str) -> str:
     """The yes/no question to which the statement is the yes."""
     words = uncapitalised(split(statement.rstrip(". ")))
     verb = main_verb(words)
-    plain = verb is None or not {"non", "nessuno", "nessun", "nessuna"} & set(words[:verb])
+    if verb is None:
+        return f"È corretto dire {_quoted(statement)}?"
+    plain = not {"non", "nessuno", "nessun", "nessuna"} & set(words[:verb])
     return sentence(words if plain else ["È vero che", *words], "?")
 
 
 def statements(question: str) -> tuple[str, str]:
     """What a yes and a no to the question assert."""
     text = _TAG.sub("", " ".join(word for word in split(question.rstrip("?! ")) if not among(word, "hedges")))
-    framed = _FRAME.fullmatch(text)
+    framed = _FRAME.fullmatch(text) or re.fullmatch(r"È corretto dire «(.+)»", text)
     words = (framed[1] if framed else text or question).split()
     negative = any(bare(word) in ("non", "nessuno", "nessun", "nessuna") for word in words)
     verb = main_verb(words)
