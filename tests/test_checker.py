@@ -93,7 +93,8 @@ def test_a_warm_check_is_offline_and_without_torch(checker, tmp_path, monkeypatc
     checker.store.archive.add([Entry(claim="Larkmouth opened a library in 2021.", label="true")])
     expected = checker.check(claim, evidence=[CLAIM]).model_dump_json()
     script = (
-        "import sys, dubito; print(dubito.Checker(sys.argv[1]).check(sys.argv[2], evidence=sys.argv[3:]).model_dump_json());"
+        "import sys, dubito;"
+        "print(dubito.Checker(sys.argv[1]).check(sys.argv[2], evidence=sys.argv[3:]).model_dump_json());"
         "print(sorted({'torch', 'transformers', 'huggingface_hub'} & sys.modules.keys()))"
     )
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")

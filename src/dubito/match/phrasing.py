@@ -50,6 +50,9 @@ def roles(here: Wording, there: Wording) -> Iterator[Difference]:
     (written, mine), (_, theirs) = _tokens(here), _tokens(there)
     if here.language != there.language or coverage(mine, theirs) < 0.75:
         return
+    # The passive exchanges the terms and keeps their roles, and so does "less than" for "more than".
+    if bool(here.says("passive")) != bool(there.says("passive")) or any(contrast("comparison", here, there)):
+        return
     shared = {mine[at]: at for at in reversed(_content(written, here.language)) if mine[at] in theirs}
     plain = SequenceMatcher(None, mine, theirs, autojunk=False).ratio()
     for (one, first), (other, second) in combinations(sorted(shared.items(), key=lambda item: item[1]), 2):

@@ -73,8 +73,7 @@ def export(source: Path, out: Path, task: str, quantise: bool) -> None:
     for eight_bit in (True, False) if quantise else (False,):
         model = onnx.load(traced)
         if eight_bit:
-            # Scales for blocks of 128 confine DeBERTa's outliers, which ruin plain dynamic int8,
-            # and keep a row's result independent of the rest of its batch.
+            # Scales for blocks of 128 confine DeBERTa's outliers, which ruin plain dynamic int8.
             quantiser = MatMulNBitsQuantizer(model, bits=8, block_size=128, is_symmetric=True, accuracy_level=4)
             quantiser.process()
             model = quantiser.model.model

@@ -1,13 +1,15 @@
-"""Running an encoder over texts: loaded on demand, batched by length, cached by content."""
+"""Running an encoder over texts: loaded on demand, cached by content."""
 
 import hashlib
 import json
+import os
 import subprocess
 import sys
 import threading
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -21,7 +23,9 @@ from dubito.models.runtime import OnnxModel
 from dubito.models.scores import ScoreCache
 from dubito.settings.models import ModelSettings
 
-_BATCH_TOKENS = {"cpu": 512, "cuda": 16_384}
+_GPU_TOKENS = 4096
+
+_Row = tuple[bytes, list[int], list[int]]
 
 
 class _Model(Protocol):
@@ -33,7 +37,7 @@ class _Model(Protocol):
 
 
 class Network:
-    """One encoder. A batch holds texts of one length, so nothing is padded and no result depends on its batch."""
+    """One encoder. Nothing is padded, and on a CPU no result depends on the texts beside it."""
 
     def __init__(
         self, name: str, task: Literal["embed", "classify"], settings: ModelSettings, cache: ScoreCache
@@ -85,15 +89,27 @@ class Network:
         keys = [hashlib.blake2b(json.dumps([prefix, text]).encode(), digest_size=16).digest() for text in texts]
         known = self._cache.find(set(keys))
         if new := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
-            by_length = defaultdict(list)
-            for key, encoding in zip(new, self.model.tokenizer.encode_batch_fast(list(new.values())), strict=True):
-                by_length[len(encoding)].append((key, encoding.ids, encoding.type_ids))
-            for length, rows in by_length.items():
-                size = max(1, _BATCH_TOKENS[self._settings.device] // length)
-                for start in range(0, len(rows), size):
-                    batch, ids, types = zip(*rows[start : start + size], strict=True)
-                    outputs = self.model.run(np.array(ids, np.int64), np.array(types, np.int64))
-                    fresh = {key: row.tobytes() for key, row in zip(batch, outputs, strict=True)}
-                    self._cache.keep(fresh)
-                    known |= fresh
+            encodings = self.model.tokenizer.encode_batch_fast(list(new.values()))
+            rows = [(key, encoding.ids, encoding.type_ids) for key, encoding in zip(new, encodings, strict=True)]
+            pool = ThreadPoolExecutor(self._settings.threads or os.cpu_count())
+            try:
+                for outputs in pool.map(self._run, self._batches(rows)):
+                    self._cache.keep(outputs)
+                    known |= outputs
+            finally:
+                pool.shutdown(cancel_futures=True)
         return np.array([np.frombuffer(known[key], np.float32) for key in keys], np.float32)
+
+    def _batches(self, rows: list[_Row]) -> Iterator[list[_Row]]:
+        """On a GPU, texts of one length go together. On a CPU each goes alone, and several run at once.
+
+        That is no slower there, and it makes results repeatable: in 8 bits, a batch's size shows in the third decimal.
+        """
+        for length, group in groupby(sorted(rows, key=lambda row: len(row[1])), key=lambda row: len(row[1])):
+            size, alike = max(1, _GPU_TOKENS // length) if self._settings.device == "cuda" else 1, list(group)
+            yield from (alike[start : start + size] for start in range(0, len(alike), size))
+
+    def _run(self, batch: list[_Row]) -> dict[bytes, bytes]:
+        keys, ids, types = zip(*batch, strict=True)
+        outputs = self.model.run(np.array(ids, np.int64), np.array(types, np.int64))
+        return {key: row.tobytes() for key, row in zip(keys, outputs, strict=True)}

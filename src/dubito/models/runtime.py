@@ -1,6 +1,7 @@
 """An exported encoder on ONNX Runtime."""
 
 import json
+import threading
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ class OnnxModel:
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._folder, self._threads = folder, threads
+        self._loading = threading.Lock()
         self.labels: list[str] = json.loads((folder / "labels.json").read_bytes())
 
     @cached_property
@@ -45,4 +47,6 @@ class OnnxModel:
     def run(self, ids: NDArray[np.int64], types: NDArray[np.int64]) -> Floats:
         """One output row for each row of token ids."""
         given = {"ids": ids, "types": types}
-        return np.asarray(self._session.run(None, {i.name: given[i.name] for i in self._session.get_inputs()})[0])
+        with self._loading:
+            session = self._session
+        return np.asarray(session.run(None, {i.name: given[i.name] for i in session.get_inputs()})[0])
