@@ -24,6 +24,8 @@ def read(text, **fields):
         ("The rate was 3.6%.", "The rate was 3.5%.", ["number"]),
         ("About a third of adults smoke.", "33% of adults smoke.", []),
         ("More than 500 people came.", "Fewer than 500 people came.", ["number"]),
+        ("Rents doubled.", "Rents went from $400 to $810.", []),
+        ("Rents tripled.", "Rents went from $400 to $810.", ["number"]),
         ("Rents rose by 9%.", "Rents rose.", ["number"]),
         ("Rents rose in 2020.", "Rents rose in March 2020.", []),
         ("Rents rose in May 2020.", "Rents rose in March 2020.", ["time"]),

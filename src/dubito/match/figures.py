@@ -1,7 +1,8 @@
 """Where two claims part in their figures or times. No model is needed to see these."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from dubito.match.differences import difference
 from dubito.match.wording import Wording
@@ -10,25 +11,14 @@ from dubito.text.dates import Period
 from dubito.text.quantities import Quantity
 from dubito.text.words import words
 
-_ROUNDING = 0.04
-_NEAR_A_BOUND = 0.1
+_ROUNDING = 0.1
+_CONFUSED_UNITS = {"%", "pp"}
 
 
-def agree(one: Quantity, other: Quantity) -> bool:
-    """Whether two figures are one figure, give or take rounding."""
-    if (one.unit and other.unit and one.unit != other.unit) or {one.bound, other.bound} == {"above", "below"}:
-        return False
-    if one.bound == other.bound == "range" and not (_vague(one) or _vague(other)):
-        return all(math.isclose(a, b, rel_tol=_ROUNDING) for a, b in ((one.low, other.low), (one.high, other.high)))
-    # The ends count: 14.5 may be retold as 14.
-    within = any(
-        a.low - abs(a.low) / 1e4 <= b.value <= a.high + abs(a.high) / 1e4 for a, b in ((one, other), (other, one))
-    )
-    if "range" in (one.bound, other.bound):
-        return within and _vague(one)
-    return within and math.isclose(
-        one.value, other.value, rel_tol=_ROUNDING if one.bound == other.bound != "about" else _NEAR_A_BOUND
-    )
+def _holds(figure: Quantity, value: float) -> bool:
+    """Whether the figure may be a way of saying `value`. The ends count: 14.5 may be retold as 14."""
+    inside = figure.low - abs(figure.low) / 1e4 <= value <= figure.high + abs(figure.high) / 1e4
+    return inside and (_vague(figure) or math.isclose(figure.value, value, rel_tol=_ROUNDING))
 
 
 def _vague(figure: Quantity) -> bool:
@@ -36,16 +26,46 @@ def _vague(figure: Quantity) -> bool:
     return figure.bound == "range" and figure.high > 20 * figure.low > 0
 
 
-def _aside(figure: Quantity, rivals: list[Quantity]) -> bool:
-    """Whether it is "in a year", a mere turn of phrase unless the other claim has another length of time."""
-    return figure.unit == "year" and figure.value == 1 and all(rival.unit != "year" for rival in rivals)
+def agree(mine: Quantity, theirs: Quantity) -> bool:
+    """Whether the new claim's figure is the checked claim's, give or take rounding."""
+    units = {mine.unit, theirs.unit} - {None}
+    if (len(units) > 1 and units != _CONFUSED_UNITS) or {mine.bound, theirs.bound} == {"above", "below"}:
+        return False
+    if "range" not in (mine.bound, theirs.bound):
+        return _holds(mine, theirs.value) or _holds(theirs, mine.value)
+    if _vague(mine):
+        return _holds(mine, theirs.value)
+    return math.isclose(mine.low, theirs.low, rel_tol=0.04) and math.isclose(mine.high, theirs.high, rel_tol=0.04)
+
+
+def _derived(figure: Quantity, spare: Sequence[Quantity]) -> bool:
+    """Whether it follows from two figures that the claim leaves out: "doubled" from "100 to 200"."""
+    for one, other in combinations(spare[:8], 2):
+        small, large = sorted((one.value, other.value))
+        if one.unit == other.unit and small > 0:
+            results = {"times": [large / small], "%": [100 * (large - small) / one.value, 100 * small / large]}
+            gap = [large - small] if figure.unit in (one.unit, "pp") else []
+            if any(_holds(figure, value) for value in [*results.get(figure.unit or "", []), *gap]):
+                return True
+    return False
+
+
+def _aside(figure: Quantity, there: Wording) -> bool:
+    """Whether it is a length of time that the checked claim gives as dates, or a mere "in a year"."""
+    unopposed = figure.unit == "year" and all(theirs.unit != "year" for theirs in there.quantities)
+    years = {year for period in there.periods for year in _years(period)} | ({there.date.year} if there.date else set())
+    return unopposed and any(
+        abs(figure.value - span) <= 1 for span in {0, *(abs(a - b) for a, b in combinations(years, 2))}
+    )
 
 
 def numbers(here: Wording, there: Wording) -> Iterator[Difference]:
     """Each figure of the claim that the checked claim does not have."""
     spare = [theirs for theirs in there.quantities if not any(agree(mine, theirs) for mine in here.quantities)]
     for mine in here.quantities:
-        if not any(agree(mine, theirs) for theirs in there.quantities) and not _aside(mine, spare):
+        if not (
+            any(agree(mine, theirs) for theirs in there.quantities) or _aside(mine, there) or _derived(mine, spare)
+        ):
             rival = min(spare, key=lambda theirs: (theirs.unit != mine.unit, theirs.noun != mine.noun), default=None)
             yield difference("number", here, mine.text, there, rival.text if rival else "")
 

@@ -78,6 +78,9 @@ class Matcher:
             if candidate.reranked and (plausible or (place < 5 and _translated(claim, candidate))):
                 likeness = candidate.features | {
                     "margin": min(candidate.logit - crowd, 8),
+                    "lead": 0
+                    if place
+                    else min(candidate.logit - max([_BYSTANDER, *(c.logit for c in ranked[1:2])]), 4),
                     "behind_best": ranked[0].logit - candidate.logit,
                 }
                 judged.append(

@@ -115,6 +115,7 @@ class Judge:
         if found or inferred.mutual_clash >= 0.9 or (negated and inferred.clash >= 0.5):
             return Judgement(differences=found)
         forward, backward = _logit(inferred.forward), _logit(inferred.backward)
+        bare = tight and len(claim.sentences) == 1
         foreign = claim.language != checked.language
         features = {
             **likeness,
@@ -127,7 +128,10 @@ class Judge:
             "tight_forward": tight * forward,
             "tight_backward": tight * backward,
             "framed": tight * framed,
-            "comment": len(claim.sentences) > 1,
+            "bare": bare,
+            "bare_forward": bare * forward,
+            "bare_backward": bare * backward,
+            "lead": likeness["lead"] * (not bare),
             "words_covered": 0.0 if foreign else coverage(core.stems, checked.stems),
         }
         return Judgement("same", sigmoid(self._gate(features)), features=features)
