@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dubito.evidence.cues import cues_in
+from dubito.evidence.figures import figures
 from dubito.evidence.findings import Finding, Judge
 from dubito.evidence.passages import Passage
 from dubito.evidence.search import relevance, search
@@ -11,7 +12,7 @@ from dubito.evidence.sources import is_listed
 from dubito.evidence.statement import Statement
 from dubito.models import Models
 from dubito.records import Claim
-from dubito.text.words import words
+from dubito.text.words import stems, words
 
 _SCREENED, _RERANKED, _ALWAYS_READ = 16, 4, 2
 _FAINT_COSINE, _FAINT_OVERLAP = 0.3, 0.25
@@ -32,7 +33,8 @@ def findings(
     found.sort(key=lambda each: -each.candidate.nearness - _TRUSTED_LEAD * each.trusted)
     found = [judge.screen(each) for each in found[:_SCREENED]]
 
-    usable = _without_copies([each for each in found if each.usable])[:_RERANKED]
+    usable = [each for each in found if each.usable and not _rides_along(each, statement)]
+    usable = _without_copies(usable)[:_RERANKED]
     logits = relevance(question, [each.candidate for each in usable], models)
     floor = _RELEVANT_FIGURES if statement.quantities else _RELEVANT
     usable = [replace(each, relevance=logit) for each, logit in zip(usable, logits, strict=True) if logit > floor]
@@ -53,6 +55,15 @@ def _worth_reading(finding: Finding, better: Sequence[Finding]) -> bool:
     if len(better) < _ALWAYS_READ or finding.relevance > better[0].relevance - _AS_RELEVANT:
         return True
     return finding.passage.paragraph.source not in {each.passage.paragraph.source for each in better}
+
+
+def _rides_along(finding: Finding, statement: Statement) -> bool:
+    """Whether a passage is near only for the sentence before it, which is read in its own right."""
+    passage = finding.passage
+    if passage.premise == passage.text or passage.language != statement.language:
+        return False
+    own, lent = (statement.subject & set(stems(text, passage.language)) for text in (passage.text, passage.previous))
+    return lent == statement.subject and not own and not figures(passage)
 
 
 def _without_copies(found: Sequence[Finding]) -> list[Finding]:

@@ -48,9 +48,14 @@ def _mass(parts: Sequence[Part], state: str) -> float:
 
 
 def _settled(parts: Sequence[Part]) -> bool:
-    """One failed part is enough to mark a claim down. To pass, most of it must have been checked."""
+    """One failed part is enough to mark a claim down. To pass, more of it must hold than is open.
+
+    A tie will do where the sources discuss the open parts without contesting them.
+    """
     central = [part for part in parts if part.central]
-    return bool(_mass(central, "fails")) or _mass(central, "holds") > _mass(central, "open")
+    holds, unknown = _mass(central, "holds"), _mass(central, "open")
+    tie = 0 < holds == unknown and all(part.unchallenged for part in central if part.state == "open")
+    return bool(_mass(central, "fails")) or holds > unknown or tie
 
 
 def _label(parts: Sequence[Part], complete: bool) -> Label:

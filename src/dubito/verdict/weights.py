@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dubito.models import Models
 from dubito.records import Claim, Question
 from dubito.text.statements import to_statement
-from dubito.text.words import words
+from dubito.text.words import stems, words
 
 # An implied question colours a verdict but does not carry one.
 CENTRAL, _IMPLIED = 0.6, 0.4
-_CLEAR = 0.5
+_CLEAR, _NO_OBJECTION, _OWN_WORDS = 0.5, 0.3, 0.85
 _PREMISE = 1200
 
 
@@ -37,10 +37,20 @@ def _weight(claim: Claim, question: Question, models: Models) -> float:
     if len(text) > _PREMISE and question.span:
         text = claim.text[max(0, question.span.start - 200) :][:_PREMISE]
     entailed, _, contradicted = models.entailer.entail([(text, question.statement)])[0].tolist()
+    objection = contradicted
     if contradicted > _CLEAR:
         # NLI calls a mere change of subject a contradiction, but does not find the negation entailed then.
         contradicted = min(contradicted, float(models.entailer.entail([(text, question.negation)])[0, 0]))
     side = float(entailed - contradicted)
     if abs(side) > _CLEAR:
         return (1.0 if question.kind == "literal" else CENTRAL) * (1 if side > 0 else -1)
-    return _IMPLIED * side
+    # NLI is unsure of "Says that..." and of an "I" replaced by a name, though the words are the claim's own.
+    return 1.0 if objection < _NO_OBJECTION and _in_its_own_words(claim, question) else _IMPLIED * side
+
+
+def _in_its_own_words(claim: Claim, question: Question) -> bool:
+    if question.kind != "literal" or question.span is None:
+        return False
+    asked = set(stems(question.statement, claim.language))
+    known = set(stems(f"{claim.text} {claim.speaker or ''}", claim.language))
+    return bool(asked) and len(asked & known) >= _OWN_WORDS * len(asked)
