@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from dubito.evidence.description import Described, describe
 from dubito.evidence.passages import passages
-from dubito.evidence.ranking import Described, describe, entailed, shortlist
+from dubito.evidence.ranking import entailed, shortlist
 from dubito.evidence.weights import RankingWeights
 from dubito.models import Models
 from dubito.models.linear import Linear
@@ -16,9 +17,9 @@ from dubito.records import Claim, ClaimInput, Paragraph
 from dubito.training.logistic import Example, fit_logistic
 
 _FOLDS = 5
-_STRANGERS = 4
+_STRANGERS = 2
 # The named features are few and trusted, and the 384 of an embedding are many: scaling sets each one's penalty.
-_FEATURE_SCALE, _PROBE_SCALE = 3.0, 0.6
+_FEATURE_SCALE, _PROBE_SCALE = 2.0, 0.6
 
 
 @dataclass(frozen=True)
