@@ -103,7 +103,7 @@ def draw(runs: Runs, settings: Settings, method: Method, folder: Path) -> None:
         }
         if answered := [outcome for outcome in swept[0] if outcome.said]:
             coverage, risk = risk_coverage([o.verdict.confidence for o in answered], [o.wrong for o in answered])
-            risks[name] = {method: (coverage * len(answered) / len(outcomes), risk)}
+            risks[name] = {str(method): (coverage * len(answered) / len(outcomes), risk)}
     plot(
         folder / f"matching-{method}.png", shares, "τ" if method == "paper" else "confidence needed", "share of claims"
     )

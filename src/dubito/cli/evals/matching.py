@@ -80,7 +80,7 @@ def checkthat(
     folder, settings = locate("checkthat2020", data), load_settings()
     with scratch_checker(checkthat_archive(folder), settings, Models(settings.models)) as checker:
         figures = summarise(run(checker, checkthat_queries(folder, split), method))
-    rows = {split: {key: figures[key] for key in ("claims", "map_at_5")}}
+    rows = {str(split): {key: figures[key] for key in ("claims", "map_at_5")}}
     show(rows, as_json)
 
 
