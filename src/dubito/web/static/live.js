@@ -43,11 +43,10 @@ function update(page) {
 
 async function poll() {
   try {
-    const reply = await fetch(document.body.dataset.poll);
+    const reply = await fetch(document.body.dataset.here);
     if (reply.status >= 500) throw new Error(reply.statusText);
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
-    if (update(page) || page.body.dataset.poll) setTimeout(poll, PAUSE);
-    else delete document.body.dataset.poll;
+    if (update(page) || "poll" in page.body.dataset) setTimeout(poll, PAUSE);
   } catch {
     setTimeout(poll, PAUSE_AFTER_FAILURE);
   }
@@ -86,5 +85,7 @@ function localTimes() {
 
 for (const part of document.querySelectorAll("[data-live]")) shown.set(part.id, part.innerHTML);
 localTimes();
-if (document.body.dataset.poll) setTimeout(poll, PAUSE / 2);
+if ("poll" in document.body.dataset) setTimeout(poll, PAUSE / 2);
 document.getElementsByName("note").forEach(keepDraft);
+// Reloading the reply to an upload must not send the upload again.
+history.replaceState(null, "", document.body.dataset.here + location.hash);
