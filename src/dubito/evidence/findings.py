@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from dubito.evidence.arithmetic import Outcome, rewordings
 from dubito.evidence.change import direction, ratios
 from dubito.evidence.cues import cues_in
-from dubito.evidence.hearsay import Voice, voice
+from dubito.evidence.hearsay import Voice, unattributed, voice
 from dubito.evidence.passages import Passage
 from dubito.evidence.scope import elsewhere
 from dubito.evidence.search import Candidate
@@ -72,6 +72,8 @@ class Judge:
         if counted := self._counted(finding, premise):
             return counted
         support, refute = self._nli(premise, self._statement.text)
+        if max(support, refute) < _DOUBTFUL[1] and (stated := self._bare(premise, finding.passage.language)):
+            support = max(support, self._nli(stated, self._statement.text)[0])
         if _DOUBTFUL[0] < refute < _DOUBTFUL[1] and self._statement.negation:
             refute = max(refute, self._nli(premise, self._statement.negation)[0])
         return replace(finding, support=support, refute=refute)
@@ -107,6 +109,12 @@ class Judge:
             # With the figures made equal, a contradiction lies in the words: "fell" for "rose".
             result = result or replace(finding, refute=contradicted if opposed or reworded.outcome == "holds" else 0.0)
         return result
+
+    def _bare(self, premise: str, language: str) -> str | None:
+        """The premise less its attribution, if that still has the statement's subject."""
+        stated = unattributed(premise, language)
+        foreign = language != self._statement.language
+        return stated if stated and (foreign or self._subject_in(stated, language) >= _SAME_SUBJECT) else None
 
     def _same_subject(self, used: Sequence[Finding]) -> bool:
         if all(self._subject_in(each.passage.premise, each.passage.language) >= _SAME_SUBJECT for each in used):

@@ -38,26 +38,34 @@ def voice(passage: Passage, claim: Claim, about: str = "") -> Voice:
     if cues_in(about, claim.language, "speech"):
         if _surname(claim) in words(about) or cues_in(about, claim.language, "channels"):
             return Voice("own", passage.premise)
-        if not claim.speaker and not _is_rumour(passage.text, passage.language, alone=False):
+        if not claim.speaker and not _is_rumour(passage.text, passage.language, claim, alone=False):
             return Voice("own", passage.premise)
-    if rumour := _rumour(passage):
+    if rumour := _rumour(passage, claim):
         return rumour
     if _is_the_speakers(passage.text, passage.language, claim) or _is_quoted_back(passage, claim):
         return Voice("passed-on", passage.text)
     return Voice("own", passage.premise)
 
 
-def _is_rumour(text: str, language: str, alone: bool = True) -> bool:
-    """A channel with a word of saying or, if they count `alone`, words such as "allegedly"."""
-    said = cues_in(text, language, "saying") or cues_in(text, language, "rumour")
-    return bool((said and cues_in(text, language, "channels")) or (alone and cues_in(text, language, "rumour")))
+def _is_rumour(text: str, language: str, claim: Claim, alone: bool = True) -> bool:
+    """A channel with a word of saying or, if they count `alone`, words such as "allegedly".
+
+    What the claim itself is about ("Facebook", "online sales") is no channel, nor is a body's own website.
+    """
+    doubted, topic = cues_in(text, language, "rumour"), set(words(claim.text))
+    if doubted and alone:
+        return True
+    channels = [
+        cue for cue in cues_in(text, language, "channels") if not set(words(text[cue.start : cue.end])) <= topic
+    ]
+    return bool(channels and (doubted or cues_in(text, language, "saying")) and not cues_in(text, language, "official"))
 
 
-def _rumour(passage: Passage) -> Voice | None:
+def _rumour(passage: Passage, claim: Claim) -> Voice | None:
     text, language = passage.text, passage.language
     said = cues(passage.tokens, "saying")
-    continues = said and passage.premise != text and _is_rumour(passage.previous, language)
-    if cues(passage.tokens, "confirming") or not (continues or _is_rumour(text, language)):
+    continues = said and passage.premise != text and _is_rumour(passage.previous, language, claim)
+    if cues(passage.tokens, "confirming") or not (continues or _is_rumour(text, language, claim)):
         return None
     first = min(cue.end for cue in said + cues(passage.tokens, "rumour"))
     turn = next((cue for cue in cues(passage.tokens, "turns") if cue.start > first), None)
@@ -98,7 +106,7 @@ def _is_quoted_back(passage: Passage, claim: Claim) -> bool:
             frame = f"{text[start : quotation.start()]} {text[quotation.end() : end]}"
             return (
                 _is_the_speakers(frame, language, claim)
-                or _is_rumour(frame, language)
+                or _is_rumour(frame, language, claim)
                 or _echoes(quotation[0][:2000], claim)
             )
     # A quotation that runs over several paragraphs may close without having opened in this one.
@@ -111,3 +119,19 @@ def _echoes(text: str, claim: Claim) -> bool:
     if len(set(claimed)) >= _ECHO and len(set(claimed) & set(quoted)) >= _ECHOED_SHARE * len(set(claimed)):
         return True
     return SequenceMatcher(None, claimed, quoted, autojunk=False).find_longest_match().size >= _ECHO
+
+
+def unattributed(text: str, language: str) -> str | None:
+    """What a named source is said to have stated or found. NLI will not take "the office said X" for X."""
+    cue = next(iter(cues_in(text, language, "attributions")), None)
+    if cue is None or cues_in(text[: cue.start], language, "negations"):
+        return None
+    before, after = text[: cue.start], text[cue.end :]
+    if not before.strip():
+        stated = after.partition(",")[2]
+    elif "," in before and len(after) < len(before.rpartition(",")[0]) / 2:
+        stated = before.rpartition(",")[0]
+    else:
+        stated = after
+    stated = stated.strip(' ,:."“”«»')
+    return f"{stated[0].upper()}{stated[1:]}." if len(stated.split()) > 2 else None
