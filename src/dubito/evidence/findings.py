@@ -14,13 +14,14 @@ from dubito.evidence.statement import Statement
 from dubito.lexicon import say
 from dubito.models.protocols import Entailer
 from dubito.records import Claim
-from dubito.text.words import stems
+from dubito.text.words import stems, words
 
 _ALIGNED = 0.3
 # A contradiction between these chances gets a second look: does the passage entail the negation?
 _DOUBTFUL = (0.2, 0.8)
 _NO_OBJECTION = 0.1
 _WORDED_ALIKE = 0.8
+_SOURCE_WORDS = 5
 _COMPUTED = 0.98
 _SAME_SUBJECT = 0.6
 _SURELY_RELEVANT = 2.0
@@ -112,6 +113,10 @@ class Judge:
 
     def _bare(self, premise: str, language: str) -> str | None:
         """The premise less its attribution, if that still has the statement's subject."""
+        source = cues_in(premise, language, "sources")
+        own, given = words(self._statement.text), words(premise)
+        if source and source[0].start == 0 and given[-len(own) :] == own and len(given) - len(own) <= _SOURCE_WORDS:
+            return None if cues_in(premise, language, "negations") else self._statement.text
         stated = unattributed(premise, language)
         foreign = language != self._statement.language
         return stated if stated and (foreign or self._subject_in(stated, language) >= _SAME_SUBJECT) else None

@@ -1,9 +1,9 @@
 """The few passages that NLI reads for a question."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from dubito.evidence.cues import cues_in
 from dubito.evidence.figures import figures
 from dubito.evidence.findings import Finding, Judge
 from dubito.evidence.passages import Passage
@@ -17,6 +17,8 @@ from dubito.text.words import stems, words
 _SCREENED, _RERANKED, _ALWAYS_READ = 16, 4, 2
 _FAINT_COSINE, _FAINT_OVERLAP = 0.3, 0.25
 _TRUSTED_LEAD = 0.2
+# A dateline such as "ROME (AP) — ", or a credit in brackets at the end.
+_CREDIT = re.compile(r"^[A-Z ,.]{0,30}\([^)]{1,30}\)|\(\D{1,30}\)\W*$")
 # Reranker logits. It marks a passage down for having other figures than the question, so those get more room.
 _RELEVANT, _RELEVANT_FIGURES, _AS_RELEVANT = -3.0, -5.0, 2.0
 
@@ -31,10 +33,9 @@ def findings(
     listed = {source for source in {each.passage.paragraph.source for each in near} if is_listed(source, trusted)}
     found = [Finding(each, trusted=each.passage.paragraph.source in listed) for each in near]
     found.sort(key=lambda each: -each.candidate.nearness - _TRUSTED_LEAD * each.trusted)
-    found = [judge.screen(each) for each in found[:_SCREENED]]
+    found = [judge.screen(each) for each in _without_copies(found)[:_SCREENED]]
 
-    usable = [each for each in found if each.usable and not _rides_along(each, statement)]
-    usable = _without_copies(usable)[:_RERANKED]
+    usable = [each for each in found if each.usable and not _rides_along(each, statement)][:_RERANKED]
     logits = relevance(question, [each.candidate for each in usable], models)
     floor = _RELEVANT_FIGURES if statement.quantities else _RELEVANT
     usable = [replace(each, relevance=logit) for each, logit in zip(usable, logits, strict=True) if logit > floor]
@@ -68,16 +69,7 @@ def _rides_along(finding: Finding, statement: Statement) -> bool:
 
 def _without_copies(found: Sequence[Finding]) -> list[Finding]:
     """One wire story on ten sites must not crowd out the one source that disagrees."""
-    kept: list[Finding] = []
+    kept: dict[tuple[str, ...], Finding] = {}
     for finding in found:
-        if not any(_is_copy(finding.passage, each.passage) for each in kept):
-            kept.append(finding)
-    return kept
-
-
-def _is_copy(one: Passage, other: Passage) -> bool:
-    """The same sentence, give or take a dateline or a credit."""
-    short, long = sorted((f" {' '.join(words(each.text))} " for each in (one, other)), key=len)
-    added = long.replace(short, " ")
-    changes_it = cues_in(added, one.language, "negations") or cues_in(added, one.language, "denials")
-    return short in long and len(added.split()) <= 4 and not changes_it
+        kept.setdefault(tuple(words(_CREDIT.sub(" ", finding.passage.premise))), finding)
+    return list(kept.values())
