@@ -17,9 +17,7 @@ from dubito.models.protocols import Embedder
 from dubito.records import Claim, Question
 
 _BRANCHES = 6
-_SAMPLING_ROUNDS = 3
-# A count up to this is reached without sampling, so that the result is the same on each run.
-_USUAL_COUNT = 6
+_ROUNDS = 4
 _PARAPHRASE = 0.86
 
 
@@ -50,6 +48,14 @@ class MixedDecomposer:
         more = self._generator.branches(asked, f"{write_list(literal[:2])} implied:", _BRANCHES, self._pointers)
         return [text for _, text in literal] + more
 
+    def _more(self, claim: Claim, missing: int, attempt: int) -> list[str]:
+        """Questions from a fresh start: first by branching, which is repeatable, and then by sampling."""
+        alone = "nucleus" in self._generator.recipe.variants
+        asked = prompt(claim, "nucleus" if alone else "multiple")
+        if attempt == 0:
+            return self._generator.branches(asked, "implied:", _BRANCHES, self._pointers)
+        return self._generator.sample(asked, 3 * missing, "implied:", self._pointers)
+
     def _varied(self, written: Sequence[Question], taken: Sequence[Question]) -> list[Question]:
         """The written questions, less those that put a taken or an earlier one in other words."""
         questions = [*taken, *written]
@@ -73,14 +79,10 @@ class MixedDecomposer:
         worded = len(keys(claim.text)) >= 2
         written = admitted(claim, self._written(claim)) if worded else []
         chosen = self._chosen(claim, written)
-        for _ in range(_SAMPLING_ROUNDS):
-            if not worded or not claim.count or claim.count <= max(len(chosen), _USUAL_COUNT):
+        for attempt in range(_ROUNDS * worded):
+            if (missing := (claim.count or 0) - len(chosen)) <= 0:
                 break
-            start = f"{write_list((question.kind, question.text) for question in chosen[:2])} implied:"
-            samples = self._generator.sample(
-                prompt(claim, "multiple"), 2 * (claim.count - len(chosen)), start, self._pointers
-            )
-            written += admitted(claim, samples)
+            written += admitted(claim, self._more(claim, missing, attempt))
             chosen = self._chosen(claim, written)
         return filled_up(claim, chosen)
 

@@ -20,6 +20,7 @@ _GLOSSED = re.compile(r"(?i:\b(?:he|she|they|it|we)) [(\[]([^()\[\]]{2,60})[)\]]
 _EDGES = ' \t\n"“”«»,;:.!-—–'
 _LONGEST_SENTENCE = 600
 _MOST_SENTENCES = 60
+_DASHES = ("--", "—", "–")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def tidy(text: str, language: str) -> str:
     """The words without quotation marks, social-media noise or an opening "Well,"."""
     plain = _SINGLE_QUOTES.sub(r"\1", _ASIDES.sub(" ", _GLOSSED.sub(r"\1", social.clean(text))))
     plain = " ".join(_MARKS.sub(" ", plain).split())
-    plain = re.sub(r"\s+(?=[,.;:?!](?!\d)|['’]s\b)", "", re.sub(r"\(([^()\d]{0,40}[a-z'])\)", r"\1", plain))
+    plain = re.sub(r"\s+(?=[,.;:?!](?!\d)|['’]s\b)", "", re.sub(r"\(([^()\d]{0,60}[a-z'])\)", r"\1", plain))
     if language in LANGUAGES:
         plain = _pattern(language, "preamble").sub("", plain.lstrip(_EDGES))
         plain = re.sub(r"^(?:\w+ )?[Qq]uotes (.{3,60}?) as saying\b", r"\1 said", plain)
@@ -64,6 +65,8 @@ def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, st
     start, shared = sentence.start, ""
     whole = sentence.end - start > _LONGEST_SENTENCE or text[start : sentence.end].rstrip(_EDGES).endswith("?")
     for joint in [] if whole else _pattern(language, "joints").finditer(text, start, sentence.end):
+        if joint[0].strip() in _DASHES and sum(map(text[start : sentence.end].count, _DASHES)) > 1:
+            continue
         left = f"{shared} {tidy(text[start : joint.start()], language)}".strip()
         right, subject = tidy(text[joint.end() : sentence.end], language), subject_of(left, language)
         if subject is None or _pattern(language, "dependent").search(left) or len(keys(right, language)) < 2:
@@ -115,7 +118,8 @@ def parts(claim: Claim) -> Sequence[Part]:
     language, found = claim.language, []
     subjects: list[str] = []
     for sentence in _sentences(claim):
-        pieces = _pieces(claim.text, sentence, language) if language in LANGUAGES else [(sentence, "")]
+        divisible = language in LANGUAGES and not _still_quoted(claim, sentence)
+        pieces = _pieces(claim.text, sentence, language) if divisible else [(sentence, "")]
         for span, shared in pieces:
             text = f"{shared} {tidy(claim.text[span.start : span.end], language)}".strip()
             quoted = subjects and _still_quoted(claim, span)
@@ -126,7 +130,13 @@ def parts(claim: Claim) -> Sequence[Part]:
             if keys(text, language):
                 found.append(Part(text, _trimmed(claim.text, span)))
     solid = [part for part in found if _says_something(part.text, language)]
-    return solid or found[:1] or [Part(claim.text.strip(), Span(start=0, end=len(claim.text)))]
+    # Beside an assertion, a question is rhetoric.
+    return (
+        [part for part in solid if not part.text.endswith("?")]
+        or solid
+        or found[:1]
+        or [Part(claim.text.strip(), Span(start=0, end=len(claim.text)))]
+    )
 
 
 def _says_something(text: str, language: str) -> bool:
@@ -134,6 +144,4 @@ def _says_something(text: str, language: str) -> bool:
         return True
     if _pattern(language, "aside").search(text):
         return False
-    if text.endswith("?"):
-        return len(keys(text, language)) >= 4
     return len(keys(text, language)) >= (2 if subject_of(text, language) is not None else 3)

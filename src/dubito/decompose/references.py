@@ -87,7 +87,7 @@ def _pronoun(text: str, subjects: Sequence[str]) -> str:
     meant = {
         **dict.fromkeys(("he", "she"), people[-1] if people else ""),
         "they": last if plural else "",
-        "it": "" if plural or empty or last in people else last,
+        "it": "" if plural or empty or last in people or "," in last else last,
     }.get(pronoun.lower())
     return " ".join([meant, *rest]) if meant else text
 

@@ -16,8 +16,9 @@ def filled_up(claim: Claim, questions: Sequence[Question]) -> list[Question]:
     missing = (claim.count or 0) - len(questions)
     if missing <= 0:
         return list(questions)
-    spare = [*literal_questions(claim), *implied_questions(claim), *implied_questions(claim, "reserve")]
-    ordered = [*distinct(spare, claim.language, questions), *spare]
+    reserve = implied_questions(claim, "reserve")
+    spare = [*literal_questions(claim), *implied_questions(claim), *reserve]
+    ordered = [*distinct(spare, claim.language, questions), *reserve]
     unasked = {question.text: question for question in ordered if all(question.text != q.text for q in questions)}
     return [*questions, *list(unasked.values())[:missing]]
 

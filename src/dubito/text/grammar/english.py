@@ -121,7 +121,11 @@ def _is_counted(subject: Sequence[str]) -> bool:
 def deny(clause: Clause) -> str:
     """The statement that holds when the clause does not."""
     first, rest = clause.subject[0], clause.subject[1:]
-    if _is_counted(clause.subject) or any(among(word, "causes") for word in clause.lead[:1]):
+    if (
+        _is_counted(clause.subject)
+        or clause.subject in (("each",), ("Each",))
+        or any(among(word, "causes") for word in clause.lead[:1])
+    ):
         return _untrue(_stated(clause))
     if positive := _undenied(clause):
         return affirm(positive)

@@ -17,7 +17,7 @@ def shared_opening(left: str, right: str) -> str | None:
         return None
     subject = " ".join(clause.subject)
     if among(verb, *AUXILIARIES):
-        return subject
+        return None if verb == "am" else subject
     if (among(lemma(verb), "nouns") and not verb.endswith("ed")) or after == "by" or among(after, "be", "modals"):
         return None
     if "VB" in forms(verb) and any(
@@ -69,4 +69,8 @@ def is_plain(clause: Clause) -> bool:
     """Whether a statement is simple enough to be turned round. Any other is framed by "it is true that"."""
     words = [word for word in clause.predicate if not is_adverb(word)]
     joined = joins_verbs(words, _TENSED) or "but" in words or "yet" in clause.predicate[:-1]
-    return _has_plain_subject(clause) and not joined and not _has_second_verb(clause)
+    spliced = any(
+        word.endswith(",") and among(after, "pronouns", "prepositions") and "not" in words[at:]
+        for at, (word, after) in enumerate(pairwise(words))
+    )
+    return _has_plain_subject(clause) and not joined and not spliced and not _has_second_verb(clause)

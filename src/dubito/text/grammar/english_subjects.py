@@ -112,7 +112,15 @@ def _verb_score(words: Sequence[str], at: int, wanted: frozenset[str]) -> float:
     score += 1.5 * (is_plural(last) and "VBZ" not in forms(word)) + 0.5 * (last[:1].isupper() or bare(after) == "to")
     score += 0.5 * ("VBZ" in forms(word) and is_plural(after))
     score -= 3 * (bare(after) == "of" and can_be(word, "NOUN"))
-    if can_be(word, "NOUN") and forms(after) & wanted and verbness(after) >= 1.5:
+    if can_be(word, "NOUN") and forms(after) & wanted and verbness(after) >= 1.5 and word_at(words, at + 2) != "to":
+        score -= 3
+    if (
+        end == 2
+        and among(words[0], "articles")
+        and can_be(last, "ADJ")
+        and "VBN" in forms(word)
+        and can_be(after, "NOUN")
+    ):
         score -= 3
     if end == 1 and among(words[0], "determiners") and can_be(word, "NOUN"):
         score -= 2
