@@ -126,7 +126,7 @@ def test_a_server_that_is_down_or_a_bad_url_never_shows_the_password(embedder, u
 
 def test_the_missing_extra_is_named(embedder, monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg", None)
-    assert "dubito[postgres]" in refusal("postgresql://127.0.0.1:1/desk", embedder)
+    assert "[postgres]" in refusal("postgresql://127.0.0.1:1/desk", embedder)
 
 
 def test_what_the_server_refuses(postgres, embedder):

@@ -85,7 +85,7 @@ def _connect(address: str) -> Any:
     try:
         import ray
     except ImportError:
-        raise InputError("--ray needs an extra. Install it: pip install 'dubito[ray]'.") from None
+        raise InputError("--ray needs an extra. In Dubito's folder, run: pip install '.[ray]'.") from None
     host, _, port = address.rpartition(":")
     if not (host and port.isdecimal() and int(port) < 2**16) or "/" in host:
         raise InputError(f"{address!r} is not a Ray address. Give the head node's HOST:PORT, as `ray start` prints it.")

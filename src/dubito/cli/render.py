@@ -10,9 +10,10 @@ from rich.text import Text
 from dubito.lexicon import lexicon, say
 from dubito.publish.report import printable
 from dubito.records import Category, Evidence, Failure, Label, Match, Question, Result, Verdict
+from dubito.records.matches import WORTH_SHOWING
 
 _STYLES = {"same": "bold", "yes": "green", "no": "red", "supports": "green", "refutes": "red", "opposite": "yellow"}
-_WORTH_SHOWING = 0.15
+
 
 Row = tuple[Text, Text]
 
@@ -55,7 +56,7 @@ class _Page:
             yield from self._section(
                 self._say("wording"), [(self._term("categories", found.category), _lines(*map(_text, said)))]
             )
-        close = [match for match in result.matches if match.score >= _WORTH_SHOWING]
+        close = [match for match in result.matches if match.score >= WORTH_SHOWING]
         yield from self._section(
             self._words["matches"], map(self._match, close if result.ambiguity else close or result.matches[:1])
         )

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +62,7 @@ def read_claims(
 
     A file that cannot be read at all raises `InputError` here, before any claim is worked on.
     """
-    claims = [_claim(row) for row in with_dates(read_rows(path, Columns(columns)), ["claim_date"], date_order)]
-    if not claims:
+    claims = map(_claim, with_dates(read_rows(path, Columns(columns)), ["claim_date"], date_order))
+    if (first := next(claims, None)) is None:
         raise InputError(f"{name_of(path)} holds no claims. Give one a line, or a table with a 'claim' column.")
-    return iter(claims)
+    return chain([first], claims)

@@ -9,7 +9,7 @@ from dubito.match.similarity import alike
 from dubito.match.wording import Wording
 from dubito.records import Difference
 from dubito.text.names import Name, names
-from dubito.text.words import stems, words
+from dubito.text.words import stems, stop_words, words
 
 _ONE_STATEMENT = 140
 _USED_FOR_EACH_OTHER = [{"europe", "european union"}]
@@ -73,6 +73,6 @@ def named(here: Wording, there: Wording) -> Iterator[Difference]:
 def speakers(here: Wording, there: Wording) -> Iterator[Difference]:
     """The same words about oneself, from someone else."""
     if here.speaker and there.speaker and here.says("first_person"):
-        mine, theirs = set(words(here.speaker)), set(words(there.speaker))
+        mine, theirs = (set(words(speaker)) - stop_words(here.language) for speaker in (here.speaker, there.speaker))
         if not (mine <= theirs or theirs <= mine) and not mine & set(words(there.text)):
             yield difference("speaker", here, here.speaker, there, there.speaker, message="speaker")

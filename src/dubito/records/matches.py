@@ -9,6 +9,9 @@ from dubito.records.base import Label, Record, Span
 
 Relation = Literal["same", "opposite", "related"]
 
+WORTH_SHOWING = 0.15
+"""A match with a lower score is listed in the JSON, and kept out of a reader's way."""
+
 
 class Difference(Record):
     """One way in which the two claims part, such as "18% there, 4% here"."""

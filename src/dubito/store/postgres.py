@@ -91,7 +91,9 @@ class Postgres(Database):
                 connect_args={"prepare_threshold": None, "client_encoding": "utf8"},
             )
         except ImportError:
-            raise ArchiveError("PostgreSQL needs an extra. Install it: pip install 'dubito[postgres]'.") from None
+            raise ArchiveError(
+                "PostgreSQL needs an extra. In Dubito's folder, run: pip install '.[postgres]'."
+            ) from None
 
     def _absent(self) -> bool:
         return False

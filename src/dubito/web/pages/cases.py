@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from dubito.errors import DubitoError
 from dubito.records import ClaimInput, Label, Match
 from dubito.records.cases import Case
+from dubito.records.matches import WORTH_SHOWING
 from dubito.store.cases import NotFoundError
 from dubito.web.bench import Bench
 from dubito.web.context import CaseNumber, TheBench, User
@@ -26,7 +27,6 @@ _INPUT = TypeAdapter(ClaimInput)
 _EDIT: TypeAdapter[AnyEdit] = TypeAdapter(AnyEdit)
 _RECENT = 5
 # Below this score an earlier check is about something else, and is folded away.
-_WORTH_SHOWING = 0.15
 
 
 def _check_page(request: Request, bench: Bench, **values: Any) -> Response:
@@ -55,7 +55,7 @@ async def open_case(request: Request, form: Posted, bench: TheBench, user: User)
 
 
 def _bears(case: Case, match: Match) -> bool:
-    return match.score >= _WORTH_SHOWING or match.id in case.decision.matches
+    return match.score >= WORTH_SHOWING or match.id in case.decision.matches
 
 
 def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Response:
