@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dubito.match.relation import plain_differences
+from dubito.match.staleness import time_bound
 from dubito.match.weights import Weights
 from dubito.match.wording import Wording
 from dubito.models.linear import Linear
@@ -39,6 +40,21 @@ def read(text, **fields):
 )
 def test_plain_differences(claim, checked, kinds):
     assert [found.kind for found in plain_differences(read(claim), read(checked))] == kinds
+
+
+@pytest.mark.parametrize(
+    ("text", "bound"),
+    [
+        ("In Italia ci sono 12 milioni di pensionati.", True),
+        ("Ohio has 40,000 teachers.", True),
+        ("Crime is at a record high.", True),
+        ("Il ponte è costato 3 miliardi di euro.", False),
+        ("Ohio had 40,000 teachers in 2015.", False),
+        ("The tower is 330 metres tall.", False),
+    ],
+)
+def test_what_can_go_stale(text, bound):
+    assert time_bound(read(text)) is bound
 
 
 def test_last_year_depends_on_who_says_it_when():

@@ -5,6 +5,8 @@ import datetime as dt
 from dubito.lexicon import say
 from dubito.match.wording import Wording
 
+_CHANGING_UNITS = {"%", "USD", "EUR", "GBP", "ordinal"}
+
 
 def time_bound(text: Wording) -> bool:
     """Whether the text says how something changeable stands at the time of speaking."""
@@ -12,7 +14,9 @@ def time_bound(text: Wording) -> bool:
         return False
     if text.periods or text.says("now"):
         return True
-    return bool(text.says("present") and text.says("changing"))
+    # A height or a dozen stays as it is. A share, a sum of money, a rank or a large count does not.
+    statistic = any(q.unit in _CHANGING_UNITS or (q.unit is None and q.value >= 100) for q in text.quantities)
+    return bool(text.says("present") and (text.says("changing") or (statistic and not text.says("perfect"))))
 
 
 def staleness(claim: Wording, checked: Wording, checked_on: dt.date | None, limit: int) -> str | None:

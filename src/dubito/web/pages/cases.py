@@ -26,7 +26,6 @@ router = APIRouter()
 _INPUT = TypeAdapter(ClaimInput)
 _EDIT: TypeAdapter[AnyEdit] = TypeAdapter(AnyEdit)
 _RECENT = 5
-# Below this score an earlier check is about something else, and is folded away.
 
 
 def _check_page(request: Request, bench: Bench, **values: Any) -> Response:
