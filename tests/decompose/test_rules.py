@@ -48,6 +48,14 @@ def test_lists_conditions_and_reports_stay_whole(text):
     assert len(literal_questions(Claim(text=text))) == 1
 
 
+def test_an_aside_about_a_name_is_asked_apart():
+    claim = Claim(text="Walmart funds the Vale Foundation, which paid a preacher to lobby senators.")
+    assert texts(literal_questions(claim)) == [
+        "Does Walmart fund the Vale Foundation?",
+        "Did the Vale Foundation pay a preacher to lobby senators?",
+    ]
+
+
 def test_an_effect_is_asked_apart_from_its_cause():
     assert texts(literal_questions(Claim(text="Prices rose because of the tariff."))) == [
         "Did prices rise?",
@@ -60,6 +68,7 @@ def test_an_effect_is_asked_apart_from_its_cause():
     [
         ("en", "I cut taxes last year", "Ada Vale cut taxes in 2018"),
         ("en", "I have my doubts since last month", "Ada Vale has Ada Vale's doubts since February 2019"),
+        ("en", "I don't lie", "Ada Vale doesn't lie"),
         ("en", "World War I ended", "World War I ended"),
         ("en", 'The mayor said "I lied"', 'The mayor said "I lied"'),
         ("it", "Ho tagliato le tasse l'anno scorso", "Ada Vale ha tagliato le tasse nel 2018"),

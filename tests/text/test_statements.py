@@ -101,7 +101,10 @@ def test_an_opening_phrase_is_no_part_of_the_subject():
     assert subject_of("A disgrace", "en") is None
 
 
-WORDS = "is did has not no any ever that who there in , ( ) the a and it's can't non è ha che mai l' se ne - ? 5% US".split()
+WORDS = [
+    *("is", "did", "has", "not", "no", "any", "ever", "that", "who", "there", "in", "the", "a", "and", "it's", "can't"),
+    *("non", "è", "ha", "che", "mai", "l'", "se", "ne", ",", "(", ")", "-", "?", "5%", "US"),
+]
 
 
 @given(st.one_of(st.text(max_size=40), st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join)))

@@ -4,7 +4,7 @@ import re
 
 from dubito.lexicon import lexicon
 from dubito.text.dates import periods
-from dubito.text.grammar.english_words import lemma
+from dubito.text.grammar.english_words import forms, lemma
 from dubito.text.names import names
 from dubito.text.quantities import quantities
 from dubito.text.statements import subject_of, uncapitalised
@@ -35,7 +35,8 @@ def _trend(text: str, subject: str, measure: str | None, language: str) -> dict[
         return {}
     _, _, after = text.partition(subject) if subject else ("", "", "")
     moved = re.match(rf"(?:\s\w+){{0,2}}\s{re.escape(match[0])}(?:{table['stop']}|\s\w+(?:ly|mente)\b)", after)
-    if not measure and moved and stems(subject, language) and not quantities(subject, language):
+    clausal = language == "en" and any(forms(word) & {"VBD"} and word.endswith("ed") for word in subject.split()[2:])
+    if not measure and moved and not clausal and stems(subject, language) and not quantities(subject, language):
         measure = subject if not _is_person(subject, language) and not _is_place(subject, language) else None
     words = {slot: word for slot, word in table[way].items() if slot != "words"}
     return {"measure": measure, **words} if measure else {}

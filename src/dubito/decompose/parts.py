@@ -10,6 +10,8 @@ from dubito.decompose.references import resolve
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records import Claim, Span
 from dubito.text import social
+from dubito.text.grammar.english_subjects import FINITE
+from dubito.text.grammar.english_words import AUXILIARIES, among, forms, is_number, split
 from dubito.text.sentences import sentences
 from dubito.text.statements import carry_over, subject_of
 
@@ -60,6 +62,15 @@ def _is_clause(text: str, joint: str, language: str) -> bool:
     )
 
 
+def _relative(left: str, right: str, language: str) -> str | None:
+    """The name or sum that a ", which" goes on about, if it is the subject of what follows."""
+    pronoun, _, rest = right.partition(" ")
+    named = _pattern("en", "antecedent").search(left) if language == "en" and pronoun in ("which", "who") else None
+    if not named or _pattern("en", "dependent").search(left) or len(keys(rest)) < 3:
+        return None
+    return named[0] if subject_of(f"{named[0]} {rest}", "en") == named[0] else None
+
+
 def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, str]]:
     """The clauses of a sentence, each with the subject that it takes over from the one before, if any."""
     start, shared = sentence.start, ""
@@ -69,6 +80,10 @@ def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, st
             continue
         left = f"{shared} {tidy(text[start : joint.start()], language)}".strip()
         right, subject = tidy(text[joint.end() : sentence.end], language), subject_of(left, language)
+        if subject is not None and (relative := _relative(left, right, language)):
+            yield Span(start=start, end=joint.start()), shared
+            start, shared = text.index(" ", joint.end()) + 1, relative
+            continue
         if subject is None or _pattern(language, "dependent").search(left) or len(keys(right, language)) < 2:
             continue
         inherits = carry_over(left, right, language)
@@ -139,9 +154,15 @@ def parts(claim: Claim) -> Sequence[Part]:
     )
 
 
+def _may_assert(word: str) -> bool:
+    return bool(forms(word) & FINITE and not among(word, "nouns")) or among(word, *AUXILIARIES) or is_number(word)
+
+
 def _says_something(text: str, language: str) -> bool:
     if language not in LANGUAGES:
         return True
     if _pattern(language, "aside").search(text):
+        return False
+    if language == "en" and subject_of(text, "en") is None and not any(map(_may_assert, split(text))):
         return False
     return len(keys(text, language)) >= (2 if subject_of(text, language) is not None else 3)

@@ -31,7 +31,9 @@ def _first_person(text: str, speaker: str, language: str) -> str:
     table = lexicon("questions", language)["first_person"]["swaps"]
     if language == "en":
         text = re.sub(
-            r"(?<!and )\bI(?P<between>(?: \w+ly| never| also| still)?) (?P<verb>(?!am\b)[a-z]+)\b", _third_person, text
+            r"(?<!and )\bI(?P<between>(?: \w+ly| never| also| still)?) (?P<verb>(?!am\b)[a-z]+)\b(?!['’]t)",
+            _third_person,
+            text,
         )
     for pattern, replacement in table:
         text = re.sub(pattern, replacement, text)

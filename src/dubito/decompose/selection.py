@@ -26,7 +26,7 @@ def distinct(candidates: Iterable[Question], language: str, taken: Sequence[Ques
 def _gain(question: Question, wanted: set[str], language: str) -> float:
     """The claim's words that a question would add. Numbers count double; a long or leaning question less."""
     new = wanted & set(keys(question.text, language))
-    ease = min(1, _EASY_LENGTH / len(question.text.split())) ** 1.5
+    ease: float = min(1, _EASY_LENGTH / len(question.text.split())) ** 1.5
     return _weight(new) * ease * (1 if stands_alone(question.text) else 0.6)
 
 

@@ -40,7 +40,7 @@ class Training:
 
     def __init__(self, examples: Sequence[Example], recipe: Recipe, output: Path, start: Path | None = None) -> None:
         if find_spec("peft") is None:
-            raise InputError("Training needs the peft library. Install it with: pip install 'dubito[train]'")
+            raise InputError("Training needs the peft library. In Dubito's folder, run: pip install '.[train]'")
         if start and (read_recipe(start).base, read_recipe(start).rank) != (recipe.base, recipe.rank):
             raise InputError(f"The adapter in {start} has another base model or rank. Leave out --base and --rank.")
         if (output / WEIGHTS).exists() and not (output / CHECKPOINT).exists():

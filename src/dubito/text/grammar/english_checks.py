@@ -46,7 +46,9 @@ def _has_plain_subject(clause: Clause) -> bool:
     subject = clause.subject
     if any(word.endswith((",", ":")) or among(word, "relatives", "subordinators") for word in subject[1:]):
         return False
-    opens = among(subject[0], "subordinators") or subject[0].endswith((",", ":"))
+    opens = any(among(word, "subordinators") for word in (*clause.lead[-1:], subject[0])) or subject[0].endswith(
+        (",", ":")
+    )
     opens = opens or (among(subject[0], "prepositions") and not any(map(is_number, subject[1:3])))
     return not opens and len(subject) <= 9 and not any(among(word, "pronouns", *AUXILIARIES) for word in subject[1:])
 

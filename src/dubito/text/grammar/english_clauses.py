@@ -130,7 +130,11 @@ def _opens_subject(before: str, word: str) -> bool:
     """Whether a phrase with no comma ends here: "Under Obama | taxes", "In the past year | the state"."""
     if needs_more(before) or among(word, "prepositions", "conjunctions"):
         return False
-    return among(word, "articles", "pronouns") or before.isdecimal() or (before.istitle() and word.islower())
+    return (
+        among(word, "articles", "pronouns")
+        or (before.isdecimal() and not is_number(before))
+        or (before.istitle() and word.islower())
+    )
 
 
 def parse_statement(text: str) -> Clause | None:

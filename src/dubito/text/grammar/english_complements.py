@@ -27,7 +27,7 @@ from dubito.text.grammar.english_words import (
 def _is_verbal(words: Sequence[str], at: int) -> bool:
     """Whether the word is a verb that the next one belongs to, and so no end for a subject."""
     word, before = words[at], word_at(words, at - 1)
-    if forms(word) & FINITE and at > 1 and among(before, "relatives"):
+    if forms(word) & FINITE and at > 1 and (among(before, "relatives") or (before == "to" and verbness(word) > 0)):
         return True
     nominal = among(word, "nouns", "either") or (among(word, "nouns_in_ing") and not is_plural(before))
     return bool(forms(word) & {"VBG", "VBN"}) and not nominal
@@ -59,6 +59,8 @@ def _participle_score(words: Sequence[str], at: int) -> float:
         return 3.2 if after and (compound or _closes(after)) else 5
     if among(word, "either") and not is_plural(last):
         return 1.5
+    if "VBG" in forms(after) and not among(after, "prepositions", "nouns_in_ing") and last.istitle():
+        return 5
     if not after or (is_adverb(after) and at == len(words) - 2):
         return 4.2
     return 3.8 if not _closes(after) else 1.5 if _later_participle(words, at) else 3.2

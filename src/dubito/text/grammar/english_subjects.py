@@ -103,7 +103,7 @@ def _verb_score(words: Sequence[str], at: int, wanted: frozenset[str]) -> float:
     auxiliary = wanted == FINITE and among(word, *AUXILIARIES) and word.islower()
     if not (auxiliary or forms(word) & wanted) or not ends_subject(words, end):
         return _IMPOSSIBLE
-    if words[end - 1] in ("be", "been", "being"):
+    if words[end - 1] in ("be", "been", "being") or bare(word) in ("up", "down", "out", "off"):
         return _IMPOSSIBLE
     if end == 1 and among(words[0], "pronouns") and (bare(words[0]) != "there" or bare(word) != "of"):
         return 5
@@ -111,6 +111,7 @@ def _verb_score(words: Sequence[str], at: int, wanted: frozenset[str]) -> float:
     score = verbness(word) + 2.5 * opens_object(after) + 2 * (end < at) - 5 * embedded(words, at)
     score += 1.5 * (is_plural(last) and "VBZ" not in forms(word)) + 0.5 * (last[:1].isupper() or bare(after) == "to")
     score += 0.5 * ("VBZ" in forms(word) and is_plural(after))
+    score += 3 * (word in ("attempt", "plan", "promise", "aim") and after == "to" and last.istitle())
     score -= 3 * (bare(after) == "of" and can_be(word, "NOUN"))
     if can_be(word, "NOUN") and forms(after) & wanted and verbness(after) >= 1.5 and word_at(words, at + 2) != "to":
         score -= 3
