@@ -24,6 +24,8 @@ def answered(claim, answers, **fields):
         (ONE, {CLOSED: "yes"}, "true"),
         (ONE, {CLOSED: "no"}, "false"),
         (ONE, {CLOSED: "unknown"}, None),
+        (ONE, {CLOSED: "no", "Did a public body take a decision?": "yes"}, "false"),
+        (ONE, {CLOSED: "yes", "Did a public body take a decision?": "unknown"}, "true"),
         (ONE, {CLOSED: "yes", "Is the park open on Sundays?": "no"}, "true"),
         (ONE, {CLOSED: "unknown", "Is the park open on Sundays?": "yes"}, None),
         (Claim(text="The council did not close the library."), {CLOSED: "yes"}, "false"),

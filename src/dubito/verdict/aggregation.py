@@ -6,7 +6,7 @@ from dubito.lexicon import lexicon, say
 from dubito.models import Models
 from dubito.records import Claim, Label, Method, Question, Verdict
 from dubito.verdict.paper import share_of_yeses
-from dubito.verdict.parts import Part, unchecked
+from dubito.verdict.parts import Part, deciding, unchecked
 from dubito.verdict.reasons import account, look_for
 from dubito.verdict.weights import weigh
 
@@ -28,14 +28,15 @@ def aggregate(claim: Claim, questions: Sequence[Question], models: Models, metho
         return share_of_yeses(questions, language)
 
     parts = [Part(question) for question in weigh(claim, questions, models)]
-    if not _settled(parts):
+    counted = deciding(parts)
+    if not _settled(counted):
         return _abstain(say("verdict", language, "unanswered"), parts, language)
     left_out, missing = unchecked(claim, parts, models)
-    label = _label(parts, complete=not missing)
+    label = _label(counted, complete=not missing)
     if label.step > Label.HALF_TRUE.step and left_out > _UNCHECKED:
         return _abstain(say("verdict", language, "uncovered", words=", ".join(missing[:_WORDS_NAMED])), parts, language)
     reason = " ".join([lexicon("verdict", language)["labels"][label], *account(parts, language)])
-    return Verdict(label=label, basis="evidence", confidence=round(_confidence(parts), 3), reason=reason)
+    return Verdict(label=label, basis="evidence", confidence=round(_confidence(counted), 3), reason=reason)
 
 
 def _abstain(cause: str, parts: Sequence[Part], language: str) -> Verdict:

@@ -54,6 +54,17 @@ class Part:
         return (self.question.weight or 0.0) >= 0
 
 
+def deciding(parts: Sequence[Part]) -> list[Part]:
+    """The parts that the label is drawn from.
+
+    What a claim merely implies ("there is a library") can sink it by failing. By holding it does not rescue a claim
+    whose own words fail, and by staying open it does not hold up one whose own words are confirmed.
+    """
+    if not any(part.central and part.question.kind == "literal" for part in parts):
+        return list(parts)
+    return [part for part in parts if part.question.kind == "literal" or part.state == "fails"]
+
+
 def unchecked(claim: Claim, parts: Sequence[Part], models: Models) -> tuple[float, list[str]]:
     """The share of the claim's content words that no answered part has, and those words.
 
