@@ -1,8 +1,7 @@
 """Implied questions by pattern: the checks that a fact-checker makes on any trend, ranking or cause."""
 
 import re
-from collections.abc import Iterator, Mapping
-from itertools import chain, zip_longest
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from dubito.decompose.cues import cues
@@ -37,18 +36,19 @@ def _question(subject: str, verbs: str, rest: str, language: str) -> Question:
     return Question(text=text, kind="implied", statement=statement, negation=negation)
 
 
-def _filled(patterns: list[dict[str, Any]], found: Mapping[str, str], language: str) -> Iterator[Question]:
-    for pattern in patterns:
-        slots = {*re.findall(r"\{(\w+)\}", " ".join(pattern["ask"])), *pattern.get("needs", [])}
-        if slots <= found.keys() and not found.keys() & set(pattern.get("unless", [])):
-            subject, verbs, rest = (contract(piece.format_map(found), language) for piece in pattern["ask"])
-            yield _question(subject, verbs, rest, language)
+def _filled(pattern: Mapping[str, Any], found: Mapping[str, str], language: str) -> Question | None:
+    slots = {*re.findall(r"\{(\w+)\}", " ".join(pattern["ask"])), *pattern.get("needs", [])}
+    if not slots <= found.keys() or found.keys() & set(pattern.get("unless", [])):
+        return None
+    subject, verbs, rest = (contract(piece.format_map(found), language) for piece in pattern["ask"])
+    return _question(subject, verbs, rest, language)
 
 
 def implied_questions(claim: Claim, table: Literal["patterns", "reserve"] = "patterns") -> list[Question]:
-    """The questions that the claim's words call for, each clause's best first."""
+    """The questions that the claim's words call for, in the lexicon's order, which has the most telling first."""
     if claim.language not in LANGUAGES:
         return []
+    found = [cues(part.text, claim.language) for part in parts(claim)[:_MOST_PARTS]]
     patterns = lexicon("implied", claim.language)[table]
-    lists = [_filled(patterns, cues(part.text, claim.language), claim.language) for part in parts(claim)[:_MOST_PARTS]]
-    return list({question.text: question for question in chain(*zip_longest(*lists)) if question}.values())
+    questions = (_filled(pattern, own, claim.language) for pattern in patterns for own in found)
+    return list({question.text: question for question in questions if question}.values())
