@@ -20,7 +20,8 @@ _TRUSTED_LEAD = 0.2
 # A dateline such as "ROME (AP) — ", or a credit in brackets at the end.
 _CREDIT = re.compile(r"^[A-Z ,.]{0,30}\([^)]{1,30}\)|\(\D{1,30}\)\W*$")
 # Reranker logits. It marks a passage down for having other figures than the question, so those get more room.
-_RELEVANT, _RELEVANT_FIGURES, _AS_RELEVANT = -3.0, -5.0, 2.0
+_CLEARLY_RELEVANT, _RELEVANT, _RELEVANT_FIGURES, _AS_RELEVANT = 0.0, -3.0, -5.0, 2.0
+_SHARED_WORDS = 0.5
 
 
 def findings(
@@ -47,8 +48,14 @@ def findings(
         for at, each in enumerate(usable)
         if each.passage in changes or _worth_reading(each, usable[:at])
     ]
-    read = [each for each in read if each.computed or each.relevance > _RELEVANT]
+    read = [each for each in read if _is_on_the_point(each)]
     return read + [each for each in found if not each.usable]
+
+
+def _is_on_the_point(finding: Finding) -> bool:
+    """NLI calls unrelated text a contradiction, so a refutation must be clearly relevant or share half the words."""
+    loose = finding.refute > finding.support and finding.candidate.overlap < _SHARED_WORDS
+    return finding.computed or finding.relevance > (_CLEARLY_RELEVANT if loose else _RELEVANT)
 
 
 def _worth_reading(finding: Finding, better: Sequence[Finding]) -> bool:

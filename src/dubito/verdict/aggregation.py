@@ -11,6 +11,8 @@ from dubito.verdict.reasons import account, look_for
 from dubito.verdict.weights import weigh
 
 _SURE = 0.8
+# A claim of one part and so few characters is true or false, not "mostly".
+_SIMPLE = 80
 _MOSTLY = 0.7
 _UNCHECKED = 0.4
 _WORDS_NAMED = 8
@@ -62,7 +64,8 @@ def _settled(parts: Sequence[Part]) -> bool:
 def _label(parts: Sequence[Part], complete: bool) -> Label:
     central = [part for part in parts if part.central]
     holds, fails, unknown = _mass(parts, "holds"), _mass(parts, "fails"), _mass(central, "open")
-    sure = max(part.question.confidence for part in central if part.state != "open") >= _SURE
+    simple = len(central) == 1 and len(central[0].text) <= _SIMPLE
+    sure = simple or max(part.question.confidence for part in central if part.state != "open") >= _SURE
     if not _mass(central, "holds"):
         return Label.FALSE if sure and fails > unknown else Label.MOSTLY_FALSE
     if not fails:
