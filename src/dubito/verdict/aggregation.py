@@ -34,7 +34,7 @@ def aggregate(claim: Claim, questions: Sequence[Question], models: Models, metho
     if not _settled(counted):
         return _abstain(say("verdict", language, "unanswered"), parts, language)
     left_out, missing = unchecked(claim, parts, models)
-    label = _label(counted, complete=not missing)
+    label = _label(counted, complete=not missing, short=len(claim.text) <= _SIMPLE)
     if label.step > Label.HALF_TRUE.step and left_out > _UNCHECKED:
         return _abstain(say("verdict", language, "uncovered", words=", ".join(missing[:_WORDS_NAMED])), parts, language)
     reason = " ".join([lexicon("verdict", language)["labels"][label], *account(parts, language)])
@@ -51,20 +51,15 @@ def _mass(parts: Sequence[Part], state: str) -> float:
 
 
 def _settled(parts: Sequence[Part]) -> bool:
-    """One failed part is enough to mark a claim down. To pass, more of it must hold than is open.
-
-    A tie will do where the sources discuss the open parts without contesting them.
-    """
+    """One failed part is enough to mark a claim down. To pass, more of it must hold than is open."""
     central = [part for part in parts if part.central]
-    holds, unknown = _mass(central, "holds"), _mass(central, "open")
-    tie = 0 < holds == unknown and all(part.unchallenged for part in central if part.state == "open")
-    return bool(_mass(central, "fails")) or holds > unknown or tie
+    return bool(_mass(central, "fails")) or _mass(central, "holds") > _mass(central, "open")
 
 
-def _label(parts: Sequence[Part], complete: bool) -> Label:
+def _label(parts: Sequence[Part], complete: bool, short: bool) -> Label:
     central = [part for part in parts if part.central]
     holds, fails, unknown = _mass(parts, "holds"), _mass(parts, "fails"), _mass(central, "open")
-    simple = len(central) == 1 and len(central[0].text) <= _SIMPLE
+    simple = short and len(central) == 1
     sure = simple or max(part.question.confidence for part in central if part.state != "open") >= _SURE
     if not _mass(central, "holds"):
         return Label.FALSE if sure and fails > unknown else Label.MOSTLY_FALSE

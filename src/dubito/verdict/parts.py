@@ -39,12 +39,6 @@ class Part:
         return "holds" if (self.question.answer == "yes") == self._wants_yes else "fails"
 
     @property
-    def unchallenged(self) -> bool:
-        """Open, but sources of the right time and place were read on it, and they do not conflict."""
-        evidence = self.question.evidence
-        return self.state == "open" and any(e.score for e in evidence) and all(e.stance == "context" for e in evidence)
-
-    @property
     def text(self) -> str:
         """What the claim needs to be so."""
         return self.question.statement if self._wants_yes else self.question.negation
@@ -71,7 +65,7 @@ def unchecked(claim: Claim, parts: Sequence[Part], models: Models) -> tuple[floa
     "Did rents rise?" answered yes does not make "rents doubled" true. Parts that entail the claim leave nothing out.
     """
     text, language = asserted(claim), claim.language
-    settled = " ".join(part.text for part in parts if part.size and (part.state != "open" or part.unchallenged))
+    settled = " ".join(part.text for part in parts if part.size and part.state != "open")
     seen = set(stems(settled, language))
     content = list(dict.fromkeys(word for word in words(text) if word not in stop_words(language)))
     missing = [word for word in content if stem(word, language) not in seen]
