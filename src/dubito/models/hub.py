@@ -88,6 +88,6 @@ def prepared(name: str, recipe: str, build: Callable[[Path, Path], None]) -> Pat
                 draft.rename(target)
     except OSError as error:
         raise ModelError(
-            f"Cannot prepare {name} in {target.parent} ({error}). Free some space or set DUBITO_CACHE to another folder."
+            f"Cannot prepare {name} in {target.parent} ({error}). Free some space or set DUBITO_CACHE elsewhere."
         ) from error
     return target
