@@ -145,7 +145,7 @@ class Cases:
         rows = sorted(self._rows(query), key=lambda row: row.name)
         return [paragraph for row in rows for paragraph in _PARAGRAPHS.validate_json(row.paragraphs)]
 
-    def _rows(self, query: sa.Executable) -> Sequence[sa.Row[Any]]:
+    def _rows(self, query: sa.Executable) -> Sequence[sa.Row[*tuple[Any, ...]]]:
         if not self._store.exists:
             return []
         with self._store.read() as connection:
