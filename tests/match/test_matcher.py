@@ -34,6 +34,12 @@ def test_ratings_are_lent_to_same_claims_and_hardly_any_others(models, name):
     assert figures["others_lent"] <= 0.05 * figures["others"], figures["mistakes"]
 
 
+@pytest.mark.parametrize(("rating", "label"), [("false", "false"), ("true", None), ("half-true", None)])
+def test_an_added_figure_keeps_only_a_false_rating(desk, rating, label):
+    checker = desk(entry("Rents in Ohio rose in 2021.", rating))
+    assert checker.match("Rents in Ohio rose by 9% in 2021.").verdict.label == label
+
+
 def test_the_difference_is_named_and_located(desk):
     claim = "Exports fell by 4% in 2021."
     result = desk(entry("Exports fell by 18% in 2021.", "true")).match(claim)

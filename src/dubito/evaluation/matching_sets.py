@@ -2,7 +2,9 @@
 
 import csv
 import datetime as dt
+import json
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 from dubito.checker import Checker
@@ -18,6 +20,9 @@ from dubito.training.queries import Query, scratch_checker
 
 DOMAINS = {"id": "in_domain.tsv", "ood": "out_of_domain.tsv"}
 GENRES = ("news", "social")
+# X-Fact has some claims twice, as a quotation and as a headline. For fitting, either row is the right one.
+_TWINS = WRITTEN.with_name("matcher_twins.json")
+_REWRITES = WRITTEN.with_name("matcher_rewrites.jsonl")
 
 
 def _rows(path: Path, quoting: int = csv.QUOTE_MINIMAL) -> list[dict[str, str]]:
@@ -63,6 +68,18 @@ def italian_queries(folder: Path, domain: str, genre: str) -> list[Query]:
     ]
 
 
+def written_queries(folder: Path) -> list[Query]:
+    """Model-written retellings of X-Fact's training claims, each named by its row."""
+    checks = italian_archive(folder, None)
+    rows = [json.loads(line) for line in _REWRITES.read_text(encoding="utf-8").splitlines()]
+    return [
+        Query(ClaimInput(claim=row[genre], date=str(check.review_date)), frozenset([str(check.id)]), check.label)
+        for row in rows
+        for check in [checks[row["row"]]]
+        for genre in GENRES
+    ]
+
+
 def checkthat_archive(folder: Path) -> list[Entry]:
     """CheckThat! 2020's verified claims. They have titles and no ratings."""
     rows = _rows(folder / "verified_claims.docs.tsv")
@@ -96,6 +113,11 @@ def own_queries(path: Path, archive: Archive) -> list[Query]:
     return queries
 
 
+def _with_twins(queries: list[Query]) -> list[Query]:
+    twins = json.loads(_TWINS.read_bytes())
+    return [replace(q, expected=q.expected.union(map(str, twins.get(min(q.expected), [])))) for q in queries]
+
+
 def development_searches(checker: Checker, data: Path | None) -> tuple[list[Search], list[Search]]:
     """What the shipped matcher is fitted on: searches for its ranking, and searches for its gate.
 
@@ -103,8 +125,10 @@ def development_searches(checker: Checker, data: Path | None) -> tuple[list[Sear
     """
     x_fact, checkthat = locate("x-fact-it", data), locate("checkthat2020", data)
     with scratch_checker(italian_archive(x_fact, "id"), checker.settings, checker.models) as scratch:
-        italian = searches(scratch, [query for genre in GENRES for query in italian_queries(x_fact, "id", genre)])
+        published = [query for genre in GENRES for query in italian_queries(x_fact, "id", genre)]
+        italian = searches(scratch, _with_twins([*published, *written_queries(x_fact)]))
     with scratch_checker(checkthat_archive(checkthat), checker.settings, checker.models) as scratch:
         tweets = searches(scratch, checkthat_queries(checkthat, "train")[::4] + checkthat_queries(checkthat, "dev"))
+    # Near misses are few among the searches and cost most when lent to, so each counts twice.
     written = list(pair_searches(checker, read_pairs(WRITTEN)))
-    return italian + tweets, [*italian, *(search.without_check() for search in italian), *written]
+    return italian + tweets, [*italian, *(search.without_check() for search in italian), *written, *written]

@@ -81,6 +81,7 @@ class Matcher:
                     "lead": 0
                     if place
                     else min(candidate.logit - max([_BYSTANDER, *(c.logit for c in ranked[1:2])]), 4),
+                    "rank": candidate.logit,
                     "behind_best": ranked[0].logit - candidate.logit,
                 }
                 judged.append(

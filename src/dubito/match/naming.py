@@ -1,6 +1,7 @@
 """Where two claims part in whom and where they are about, or in who says them."""
 
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from functools import cache
 
 from dubito.lexicon import LANGUAGES, lexicon
@@ -28,14 +29,21 @@ def _mentions(text: Wording, name: Name) -> bool:
     others = [words(other.text) for other in text.names]
     if name.place:
         # Virginia is not mentioned by West Virginia.
-        return f" {' '.join(mine)} " in f" {' '.join(theirs)} " and not any(set(mine) < set(other) for other in others)
+        larger = any(set(mine) < set(words(other.text)) for other in text.names if other.place)
+        return f" {' '.join(mine)} " in f" {' '.join(theirs)} " and not larger
     # A surname is enough, but not one with another first name.
     namesakes = [other for other in others if other[-1:] == mine[-1:]]
     if len(mine) == 2 and namesakes and all(len(other) == 2 and other[0][:2] != mine[0][:2] for other in namesakes):
         return False
     if any(alike(word, other) for word in mine[-1:] for other in [*theirs, *map(_initials, others)]):
         return True
+    if any(_misspelt(word, other) for word in mine[-1:] for other in theirs):
+        return True
     return mine[:1] in others or [_initials(mine)] in others
+
+
+def _misspelt(one: str, other: str) -> bool:
+    return min(len(one), len(other)) >= 7 and SequenceMatcher(None, one, other).ratio() >= 0.85
 
 
 def _initials(name: list[str]) -> str:
@@ -56,17 +64,20 @@ def _replaces(name: Name, here: Wording, other: Name, there: Wording) -> bool:
     return len(there.text) <= _ONE_STATEMENT or bool(_neighbours(here, name) & _neighbours(there, other))
 
 
-def named(here: Wording, there: Wording) -> Iterator[Difference]:
-    """Another person, body or place; or a place that only one of the two is about."""
+def named(here: Wording, core: Wording, there: Wording) -> Iterator[Difference]:
+    """Another person, body or place; or a place that only one of the two is about.
+
+    `core` is the sentence that holds the claim. In the comment around it, only places count.
+    """
     added = [name for name in here.names if not _mentions(there, name)]
     dropped = [name for name in there.names if not _mentions(here, name)]
     home = _home(there.language)
     for name in added:
         rival = next((other for other in dropped if _replaces(name, here, other, there)), None)
-        if rival or (name.place and name.key not in home):
+        if (rival and (name.place or name.text in core.text)) or (name.place and name.key not in home):
             yield difference("place" if name.place else "name", here, name.text, there, rival.text if rival else "")
     if len(dropped) == len(there.names) and not added and len(there.text) <= _ONE_STATEMENT:
-        for name in [name for name in dropped if name.place and name.key not in home][:1]:
+        for name in [name for name in dropped if name.place and name.key not in home and name.text[0].isupper()][:1]:
             yield difference("place", here, "", there, name.text)
 
 

@@ -1,11 +1,11 @@
 """Whether an earlier check is of the same claim, the opposite one, or only a related one."""
 
-import math
 from dataclasses import dataclass, field
 
 from dubito.match import figures, naming, phrasing
 from dubito.match.cues import classes
 from dubito.match.differences import difference
+from dubito.match.gate import ONE_STATEMENT, Inference, Pairing, gate_features
 from dubito.match.similarity import coverage
 from dubito.match.wording import Wording
 from dubito.models import Models
@@ -14,7 +14,7 @@ from dubito.models.protocols import CONTRADICTION, ENTAILMENT
 from dubito.records import Difference, Label, Relation
 
 _SHORT_POST = 400
-_ONE_STATEMENT = 140
+_NOT_ENTAILED = 0.15
 _CONTRARY_KINDS = {"direction", "comparison", "roles", "wording", "quantifier"}
 
 
@@ -28,20 +28,6 @@ class Judgement:
     features: Features | None = None
 
 
-@dataclass(frozen=True)
-class _Inference:
-    """Entailment from the checked claim to the new one and back, and contradiction either way."""
-
-    forward: float
-    backward: float
-    clash: float
-    mutual_clash: float
-
-
-def _logit(chance: float) -> float:
-    return math.log((chance + 0.003) / (1.003 - chance))
-
-
 class Judge:
     """Compares two claims. A named difference rules out `same`; short of one, the gate weighs the evidence."""
 
@@ -51,17 +37,17 @@ class Judge:
     def __call__(self, claim: Wording, checked: Wording, label: Label | None, likeness: Features) -> Judgement:
         """`likeness` holds the ranking's scores for this pair."""
         core, their_core = self._core(claim, checked), self._core(checked, claim)
-        if plain := plain_differences(claim if len(claim.text) <= _SHORT_POST else core, checked):
+        if plain := plain_differences(_post(claim, core), checked, core):
             return Judgement(differences=plain)
         if disputed := list(phrasing.debunking(claim, checked)):
             return Judgement(differences=disputed)
         flipped = claim.denied != checked.denied
-        direct = self._sameness(claim, core, checked, their_core, label if not flipped else None, likeness)
+        direct = self._sameness(Pairing(claim, core, checked, their_core), label if not flipped else None, likeness)
         if direct.confidence >= 0.5:
             return self._denial(claim, checked, direct) if flipped else direct
         if bool(core.says("negation")) != bool(their_core.says("negation")):
             mine, theirs = core.affirmed(), checked.affirmed()
-            affirmed = self._sameness(mine, mine, theirs, their_core.affirmed(), None, likeness)
+            affirmed = self._sameness(Pairing(mine, mine, theirs, their_core.affirmed()), None, likeness)
             # "All did not" and "some did not" leave room between them and the checked claim.
             scoped = classes("quantifier", core.text, core.language).keys() - {"none"} and not _opens_negated(core)
             if affirmed.confidence >= 0.5 and not scoped and self._infer(core, checked).mutual_clash >= 0.5:
@@ -77,63 +63,23 @@ class Judge:
             vector @ target + coverage(other.stems[:60], part.stems)
             for vector, part in zip(vectors, text.sentences, strict=True)
         ]
+        # "Something different!" can be near a headline, but a cry of two words is seldom the claim.
+        scores = [score - (len(part.stems) < 3) / 2 for score, part in zip(scores, text.sentences, strict=True)]
         return text.sentences[scores.index(max(scores))]
 
-    def _infer(self, claim: Wording, checked: Wording) -> _Inference:
+    def _infer(self, claim: Wording, checked: Wording) -> Inference:
         forward, backward = self._models.entailer.entail([(checked.text, claim.text), (claim.text, checked.text)])
         clashes = float(forward[CONTRADICTION]), float(backward[CONTRADICTION])
-        return _Inference(float(forward[ENTAILMENT]), float(backward[ENTAILMENT]), clashes[0], min(clashes))
+        return Inference(float(forward[ENTAILMENT]), float(backward[ENTAILMENT]), clashes[0], min(clashes))
 
-    def _sameness(
-        self,
-        claim: Wording,
-        core: Wording,
-        checked: Wording,
-        their_core: Wording,
-        label: Label | None,
-        likeness: Features,
-    ) -> Judgement:
-        inferred = self._infer(core, checked)
-        # Two short statements that differ at all differ on purpose. A retelling of a long quotation is looser.
-        tight = len(checked.text) <= _ONE_STATEMENT and len(core.text) <= _ONE_STATEMENT
-        framed = coverage(their_core.stems, core.stems) >= 0.6
-        found = list(phrasing.roles(core, their_core))
-        if min(inferred.forward, inferred.backward) < 0.9:
-            found += phrasing.contrast("quantifier", core, their_core)
-            found += phrasing.contrast("direction", core, their_core)
-            if framed or len(claim.text) + len(checked.text) <= _ONE_STATEMENT:
-                found += phrasing.contrast("modality", core, their_core, one_sided=True)
-        if inferred.forward < 0.5:
-            found += phrasing.contrast("comparison", core, their_core)
-            if framed and not found and inferred.backward < 0.5:
-                found += phrasing.substitutions(core, their_core)
-        if label is not Label.TRUE and inferred.backward < 0.5:
-            found += _dropped(claim, checked)
-        if label not in (Label.FALSE, Label.PANTS_ON_FIRE) and inferred.forward < 0.5:
-            found += _added(core, checked)
-        negated = bool(core.says("negation")) != bool(their_core.says("negation"))
-        if found or inferred.mutual_clash >= 0.9 or (negated and inferred.clash >= 0.5):
+    def _sameness(self, pair: Pairing, label: Label | None, likeness: Features) -> Judgement:
+        inferred = self._infer(pair.core, pair.checked)
+        found = [*_reworded(pair, inferred), *_uneven(pair, inferred, label)]
+        negated = bool(pair.core.says("negation")) != bool(pair.their_core.says("negation"))
+        unrelated = pair.plain and max(inferred.forward, inferred.backward) < _NOT_ENTAILED
+        if found or unrelated or inferred.mutual_clash >= 0.9 or (negated and inferred.clash >= 0.5):
             return Judgement(differences=found)
-        forward, backward = _logit(inferred.forward), _logit(inferred.backward)
-        bare = tight and len(claim.sentences) == 1
-        foreign = claim.language != checked.language
-        features = {
-            **likeness,
-            "forward": forward,
-            "backward": backward,
-            "both_ways": min(forward, backward),
-            "clash": _logit(inferred.clash),
-            "foreign": foreign,
-            "tight": tight,
-            "tight_forward": tight * forward,
-            "tight_backward": tight * backward,
-            "framed": tight * framed,
-            "bare": bare,
-            "bare_forward": bare * forward,
-            "bare_backward": bare * backward,
-            "lead": likeness["lead"] * (not bare),
-            "words_covered": 0.0 if foreign else coverage(core.stems, checked.stems),
-        }
+        features = gate_features(pair, inferred, likeness)
         return Judgement("same", sigmoid(self._gate(features)), features=features)
 
     @staticmethod
@@ -161,10 +107,41 @@ class Judge:
         return Judgement("opposite", clash, direct.differences) if same_subject and clash >= 0.5 else direct
 
 
-def plain_differences(claim: Wording, checked: Wording) -> list[Difference]:
+def plain_differences(claim: Wording, checked: Wording, core: Wording | None = None) -> list[Difference]:
     """The differences that need no model."""
-    finders = (figures.numbers, figures.times, naming.named, naming.speakers)
-    return list(dict.fromkeys(found for finder in finders for found in finder(claim, checked)))
+    found = [*figures.numbers(claim, checked), *figures.times(claim, checked)]
+    return list(dict.fromkeys([*found, *naming.named(claim, core or claim, checked), *naming.speakers(claim, checked)]))
+
+
+def _reworded(pair: Pairing, inferred: Inference) -> list[Difference]:
+    """Small words that change the point. Each counts only where entailment leaves room for it."""
+    core, theirs = pair.core, pair.their_core
+    found = list(phrasing.roles(core, theirs))
+    if min(inferred.forward, inferred.backward) < 0.9:
+        found += phrasing.contrast("quantifier", core, theirs)
+        found += phrasing.contrast("direction", core, theirs)
+        if (pair.tight and pair.framed) or len(pair.claim.text) + len(pair.checked.text) <= ONE_STATEMENT:
+            found += phrasing.contrast("modality", core, theirs, one_sided=True)
+    if inferred.forward < 0.5:
+        found += phrasing.contrast("comparison", core, theirs)
+        if pair.tight and pair.framed and not found and (inferred.backward < 0.5 or pair.plain):
+            found += phrasing.substitutions(core, theirs)
+    return found
+
+
+def _uneven(pair: Pairing, inferred: Inference, label: Label | None) -> list[Difference]:
+    """Points that only one of the two makes. Less of a true claim is true, and more than a false claim is false."""
+    found = _dropped(pair.claim, pair.checked) if label is not Label.TRUE and inferred.backward < 0.5 else []
+    if label in (Label.FALSE, Label.PANTS_ON_FIRE):
+        return [*found, *(figures.added_numbers(pair.core, pair.checked) if inferred.backward < 0.5 else ())]
+    if inferred.forward < 0.5:
+        found += _added(pair.core, pair.checked)
+    return [*found, *figures.added_numbers(_post(pair.claim, pair.core), pair.checked)]
+
+
+def _post(claim: Wording, core: Wording) -> Wording:
+    """All of a short post bears on its claim. Of a long one, only the sentence that holds it does."""
+    return claim if len(claim.text) <= _SHORT_POST else core
 
 
 def _opens_negated(text: Wording) -> bool:
@@ -192,11 +169,11 @@ def _measure(text: Wording) -> str | None:
 
 def _dropped(claim: Wording, checked: Wording) -> list[Difference]:
     """What the claim leaves out that a rating short of true may have been about."""
-    short = len(checked.text) <= _ONE_STATEMENT
+    short = len(checked.text) <= ONE_STATEMENT
     if short and (measure := _measure(checked)) and not (claim.quantities if _figure(checked) else _measure(claim)):
         return [difference("part", claim, "", checked, measure)]
     # In a long quotation, a clause without a figure is mostly rhetoric.
-    missing = [point for point in phrasing.unsaid(checked, claim) if short or _figure(point)]
+    missing = [p for p in phrasing.unsaid(checked, claim) if (short or _figure(p)) and not figures.retold(p, claim)]
     return [difference("part", claim, "", checked, point.text, "part") for point in missing[:1]]
 
 

@@ -23,7 +23,9 @@ def staleness(claim: Wording, checked: Wording, checked_on: dt.date | None, limi
     """Why the check is too far in time from the claim, if it is. A claim without a date is made today."""
     if any(not period.relative for period in claim.periods) or not (time_bound(claim) or time_bound(checked)):
         return None
-    about = [period.last for period in checked.periods if period.last and not period.relative]
+    # "In 1995 it was 60%, today it is 45%" is about today.
+    dated = [] if checked.says("now") else checked.periods
+    about = [period.last for period in dated if period.last and not period.relative]
     then = min(filter(None, [max(about, default=None), checked_on]), default=None)
     if then is None:
         return None

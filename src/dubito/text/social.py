@@ -18,7 +18,7 @@ _JOINT = regex.compile(
 _STRETCHED = regex.compile(r"(?<!\p{L})\p{Latin}+")
 _RUN = regex.compile(r"(\p{L})\1{2,}", regex.I)
 _NOT_STRETCHED = regex.compile(r"[IVXLC]+|(\p{L})\1\1|\p{Lu}{3,4}")
-_MARKS = regex.compile(r"[!?]{2,}")
+_MARKS = regex.compile(r"[!?]{2,}(?:1{1,4}!+)?")
 _GAP = regex.compile(r" (?=[,;:!?.](?: |$))")
 
 
