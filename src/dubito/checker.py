@@ -30,6 +30,7 @@ from dubito.records import (
     Verdict,
     explain,
 )
+from dubito.records.evidence import GIVEN
 from dubito.settings import Settings, load_settings
 from dubito.store import Store
 from dubito.text.dates import parse_date
@@ -244,7 +245,7 @@ class Checker:
 
     @staticmethod
     def _paragraphs(given: ClaimInput) -> list[Paragraph]:
-        return [Paragraph(source="input", paragraph=place, text=text) for place, text in enumerate(given.evidence)]
+        return [Paragraph(source=GIVEN, paragraph=place, text=text) for place, text in enumerate(given.evidence)]
 
     def _gather(
         self, claim: Claim, questions: Sequence[Question], own: Sequence[Paragraph], warn: Warn

@@ -110,5 +110,5 @@ def test_an_address_with_no_cluster(address, remedy):
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(InputError, match=r"dubito\[ray\]"):
+    with pytest.raises(InputError, match=r"pip install .*\[ray\]"):
         list(batch.run(Checker, "triage", [], ray="127.0.0.1:1"))

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dubito.decompose import from_texts
+from dubito.decompose.details import detail_questions
 from dubito.decompose.guard import Source, stands_alone, well_formed
 from dubito.decompose.implied import implied_questions
 from dubito.decompose.literal import literal_questions
@@ -54,6 +55,33 @@ def test_an_aside_about_a_name_is_asked_apart():
         "Does Walmart fund the Vale Foundation?",
         "Did the Vale Foundation pay a preacher to lobby senators?",
     ]
+
+
+def test_a_quotation_is_one_question_and_comment_is_none():
+    claim = Claim(text='Ada Vale said, "We will win. Nothing can stop us." This is a moral outrage.')
+    assert texts(literal_questions(claim)) == ["Did Ada Vale say “We will win. Nothing can stop us”?"]
+
+
+def test_a_plural_noun_is_not_taken_for_the_verb():
+    assert texts(literal_questions(Claim(text="Bus journeys in Ohio rose by 4%."))) == [
+        "Did bus journeys in Ohio rise by 4%?"
+    ]
+
+
+def test_he_is_the_one_person_named():
+    claim = Claim(text="The banks refuse to lend to Tom Reed. He borrows from oligarchs.")
+    assert texts(literal_questions(claim))[1] == "Does Tom Reed borrow from oligarchs?"
+
+
+def test_subordinate_clauses_give_details_unless_they_are_supposed():
+    stated = "Ohio built a tram line that carries 900 people daily, while Utah closed its railway."
+    assert texts(detail_questions(Claim(text=stated))) == [
+        "Did Utah close its railway?",
+        "Does the tram line carry 900 people daily?",
+    ]
+    assert not detail_questions(
+        Claim(text="If Ohio builds a tram line that carries 900 people daily, taxes will rise.")
+    )
 
 
 def test_an_effect_is_asked_apart_from_its_cause():
@@ -165,7 +193,9 @@ def test_own_questions_are_kept_as_typed():
             from_texts(claim, [text])
 
 
-WORDS = 'I we Ohio taxes rose and , . " because not if il ha è e non 5% {x} \\1 ( ) ? under last year #tag'.split()
+WORDS = (
+    'I we Ohio taxes rose and , . " because not if il ha è e non 5% {x} \\1 -- pre- ( ) ? under last year #tag'.split()
+)
 
 
 @given(

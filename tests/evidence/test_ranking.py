@@ -29,6 +29,16 @@ def test_the_refutation_outranks_the_rumour_wherever_it_stands(models):
     assert TEXTS[0] not in [quote.text for quote in forwards]
 
 
+def test_the_deciding_paragraph_leads_and_other_documents_stay_out(models):
+    texts = {"report.md": ["# Annual report", "The council closed the library in May."], "trees.md": TEXTS[:1]}
+    paragraphs = [
+        Paragraph(source=name, paragraph=at, text=text) for name in texts for at, text in enumerate(texts[name])
+    ]
+    questions = weigh(CLAIM, from_texts(CLAIM, ["Did the council close the library?"]), models)
+    _, ranked = Reader(models, EvidenceSettings()).read(CLAIM, questions, paragraphs)
+    assert [(quote.source, quote.paragraph, quote.stance) for quote in ranked] == [("report.md", 1, "supports")]
+
+
 def test_the_results_stance_is_towards_the_claim(models):
     (question,), ranked = read(models, TEXTS, Claim(text="The council did not close the library."))
     assert (question.evidence[0].stance, ranked[0].stance) == ("refutes", "supports")

@@ -27,6 +27,8 @@ def well_formed(text: str, language: str) -> bool:
     said = words(text)
     if not text.endswith("?") or "?" in text[:-1] or not 3 <= len(said) <= _LONGEST or is_open(text, language):
         return False
+    if text.count('"') % 2 or text.count("(") != text.count(")"):
+        return False
     content = keys(text, language)
     triples = list(zip(content, content[1:], content[2:], strict=False))
     if len(set(triples)) < len(triples) or any(one == other for one, other in pairwise(said)):

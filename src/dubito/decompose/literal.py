@@ -12,6 +12,7 @@ from dubito.records import Claim, Kind, Question, Span
 from dubito.text.statements import negate, to_question, to_statement
 
 _WORD = re.compile(r"[$€£]?\w+(?:[.,'’-]\w+)*%?")
+_SPEECH = re.compile(r"\b(say|said|write|wrote|tweet|tweeted)[,:] ([A-Z].+)\?$")
 
 
 def is_open(text: str, language: str) -> bool:
@@ -26,7 +27,7 @@ def ask_part(part: Part, language: str) -> Question:
     else:
         statement = f"{part.text[0].upper()}{part.text[1:].removesuffix('.')}."
         text, negation = to_question(part.text, language), negate(part.text, language)
-    text = text[0].upper() + text[1:]
+    text = _SPEECH.sub(r"\1 “\2”?", text[0].upper() + text[1:])
     return Question(text=text, kind="literal", statement=statement, negation=negation, span=part.span)
 
 

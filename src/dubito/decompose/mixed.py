@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
+from dubito.decompose.details import detail_questions
 from dubito.decompose.guard import Source, is_pointed, stands_alone, well_formed
 from dubito.decompose.implied import implied_questions
 from dubito.decompose.literal import from_text
 from dubito.decompose.overlap import keys, share_within
+from dubito.decompose.parts import parts
 from dubito.decompose.prompts import prompt, read_list, write_list
 from dubito.decompose.references import known_text, resolve
 from dubito.decompose.rules import FOLLOW_UPS, filled_up
@@ -15,10 +17,12 @@ from dubito.lexicon import lexicon
 from dubito.models.generator import Generator
 from dubito.models.protocols import Embedder
 from dubito.records import Claim, Question
+from dubito.text.quantities import quantities
 
 _BRANCHES = 6
 _ROUNDS = 4
-_PARAPHRASE = 0.86
+_IN_PLACE = 0.8
+_PARAPHRASE = 0.83
 
 
 def admitted(claim: Claim, texts: Iterable[str], context: Sequence[str] = ()) -> list[Question]:
@@ -29,7 +33,14 @@ def admitted(claim: Claim, texts: Iterable[str], context: Sequence[str] = ()) ->
         from_text(claim, text)
         for text in resolved
         if well_formed(text, "en") and stands_alone(text) and is_pointed(text, claim) and not source.invented(text)
+        if _keeps_figures_in_place(text, claim, context)
     ]
+
+
+def _keeps_figures_in_place(text: str, claim: Claim, context: Sequence[str]) -> bool:
+    """A figure moved to another subject is as wrong as an invented one: "Did the speaker earn $12.75?"."""
+    sources = [*(part.text for part in parts(claim)), *context]
+    return not quantities(text, "en") or any(share_within(text, source) >= _IN_PLACE for source in sources)
 
 
 class MixedDecomposer:
@@ -71,8 +82,9 @@ class MixedDecomposer:
         patterns = implied_questions(claim)
         # A question that keeps close to the claim's matter is the likeliest to be one worth asking.
         ranked = sorted(written, key=lambda question: abs(share_within(question.text, claim.text) - 0.55))
-        others = zip_longest(patterns, self._varied(ranked, [*core, *patterns[:2]]))
-        return choose(claim, core, [*filter(None, chain(*others))])
+        details = detail_questions(claim)
+        others = zip_longest(patterns, self._varied(ranked, [*core, *details, *patterns[:2]]))
+        return choose(claim, core, [*details, *filter(None, chain(*others))])
 
     def decompose(self, claim: Claim, context: Sequence[str] = ()) -> list[Question]:
         """The claim's questions."""

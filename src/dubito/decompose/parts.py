@@ -12,6 +12,8 @@ from dubito.records import Claim, Span
 from dubito.text import social
 from dubito.text.grammar.english_subjects import FINITE
 from dubito.text.grammar.english_words import AUXILIARIES, among, forms, is_number, split
+from dubito.text.names import names
+from dubito.text.quantities import quantities
 from dubito.text.sentences import sentences
 from dubito.text.statements import carry_over, subject_of
 
@@ -21,7 +23,9 @@ _SINGLE_QUOTES = re.compile(r"(?<!\w)['‘](?=\D)([^'‘’]{1,80})['’](?!\w)"
 _GLOSSED = re.compile(r"(?i:\b(?:he|she|they|it|we)) [(\[]([^()\[\]]{2,60})[)\]]")
 _EDGES = ' \t\n"“”«»,;:.!-—–'
 _LONGEST_SENTENCE = 600
+_LONGEST_QUOTATION = 250
 _MOST_SENTENCES = 60
+_COMMENT_WORDS = 3
 _DASHES = ("--", "—", "–")
 
 
@@ -87,6 +91,8 @@ def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, st
         if subject is None or _pattern(language, "dependent").search(left) or len(keys(right, language)) < 2:
             continue
         inherits = carry_over(left, right, language)
+        if inherits and _is_comment(left, language) and start > sentence.start:
+            inherits = subject_of(tidy(text[sentence.start : start], language), language) or inherits
         if inherits or _is_clause(right, joint[0].strip(), language):
             yield Span(start=start, end=joint.start()), shared
             start, shared = joint.end(), inherits or ""
@@ -94,10 +100,11 @@ def _pieces(text: str, sentence: Span, language: str) -> Iterator[tuple[Span, st
 
 
 def _sentences(claim: Claim) -> list[Span]:
-    """The first sentences. One that only goes on from the last ("Because he did.") is joined to it."""
+    """The first sentences. One that goes on from the last ("Because he did.") or with its quotation is joined to it."""
     found: list[Span] = []
     for span in sentences(claim.text, claim.language)[:_MOST_SENTENCES]:
-        if found and _pattern(claim.language, "sequel").match(claim.text[span.start : span.end].lstrip(_EDGES)):
+        sequel = _pattern(claim.language, "sequel").match(claim.text[span.start : span.end].lstrip(_EDGES))
+        if found and (sequel or (_still_quoted(claim, span) and span.end - found[-1].start <= _LONGEST_QUOTATION)):
             span = Span(start=found.pop().start, end=span.end)
         found.append(span)
     return found
@@ -137,8 +144,12 @@ def parts(claim: Claim) -> Sequence[Part]:
         pieces = _pieces(claim.text, sentence, language) if divisible else [(sentence, "")]
         for span, shared in pieces:
             text = f"{shared} {tidy(claim.text[span.start : span.end], language)}".strip()
+            if found and _is_comment(text, language):
+                continue
             quoted = subjects and _still_quoted(claim, span)
-            text = resolve(f"{subjects[-1]} said {text}" if quoted else text, claim, subjects)
+            text = resolve(
+                f"{subjects[-1]} said: {text}" if quoted else text, claim, subjects, claim.text[: span.start]
+            )
             subjects += filter(None, [subject_of(text, language)])
             if effect := _effect(text, language):
                 found.append(Part(effect, _trimmed(claim.text, _before_cause(claim, span))))
@@ -152,6 +163,13 @@ def parts(claim: Claim) -> Sequence[Part]:
         or found[:1]
         or [Part(claim.text.strip(), Span(start=0, end=len(claim.text)))]
     )
+
+
+def _is_comment(text: str, language: str) -> bool:
+    """Such as "This is a moral outrage": a few words with no figure and no name."""
+    if language not in LANGUAGES or not _pattern(language, "comment").match(text):
+        return False
+    return len(keys(text, language)) <= _COMMENT_WORDS and not quantities(text, language) and not names(text, language)
 
 
 def _may_assert(word: str) -> bool:

@@ -9,7 +9,10 @@ from dubito.records import Claim
 from dubito.text import social
 from dubito.text.dates import periods
 from dubito.text.grammar.english_words import among, forms, inflect, is_plural, split
+from dubito.text.names import names
 from dubito.text.words import word_set, words
+
+_REMEMBERED = 400
 
 
 def speaker_of(claim: Claim) -> str | None:
@@ -76,32 +79,34 @@ def contract(text: str, language: str) -> str:
     return text
 
 
-def _pronoun(text: str, subjects: Sequence[str]) -> str:
-    """An opening pronoun stands for an earlier subject that it agrees with."""
+def _pronoun(text: str, subjects: Sequence[str], before: str) -> str:
+    """An opening pronoun stands for an earlier subject that it agrees with, or else for the one person named."""
     pronoun, *rest = split(text) or [""]
     known = [
         subject for subject in subjects if not among(subject, "pronouns", "determiners") and len(subject.split()) <= 8
     ]
     last = known[-1] if known and known[-1] == subjects[-1] else ""
     people = [subject for subject in known if subject.split()[-1].istitle()]
+    named = {name.text for name in names(before, "en") if not name.place and name.text.istitle()}
+    person = people[-1] if people else named.pop() if len(named) == 1 else ""
     plural = bool(last) and is_plural(last.split()[-1])
     empty = re.match(r"(?:\w+ ){0,3}(?:that|to)\b|(?:\w+ )?(?:cost|take)", " ".join(rest))  # "It is true that"
     meant = {
-        **dict.fromkeys(("he", "she"), people[-1] if people else ""),
+        **dict.fromkeys(("he", "she"), person),
         "they": last if plural else "",
         "it": "" if plural or empty or last in people or "," in last else last,
     }.get(pronoun.lower())
     return " ".join([meant, *rest]) if meant else text
 
 
-def resolve(text: str, claim: Claim, subjects: Sequence[str] = ()) -> str:
-    """The text with what is known filled in. `subjects` are those of the clauses before."""
+def resolve(text: str, claim: Claim, subjects: Sequence[str] = (), before: str = "") -> str:
+    """The text with what is known filled in. `subjects` are those of the words `before` it."""
     if claim.language not in LANGUAGES:
         return text
     speaker = speaker_of(claim)
     if claim.language == "en":
         about_self = re.match(r"Says (?:that )?s?he\b", claim.text)
-        text = _pronoun(text, [speaker, *subjects] if speaker and about_self else subjects)
+        text = _pronoun(text, [speaker, *subjects] if speaker and about_self else subjects, before[-_REMEMBERED:])
     if speaker:
         text = _first_person(text, speaker, claim.language)
     return _dated(text, claim.date, claim.language) if claim.date else text

@@ -98,7 +98,11 @@ def answer(
 def _shown(findings: Sequence[Finding], lean: Leaning | None) -> list[Finding]:
     """The deciding passage first, then its rival, each paragraph once."""
     first = [each for each in (lean.best, lean.rival) if each] if lean else []
-    rest = [each for each in findings if each.usable or each.candidate.cosine > _WORTH_A_NOTE]
+    rest = [
+        each
+        for each in findings
+        if each.usable or max(each.candidate.cosine, 1.5 * each.candidate.overlap) > _WORTH_A_NOTE
+    ]
     shown: dict[object, Finding] = {}
     for finding in first + sorted(rest, key=lambda each: (not each.computed, not each.usable)):
         shown.setdefault(finding.passage.paragraph, finding)

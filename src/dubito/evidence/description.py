@@ -1,6 +1,7 @@
 """What the ranking knows of a passage before NLI. Where it stands in its document is no part of that."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,14 +10,17 @@ import numpy as np
 from dubito.evidence.cues import cues
 from dubito.evidence.hearsay import voice
 from dubito.evidence.passages import Passage
-from dubito.evidence.search import Candidate, search
+from dubito.evidence.search import Candidate, relevance, search
 from dubito.models import Models
 from dubito.models.linear import Features
 from dubito.models.protocols import Floats
 from dubito.records import Claim
+from dubito.records.evidence import GIVEN
 
 _DESCRIBED, _THEME = 300, 10
 _OFF_TOPIC = 0.15
+_PROBED, _RELEVANT = 10, -2.0
+_HEADING = re.compile(r"#{1,6} [^\n.]*")
 _CUES = ("negations", "assessing", "finding", "asking", "saying", "channels", "rumour", "first_person")
 
 
@@ -41,7 +45,8 @@ def describe(claim: Claim, pool: Sequence[Passage], models: Models) -> list[Desc
     The deciding sentence often shares no word with the claim, but does share the theme of the passages nearest it.
     """
     found = search(claim.text, claim.language, pool, models)
-    topical = {each.passage.paragraph.source for each in found if each.cosine > _OFF_TOPIC or each.overlap}
+    found = [each for each in found if not _HEADING.fullmatch(each.passage.paragraph.text)]
+    topical = _topical(claim, found, models)
     found = [each for each in found if each.passage.paragraph.source in topical][:_DESCRIBED]
     if not found:
         return []
@@ -61,6 +66,17 @@ def describe(claim: Claim, pool: Sequence[Passage], models: Models) -> list[Desc
         Described(each, {**_features(each, claim), **{k: float(v[at]) for k, v in among.items()}}, vectors[at], centre)
         for at, each in enumerate(found)
     ]
+
+
+def _topical(claim: Claim, found: Sequence[Candidate], models: Models) -> set[str]:
+    """What came with the claim need only touch on it. Any other source must have a passage that is relevant."""
+    near = [each for each in found if each.cosine > _OFF_TOPIC or each.overlap]
+    given = {GIVEN} & {each.passage.paragraph.source for each in near}
+    others = [each for each in near if each.passage.paragraph.source != GIVEN][:_PROBED]
+    logits = relevance(claim.text, others, models)
+    return given | {
+        each.passage.paragraph.source for each, logit in zip(others, logits, strict=True) if logit > _RELEVANT
+    }
 
 
 def likeness(vectors: Floats) -> Floats:

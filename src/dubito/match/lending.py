@@ -7,6 +7,7 @@ from dubito.lexicon import say
 from dubito.match.staleness import time_bound
 from dubito.match.wording import Wording
 from dubito.records import Claim, Label, Match, Verdict
+from dubito.records.matches import WORTH_SHOWING
 
 _FALSE = (Label.FALSE, Label.PANTS_ON_FIRE)
 
@@ -63,6 +64,11 @@ def lend(claim: Claim, matches: Sequence[Match]) -> Verdict:
     return Verdict(label=_implied(lender), basis="archive", confidence=lender.confidence, reason=reason)
 
 
+def _near_miss(match: Match) -> bool:
+    """Whether its differences are worth telling. Between unrelated claims, everything differs."""
+    return bool(match.differences) and match.score >= WORTH_SHOWING
+
+
 def _why_not(matches: Sequence[Match], language: str) -> str:
     if not matches:
         return say("match", language, "nothing")
@@ -70,7 +76,7 @@ def _why_not(matches: Sequence[Match], language: str) -> str:
     if best.relation != "related":
         key = "withheld" if best.caveat else "opposite"
         return say("match", language, key, check=_cite(best, language), caveat=best.caveat)
-    if best.differences:
+    if _near_miss(best):
         return say("match", language, "differs", differences="; ".join(found.text for found in best.differences[:3]))
     return say("match", language, "unsure")
 
@@ -79,6 +85,6 @@ def after_evidence(abstention: Verdict, matches: Sequence[Match], from_evidence:
     """The last word when the archive lent nothing. Evidence does not overrule fact-checkers who disagree."""
     if disagreeing(matches):
         return abstention
-    if matches and (matches[0].relation != "related" or (matches[0].differences and from_evidence.label is None)):
+    if matches and (matches[0].relation != "related" or (_near_miss(matches[0]) and from_evidence.label is None)):
         return from_evidence.model_copy(update={"reason": f"{from_evidence.reason} {abstention.reason}"})
     return from_evidence

@@ -9,6 +9,8 @@ from pydantic import Field
 from dubito.records.base import Record, Span
 
 Stance = Literal["supports", "refutes", "context"]
+GIVEN = "input"
+"""The source of the paragraphs that came with a claim."""
 
 
 class Paragraph(Record):

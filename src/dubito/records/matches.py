@@ -9,7 +9,7 @@ from dubito.records.base import Label, Record, Span
 
 Relation = Literal["same", "opposite", "related"]
 
-WORTH_SHOWING = 0.15
+WORTH_SHOWING = 0.2
 """A match with a lower score is listed in the JSON, and kept out of a reader's way."""
 
 

@@ -4,7 +4,18 @@ from itertools import pairwise, takewhile
 
 from dubito.text.grammar.english_clauses import Clause, joins_verbs, parse_statement
 from dubito.text.grammar.english_subjects import find_verb, verbness
-from dubito.text.grammar.english_words import AUXILIARIES, among, forms, is_adverb, is_number, is_plural, lemma, split
+from dubito.text.grammar.english_words import (
+    AUXILIARIES,
+    among,
+    can_be,
+    forms,
+    is_adverb,
+    is_number,
+    is_plural,
+    lemma,
+    needs_more,
+    split,
+)
 
 _BASE, _TENSED = frozenset({"VB"}), frozenset({"VBD", "VBZ"})
 
@@ -37,14 +48,27 @@ def is_sound(clause: Clause) -> bool:
         return any(map(is_number, phrase)) or phrase[0].endswith("ing") or phrase[-1] in ("data", "media")
     if among(clause.auxiliary, "do") and clause.predicate[clause.verb] == "be":
         return False
+    if clause.auxiliary in ("are", "were") and clause.predicate[0] in ("a", "an") and len(clause.predicate) == 2:
+        return False
+    if among(clause.auxiliary, "have") and clause.predicate[1:2] == ("by",) and clause.predicate[0] != "been":
+        return any(map(is_number, clause.predicate[2:3]))  # "Has it [been] signed by", but "has it risen by 5%"
     if among(clause.auxiliary, "do", "modals"):
         return find_verb([*clause.subject, *clause.predicate], _BASE, sure=True) is not None
     return not (among(clause.auxiliary, "be") and clause.predicate[0] == "of")
 
 
+def _opens_relative(word: str, after: str) -> bool:
+    """As in "the only concern | Crist had", where the verb that follows is not the main one."""
+    return (
+        word.islower() and after.istitle() and can_be(word, "NOUN") and not can_be(word, "ADJ") and not needs_more(word)
+    )
+
+
 def _has_plain_subject(clause: Clause) -> bool:
     subject = clause.subject
     if any(word.endswith((",", ":")) or among(word, "relatives", "subordinators") for word in subject[1:]):
+        return False
+    if any(_opens_relative(*pair) for pair in pairwise(subject)):
         return False
     opens = any(among(word, "subordinators") for word in (*clause.lead[-1:], subject[0])) or subject[0].endswith(
         (",", ":")

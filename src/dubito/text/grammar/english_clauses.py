@@ -1,5 +1,6 @@
 """An English clause in the parts that a question, a statement and a denial put in different orders."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
@@ -66,11 +67,12 @@ def joins_verbs(words: Sequence[str], wanted: frozenset[str]) -> bool:
 def uncapitalised(words: Sequence[str]) -> list[str]:
     """The words as they would stand inside a sentence. Only a word that is surely no name loses its capital."""
     first, second = [*words, "", ""][:2]
-    closed = among(first, "articles", "determiners", "pronouns", "prepositions", "subordinators", "amounts", "numbers")
+    host = re.split("['’]", first)[0]
+    closed = among(host, "articles", "determiners", "pronouns", "prepositions", "subordinators", "amounts", "numbers")
     listed = among(first.removesuffix("'s"), "names") or (bare(first),) in gazetteer("en")
     known = any(can_be(first, part) for part in ("NOUN", "ADJ", "ADV", "VERB")) or among(first, "plurals")
     common = known and not listed and not second[:1].isupper()
-    if first != "I" and first[1:] == first[1:].lower() and (closed or common):
+    if host != "I" and first[1:] == first[1:].lower() and (closed or common):
         return [first.lower(), *words[1:]]
     return list(words)
 

@@ -79,12 +79,16 @@ def _main_verb_follows(words: Sequence[str], at: int) -> bool:
     """Whether an auxiliary comes later in the same clause: "the jobs [created] last year were..."."""
     if among(lemma(words[at]), "reporting") and not among(word_at(words, at + 1), "prepositions", *AUXILIARIES):
         return False
+    # After what may be a plural noun, a plain past will do: "bus [journeys] in Ohio rose".
+    noun = is_plural(words[at]) and among(word_at(words, at + 1), "prepositions")
     for before, word in zip(words[at:], words[at + 1 :], strict=False):
         if among(word, "relatives", "subordinators", "conjunctions", "pronouns") or before.endswith((",", ":")):
             return False
         if bare(word) in ("than", "as", "after", "before", "since", "until", "to"):
             return False
-        if among(word, *AUXILIARIES):
+        if among(word, *AUXILIARIES) or (
+            noun and "VBD" in forms(word) and verbness(word) >= 2 and not needs_more(before)
+        ):
             return True
     return False
 

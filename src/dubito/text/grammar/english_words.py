@@ -58,7 +58,7 @@ def lemma(word: str) -> str:
     """The base form of a verb. "Fell" and "found" are taken for pasts, not for the rarer verbs."""
     import lemminflect
 
-    bases = lemminflect.getLemma(bare(word), "VERB") or (bare(word),)
+    bases = (bare(word) and lemminflect.getLemma(bare(word), "VERB")) or (bare(word),)
     return str(next((base for base in bases if inflect(base, "VBD") == bare(word)), bases[0]))
 
 
@@ -67,7 +67,7 @@ def inflect(base: str, form: str) -> str:
     import lemminflect
 
     prefix, hyphen, verb = base.rpartition("-")
-    return prefix + hyphen + str((lemminflect.getInflection(verb, form) or [verb])[0])
+    return prefix + hyphen + str((lemminflect.getInflection(verb, form) or [verb])[0]) if verb else base
 
 
 @lru_cache(maxsize=50_000)
