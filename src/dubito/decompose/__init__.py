@@ -16,7 +16,6 @@ from dubito.errors import InputError
 from dubito.ingest.files import decode, read_bytes
 from dubito.models import Models
 from dubito.models.chat import ChatClient
-from dubito.models.generator import Generator
 from dubito.records import Method
 from dubito.settings import Settings
 from dubito.settings.questions import QuestionSettings
@@ -46,7 +45,7 @@ def build_decomposer(settings: Settings, models: Models, method: Method = "defau
         return RuleDecomposer()
     if name == "chat":
         return _chat(own, models)
-    generator = Generator(own.adapter, settings.models)
+    generator = models.generator(own.adapter)
     english: Decomposer = (
         MixedDecomposer(generator, models.embedder) if name == "default" else PaperDecomposer(generator, name)
     )

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from dubito.evidence.cues import cues
 from dubito.evidence.findings import Finding
+from dubito.evidence.second_reading import SecondReading
+from dubito.evidence.selection import is_on_the_point
 from dubito.evidence.statement import Statement
 from dubito.lexicon import say
 from dubito.models.linear import Features, Linear, sigmoid
@@ -42,15 +44,38 @@ def _stance(finding: Finding) -> Stance:
     return "context" if _strength(finding) < _STANCE else "supports" if finding.support > finding.refute else "refutes"
 
 
-def leaning(statement: Statement, findings: Sequence[Finding], pool: int) -> Leaning | None:
+def _together(findings: Sequence[Finding], again: SecondReading | None) -> list[Finding]:
+    """The nearest passage with the side that it takes along with its neighbours. Arithmetic has the last word."""
+    if again is None or any(each.computed for each in findings):
+        return []
+    joined = replace(again.nearest, support=again.support, refute=again.refute)
+    return [joined] if _stance(joined) != "context" and is_on_the_point(joined) else []
+
+
+def leaning(
+    statement: Statement, findings: Sequence[Finding], pool: int, again: SecondReading | None
+) -> Leaning | None:
     """None if no passage takes a side: silence is never a no. The findings were picked from `pool` passages."""
-    sided = [finding for finding in findings if _stance(finding) != "context"]
-    if not sided:
+    alone = [finding for finding in findings if _stance(finding) != "context"]
+    if not (sided := alone or _together(findings, again)):
         return None
     best = max(sided, key=lambda each: (each.trusted and _strength(each) > _FIRM, _strength(each)))
     rival = max((each for each in sided if _stance(each) != _stance(best)), key=_strength, default=None)
-    heard = [each for each in findings if each.usable and each.trusted >= best.trusted]
-    return Leaning("yes" if _stance(best) == "supports" else "no", best, rival, _features(statement, best, heard, pool))
+    heard = [each for each in findings if each.usable and each.trusted >= best.trusted] or [best]
+    yes = _stance(best) == "supports"
+    features = {**_features(statement, best, heard, pool), **_seconded(yes, again), "together": float(not alone)}
+    return Leaning("yes" if yes else "no", best, rival, features)
+
+
+def _seconded(yes: bool, again: SecondReading | None) -> Features:
+    """How far the second reading agrees. Where there is none, it neither adds nor takes away."""
+    side, asked = (1 if yes else -1), again is not None and again.yes is not None
+    return {
+        "joined": side * (again.support - again.refute) if again else 0.0,
+        "story": float(again is not None),
+        "asked_yes": float(asked and yes),
+        "generator": side * min(max(again.yes or 0.0, -4), 4) if again else 0.0,
+    }
 
 
 def _features(statement: Statement, best: Finding, heard: Sequence[Finding], pool: int) -> Features:

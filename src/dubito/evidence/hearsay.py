@@ -10,11 +10,12 @@ from dubito.evidence.passages import Passage
 from dubito.records import Claim
 from dubito.text.words import fold, stems, words
 
-_QUOTATION = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)|«[^»]*(?:»|$)')
+_QUOTATION = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)|«[^»]*(?:»|$)|^‘.*’$')
 _ECHO, _ECHOED_SHARE = 4, 0.6
 # In characters.
 _BEFORE_NAME, _AFTER_NAME, _AROUND = 20, 70, 600
 _SHORT_DENIAL = 60
+_VERBATIM = 6
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,18 @@ def voice(passage: Passage, claim: Claim, about: str = "") -> Voice:
         return rumour
     if _is_the_speakers(passage.text, passage.language, claim) or _is_quoted_back(passage, claim):
         return Voice("passed-on", passage.text)
-    return Voice("own", passage.premise)
+    return Voice("passed-on", passage.text) if _is_verbatim(passage, claim) else Voice("own", passage.premise)
+
+
+def _is_verbatim(passage: Passage, claim: Claim) -> bool:
+    """A speaker's very words with no quotation marks, as in an embedded post or a transcript."""
+    own = stems(passage.text, passage.language)
+    if not claim.speaker or len(own) < _VERBATIM:
+        return False
+    claimed = stems(claim.text[:2000], claim.language)
+    return SequenceMatcher(None, claimed, own, autojunk=False).find_longest_match().size >= max(
+        _VERBATIM, 0.8 * len(own)
+    )
 
 
 def _is_rumour(text: str, language: str, claim: Claim, alone: bool = True) -> bool:

@@ -10,6 +10,7 @@ from dubito.evidence.merging import merge
 from dubito.evidence.passages import Passage, passages
 from dubito.evidence.ranking import rank
 from dubito.evidence.search import search
+from dubito.evidence.second_reading import read_again
 from dubito.evidence.selection import findings
 from dubito.evidence.sources import admitted
 from dubito.evidence.statement import Statement
@@ -17,6 +18,9 @@ from dubito.evidence.weights import answer_weights, ranking_weights
 from dubito.models import Models
 from dubito.records import Claim, Evidence, Method, Paragraph, Question
 from dubito.settings.evidence import EvidenceSettings
+
+# With fewer passages than this, each is read alone and that is all.
+_STORY = 8
 
 
 class Reader:
@@ -54,8 +58,11 @@ class Reader:
 
     def _weigh(self, claim: Claim, question: Question, pool: Sequence[Passage]) -> tuple[list[Finding], Leaning | None]:
         statement = Statement(question.statement, claim.language, claim.date, question.negation)
-        found = findings(claim, question.text, statement, pool, self._models, self._settings.trusted)
-        return found, leaning(statement, found, len(pool))
+        found, nearest = findings(claim, question.text, statement, pool, self._models, self._settings.trusted)
+        again = None
+        if nearest and len(pool) >= _STORY:
+            again = read_again(claim, question.text, statement, nearest, self._models, self._settings.ask_generator)
+        return found, leaning(statement, found, len(pool), again)
 
     def _answer(self, claim: Claim, question: Question, pool: Sequence[Passage]) -> Question:
         weights = answer_weights(self._settings.answer_weights)

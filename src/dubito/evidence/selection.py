@@ -26,8 +26,8 @@ _SHARED_WORDS = 0.5
 
 def findings(
     claim: Claim, question: str, statement: Statement, pool: Sequence[Passage], models: Models, trusted: Sequence[str]
-) -> list[Finding]:
-    """What the relevant passages say, most relevant first, and then those that a guard set aside."""
+) -> tuple[list[Finding], list[Finding]]:
+    """What the relevant passages say, followed by those that a guard set aside; and the nearest few, unread."""
     judge = Judge(statement, claim, models.entailer)
     near = search(statement.text, claim.language, pool, models)
     near = [each for each in near if each.cosine > _FAINT_COSINE or each.overlap > _FAINT_OVERLAP]
@@ -39,8 +39,9 @@ def findings(
     usable = [each for each in found if each.usable and not _rides_along(each, statement)][:_RERANKED]
     logits = relevance(question, [each.candidate for each in usable], models)
     floor = _RELEVANT_FIGURES if statement.quantities else _RELEVANT
-    usable = [replace(each, relevance=logit) for each, logit in zip(usable, logits, strict=True) if logit > floor]
-    usable.sort(key=lambda each: -each.relevance)
+    nearest = [replace(each, relevance=logit) for each, logit in zip(usable, logits, strict=True)]
+    nearest.sort(key=lambda each: -each.relevance)
+    usable = [each for each in nearest if each.relevance > floor]
 
     changes = {each.passage: each for each in judge.changes(usable)}
     read = [
@@ -48,11 +49,11 @@ def findings(
         for at, each in enumerate(usable)
         if each.passage in changes or _worth_reading(each, usable[:at])
     ]
-    read = [each for each in read if _is_on_the_point(each)]
-    return read + [each for each in found if not each.usable]
+    read = [each for each in read if is_on_the_point(each)]
+    return read + [each for each in found if not each.usable], nearest if usable else []
 
 
-def _is_on_the_point(finding: Finding) -> bool:
+def is_on_the_point(finding: Finding) -> bool:
     """NLI calls unrelated text a contradiction, so a refutation must be clearly relevant or share half the words."""
     loose = finding.refute > finding.support and finding.candidate.overlap < _SHARED_WORDS
     return finding.computed or finding.relevance > (_CLEARLY_RELEVANT if loose else _RELEVANT)

@@ -1,13 +1,16 @@
 """The neural models. None is loaded before it is needed."""
 
+from pathlib import Path
+
 from dubito.models.encoders import CrossEncoder, NliEntailer, SentenceEmbedder
+from dubito.models.generator import Generator
 from dubito.models.network import Network
 from dubito.models.scores import ScoreCache
 from dubito.settings.models import ModelSettings
 
 
 class Models:
-    """The encoders that the stages share. Safe to use from several threads."""
+    """The models that the stages share. Safe to use from several threads."""
 
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
@@ -15,8 +18,13 @@ class Models:
         self.embedder = SentenceEmbedder(Network(settings.embedder, "embed", settings, cache))
         self.entailer = NliEntailer(Network(settings.entailer, "classify", settings, cache))
         self.reranker = CrossEncoder(Network(settings.reranker, "classify", settings, cache))
+        self._generators: dict[Path | None, Generator] = {}
+
+    def generator(self, adapter: Path | None = None) -> Generator:
+        """T5 with an adapter, by default the shipped one."""
+        return self._generators.setdefault(adapter, Generator(adapter, self.settings))
 
     @property
     def names(self) -> list[str]:
-        """The three models with their revisions. Loads nothing."""
+        """The three encoders with their revisions. Loads nothing."""
         return [encoder.network.identity for encoder in (self.embedder, self.entailer, self.reranker)]

@@ -6,14 +6,17 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+import numpy as np
+
 from dubito.errors import ModelError
 from dubito.models import hub
 from dubito.models.adapter import SHIPPED, Recipe, export, fingerprint, read_recipe
 from dubito.settings.models import ModelSettings
 
-_INPUT_TOKENS = 384
+_INPUT_TOKENS, _READ_TOKENS = 384, 512
 _QUESTION_TOKENS = 44
 _SHORT_QUESTION_TOKENS = 30
+_FIRST_WORDS = 12
 _TOP_P = 0.95
 # Leads a branch away from the words of the questions before it. A ban on repeats would garble names.
 _NOVELTY = 1.25
@@ -81,6 +84,25 @@ class Generator:
             "end_token": ["?", "</s>"],
         }
         return self._run(prompt, start, _SHORT_QUESTION_TOKENS, avoid, **options)
+
+    def yes_or_no(self, text: str, question: str) -> float:
+        """The logit of yes against no. flan-T5 learnt such questions before the adapter, and keeps the skill."""
+        with self._lock:
+            tokenizer, model = self._loaded
+        asked = f"{text}\n\nAnswer this question, yes or no, from the text above: {question}"
+        source = tokenizer.encode(asked).tokens[-_READ_TOKENS:]
+        (result,) = model.translate_batch(
+            [source],
+            beam_size=1,
+            max_decoding_length=1,
+            num_hypotheses=_FIRST_WORDS,
+            return_alternatives=True,
+            return_scores=True,
+        )
+        words = ["".join(tokens).strip("▁").lower() for tokens in result.hypotheses]
+        scored = list(zip(words, result.scores, strict=True))
+        yes, no = ([score for word, score in scored if word == side] or [min(result.scores)] for side in ("yes", "no"))
+        return float(np.logaddexp.reduce(yes) - np.logaddexp.reduce(no))
 
     def sample(self, prompt: str, count: int, start: str = "", avoid: Sequence[str] = ()) -> list[str]:
         """Single questions by nucleus sampling (Holtzman and others 2020)."""
