@@ -103,3 +103,9 @@ def test_naming_sources(source, pattern, listed):
 def test_bm25_by_hand():
     # One of two equally long documents has the word once: ln(1 + 1.5 / 1.5) x 1.
     assert bm25(["a"], [["a", "b"], ["b", "c"]]).tolist() == pytest.approx([0.6931, 0], abs=1e-4)
+
+
+@pytest.mark.parametrize(("speaker", "kind"), [("Ada Vale", "passed-on"), (None, "own")])
+def test_a_speakers_own_words_are_no_evidence_even_without_quotation_marks(speaker, kind):
+    words = "Ohio hospitals receive only twelve dollars for each patient treated."
+    assert voice(last(words), Claim(text=words, speaker=speaker)).kind == kind

@@ -36,7 +36,9 @@ def voice(passage: Passage, claim: Claim, about: str = "") -> Voice:
     """
     if passage.text.rstrip("\"”»' ").endswith("?"):
         return Voice("passed-on", passage.text)
-    if cues_in(about, claim.language, "speech"):
+    verbatim = _is_verbatim(passage, claim)
+    # "I have long said so" is not shown by the very sentence in which it is claimed.
+    if cues_in(about, claim.language, "speech") and not (verbatim and cues_in(claim.text, claim.language, "speech")):
         if _surname(claim) in words(about) or cues_in(about, claim.language, "channels"):
             return Voice("own", passage.premise)
         if not claim.speaker and not _is_rumour(passage.text, passage.language, claim, alone=False):
@@ -45,7 +47,7 @@ def voice(passage: Passage, claim: Claim, about: str = "") -> Voice:
         return rumour
     if _is_the_speakers(passage.text, passage.language, claim) or _is_quoted_back(passage, claim):
         return Voice("passed-on", passage.text)
-    return Voice("passed-on", passage.text) if _is_verbatim(passage, claim) else Voice("own", passage.premise)
+    return Voice("passed-on", passage.text) if verbatim else Voice("own", passage.premise)
 
 
 def _is_verbatim(passage: Passage, claim: Claim) -> bool:

@@ -13,7 +13,7 @@ class EvidenceSettings(Section):
     trusted: list[str] = Field([], description="Sources that prevail over the others where they disagree.")
     excluded: list[str] = Field([], description="Sources that are never read.")
     rounds: int = Field(0, ge=0, le=3, description="Rounds of follow-up questions.")
-    min_confidence: float = Field(0.7, ge=0.5, le=1, description="A less sure answer is given as unknown.")
+    min_confidence: float = Field(0.6, ge=0.5, le=1, description="A less sure answer is given as unknown.")
     ask_generator: bool = Field(True, description="Let the question generator give a second opinion on answers.")
     answer_weights: Path | None = Field(None, description="A file from `dubito train answers`.")
     ranking_weights: Path | None = Field(None, description="A file from `dubito train ranking`.")

@@ -10,7 +10,7 @@ from dubito.verdict.parts import Part, deciding, unchecked
 from dubito.verdict.reasons import account, look_for
 from dubito.verdict.weights import weigh
 
-_SURE = 0.8
+_SURE, _SURE_IF_SIMPLE = 0.88, 0.75
 # A claim of one part and so few characters is true or false, not "mostly".
 _SIMPLE = 80
 _MOSTLY = 0.7
@@ -60,7 +60,8 @@ def _label(parts: Sequence[Part], complete: bool, short: bool) -> Label:
     central = [part for part in parts if part.central]
     holds, fails, unknown = _mass(parts, "holds"), _mass(parts, "fails"), _mass(central, "open")
     simple = short and len(central) == 1
-    sure = simple or max(part.question.confidence for part in central if part.state != "open") >= _SURE
+    surest = max(part.question.confidence for part in central if part.state != "open")
+    sure = surest >= (_SURE_IF_SIMPLE if simple else _SURE)
     if not _mass(central, "holds"):
         return Label.FALSE if sure and fails > unknown else Label.MOSTLY_FALSE
     if not fails:
