@@ -39,6 +39,13 @@ def test_the_deciding_paragraph_leads_and_other_documents_stay_out(models):
     assert [(quote.source, quote.paragraph, quote.stance) for quote in ranked] == [("report.md", 1, "supports")]
 
 
+def test_in_a_plain_source_the_nearest_paragraph_leads(models):
+    texts = ["The library opened in 1950.", "The library lent 40,000 books in 2020.", "The council has nine members."]
+    paragraphs = [Paragraph(source="input", paragraph=at, text=text) for at, text in enumerate(texts)]
+    _, ranked = Reader(models, EvidenceSettings()).read(Claim(text="The library lent many books."), [], paragraphs)
+    assert ranked[0].paragraph == 1
+
+
 def test_the_results_stance_is_towards_the_claim(models):
     (question,), ranked = read(models, TEXTS, Claim(text="The council did not close the library."))
     assert (question.evidence[0].stance, ranked[0].stance) == ("refutes", "supports")

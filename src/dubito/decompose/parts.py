@@ -137,7 +137,8 @@ def _before_cause(claim: Claim, span: Span) -> Span:
 @lru_cache(maxsize=16)
 def parts(claim: Claim) -> Sequence[Part]:
     """Each clause that says something, with "I", "last year" and an opening "it" filled in."""
-    language, found = claim.language, []
+    language = claim.language
+    found: list[Part] = []
     subjects: list[str] = []
     for sentence in _sentences(claim):
         divisible = language in LANGUAGES and not _still_quoted(claim, sentence)

@@ -46,9 +46,9 @@ def _cover(clause: Question, others: Sequence[Question], language: str) -> list[
         chosen.append(best)
         wanted -= set(keys(best.text, language))
         pool = [other for other in pool if not near_duplicates(other.text, best.text, language)]
-    return (
-        chosen if chosen and _weight(wanted) <= allowed and not any(word[0].isdigit() for word in wanted) else [clause]
-    )
+    # One question that merely drops a few words is no easier to answer, and they may be the point: "by a child".
+    whole = not wanted or (len(chosen) > 1 and _weight(wanted) <= allowed)
+    return chosen if chosen and whole and not any(word[0].isdigit() for word in wanted) else [clause]
 
 
 def _shortens(question: str, clause: str, named: set[str], language: str) -> bool:

@@ -17,6 +17,9 @@ from dubito.records import Claim, Evidence, Stance
 _SHARED, _SHARPNESS = 0.3, 10
 _BEYOND_TOP = 5
 _SURE, _NEAR = 0.9, 0.6
+_ARGUING = ("negations", "assessing", "saying", "channels", "rumour")
+# Such cues a passage: 0.4 or more in PolitiHop's training articles, and mostly under 0.3 on WiCE's pages.
+_SAMPLED, _DISPUTED = 20, 0.33
 
 
 def shortlist(
@@ -26,11 +29,15 @@ def shortlist(
     probe = np.array(weights.probe, np.float32) if weights.embedder == embedder else None
     logits = [weights.shortlist(d.features) + (0.0 if probe is None else float(d.vector @ probe)) for d in described]
     logits = _shared(logits, np.array([each.embedding for each in described])) if len(described) > 1 else logits
+    return _best_of_each_paragraph(described, logits)[: top_k + _BEYOND_TOP]
+
+
+def _best_of_each_paragraph(described: Sequence[Described], logits: Sequence[float]) -> list[tuple[Described, float]]:
     best: dict[tuple[str, int], tuple[Described, float]] = {}
     for each, logit in sorted(zip(described, logits, strict=True), key=lambda scored: -scored[1]):
         paragraph = each.candidate.passage.paragraph
         best.setdefault((paragraph.source, paragraph.paragraph), (each, logit))
-    return list(best.values())[: top_k + _BEYOND_TOP]
+    return list(best.values())
 
 
 def _shared(logits: list[float], vectors: Floats) -> list[float]:
@@ -59,14 +66,29 @@ def entailed(claim: Claim, chosen: Sequence[tuple[Described, float]], models: Mo
 
 
 def rank(claim: Claim, pool: Sequence[Passage], weights: RankingWeights, models: Models, top_k: int) -> list[Evidence]:
-    """The shortlisted paragraphs, best first. The score is the chance that a fact-checker would mark it."""
-    chosen = shortlist(describe(claim, pool, models), weights, models.embedder.name, top_k)
+    """The shortlisted paragraphs, best first. In a dispute, a score is the chance that a checker would mark it."""
+    described = describe(claim, pool, models)
+    if _is_disputed(described):
+        chosen = shortlist(described, weights, models.embedder.name, top_k)
+        chances = [sigmoid(weights.final(features)) for features in entailed(claim, chosen, models)]
+        scored = [(each, chance) for (each, _), chance in zip(chosen, chances, strict=True)]
+    else:
+        scored = _best_of_each_paragraph(described, [_plainly(each) for each in described])[:top_k]
     statement = Statement(claim.text, claim.language, claim.date)
-    ranked = [
-        each.candidate.passage.quoted(sigmoid(weights.final(features)), _stance(each, statement, models))
-        for (each, _), features in zip(chosen, entailed(claim, chosen, models), strict=True)
-    ]
+    ranked = [each.candidate.passage.quoted(score, _stance(each, statement, models)) for each, score in scored]
     return sorted(ranked, key=lambda evidence: -evidence.score)
+
+
+def _is_disputed(described: Sequence[Described]) -> bool:
+    """Whether the passages argue over the claim. There its own words mark the rumour; in a plain source, the fact."""
+    nearest = sorted(described, key=lambda each: -each.candidate.words)[:_SAMPLED]
+    return sum(each.features[cue] for each in nearest for cue in _ARGUING) > _DISPUTED * len(nearest)
+
+
+def _plainly(each: Described) -> float:
+    """In a plain source, the nearest passage is the best, unless it only passes the claim on."""
+    nearness = 0.45 * each.candidate.words + 0.3 * max(each.candidate.cosine, 0)
+    return nearness / (1 + each.features["passed_on"])
 
 
 def _stance(each: Described, claim: Statement, models: Models) -> Stance:
