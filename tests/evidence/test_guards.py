@@ -105,7 +105,7 @@ def test_bm25_by_hand():
     assert bm25(["a"], [["a", "b"], ["b", "c"]]).tolist() == pytest.approx([0.6931, 0], abs=1e-4)
 
 
-@pytest.mark.parametrize(("speaker", "kind"), [("Ada Vale", "passed-on"), (None, "own")])
-def test_a_speakers_own_words_are_no_evidence_even_without_quotation_marks(speaker, kind):
-    words = "Ohio hospitals receive only twelve dollars for each patient treated."
-    assert voice(last(words), Claim(text=words, speaker=speaker)).kind == kind
+@pytest.mark.parametrize(("opening", "kind"), [("Our", "passed-on"), ("Ohio", "own")])
+def test_a_speakers_own_words_are_no_evidence_but_a_like_worded_record_is(opening, kind):
+    words = f"{opening} hospitals receive only twelve dollars for each patient treated."
+    assert voice(last(words), Claim(text=words, speaker="Ada Vale")).kind == kind

@@ -15,7 +15,7 @@ _ECHO, _ECHOED_SHARE = 4, 0.6
 # In characters.
 _BEFORE_NAME, _AFTER_NAME, _AROUND = 20, 70, 600
 _SHORT_DENIAL = 60
-_VERBATIM = 6
+_SPOKEN, _VERBATIM = 6, 12
 
 
 @dataclass(frozen=True)
@@ -51,14 +51,16 @@ def voice(passage: Passage, claim: Claim, about: str = "") -> Voice:
 
 
 def _is_verbatim(passage: Passage, claim: Claim) -> bool:
-    """A speaker's very words with no quotation marks, as in an embedded post or a transcript."""
-    own = stems(passage.text, passage.language)
-    if not claim.speaker or len(own) < _VERBATIM:
+    """A speaker's very words with no quotation marks, as in an embedded post or a transcript.
+
+    A record may well state a short fact in the claim's words, so with no sign of speech the likeness must be long.
+    """
+    spoken = "(@" in passage.paragraph.text or cues(passage.tokens, "first_person")
+    own, least = stems(passage.text, passage.language), _SPOKEN if spoken else _VERBATIM
+    if not claim.speaker or len(own) < least:
         return False
-    claimed = stems(claim.text[:2000], claim.language)
-    return SequenceMatcher(None, claimed, own, autojunk=False).find_longest_match().size >= max(
-        _VERBATIM, 0.8 * len(own)
-    )
+    shared = SequenceMatcher(None, stems(claim.text[:2000], claim.language), own, autojunk=False).find_longest_match()
+    return shared.size >= max(least, 0.8 * len(own))
 
 
 def _is_rumour(text: str, language: str, claim: Claim, alone: bool = True) -> bool:
