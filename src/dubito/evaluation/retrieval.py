@@ -11,6 +11,7 @@ from dubito.evaluation.estimates import estimate, mean
 from dubito.evidence.search import bm25
 from dubito.progress import track
 from dubito.records import ClaimInput, Paragraph, Question
+from dubito.records.evidence import GIVEN
 from dubito.text.statements import negate
 from dubito.text.words import stems
 from dubito.training.ranking import Marked
@@ -41,7 +42,7 @@ def retrieved(checker: Checker, example: Marked, ask: bool) -> list[int]:
     itself = Question(
         text=claim.text, kind="literal", statement=claim.text, negation=negate(claim.text, claim.language)
     )
-    paragraphs = [Paragraph(source="input", paragraph=at, text=text) for at, text in enumerate(example.given.evidence)]
+    paragraphs = [Paragraph(source=GIVEN, paragraph=at, text=text) for at, text in enumerate(example.given.evidence)]
     _, found = checker.answer(claim, [itself] if checker.method == "paper" else [], paragraphs)
     return [each.paragraph for each in found]
 

@@ -55,9 +55,11 @@ def _is_verbatim(passage: Passage, claim: Claim) -> bool:
 
     A record may well state a short fact in the claim's words, so with no sign of speech the likeness must be long.
     """
+    if not claim.speaker:
+        return False
     spoken = "(@" in passage.paragraph.text or cues(passage.tokens, "first_person")
     own, least = stems(passage.text, passage.language), _SPOKEN if spoken else _VERBATIM
-    if not claim.speaker or len(own) < least:
+    if len(own) < least:
         return False
     shared = SequenceMatcher(None, stems(claim.text[:2000], claim.language), own, autojunk=False).find_longest_match()
     return shared.size >= max(least, 0.8 * len(own))

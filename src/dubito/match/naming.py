@@ -6,13 +6,13 @@ from functools import cache
 
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.match.differences import difference
+from dubito.match.gate import ONE_STATEMENT
 from dubito.match.similarity import alike
 from dubito.match.wording import Wording
 from dubito.records import Difference
 from dubito.text.names import Name, names
 from dubito.text.words import stems, stop_words, words
 
-_ONE_STATEMENT = 140
 _USED_FOR_EACH_OTHER = [{"europe", "european union"}]
 
 
@@ -61,7 +61,7 @@ def _replaces(name: Name, here: Wording, other: Name, there: Wording) -> bool:
         return False
     if here.language != there.language:
         return name.place  # An unlisted name may be a translation, which is for the entailment model to judge.
-    return len(there.text) <= _ONE_STATEMENT or bool(_neighbours(here, name) & _neighbours(there, other))
+    return len(there.text) <= ONE_STATEMENT or bool(_neighbours(here, name) & _neighbours(there, other))
 
 
 def named(here: Wording, core: Wording, there: Wording) -> Iterator[Difference]:
@@ -76,7 +76,7 @@ def named(here: Wording, core: Wording, there: Wording) -> Iterator[Difference]:
         rival = next((other for other in dropped if _replaces(name, here, other, there)), None)
         if (rival and (name.place or name.text in core.text)) or (name.place and name.key not in home):
             yield difference("place" if name.place else "name", here, name.text, there, rival.text if rival else "")
-    if len(dropped) == len(there.names) and not added and len(there.text) <= _ONE_STATEMENT:
+    if len(dropped) == len(there.names) and not added and len(there.text) <= ONE_STATEMENT:
         for name in [name for name in dropped if name.place and name.key not in home and name.text[0].isupper()][:1]:
             yield difference("place", here, "", there, name.text)
 

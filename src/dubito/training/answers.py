@@ -16,6 +16,7 @@ from dubito.models.linear import Linear
 from dubito.progress import track
 from dubito.records import Answer, Claim, ClaimInput, Paragraph, Question, Record, explain
 from dubito.records.claims import ClaimText
+from dubito.records.evidence import GIVEN
 from dubito.training.logistic import fit_logistic
 
 WRITTEN = Path(__file__).with_name("answer_cases.jsonl")
@@ -34,7 +35,7 @@ class Case(Record):
     def posed(self, checker: Checker) -> tuple[Claim, Question, list[Paragraph]]:
         """The case as the evidence stage gets it."""
         claim = checker.prepare(self.about or ClaimInput(claim=self.question))
-        paragraphs = [Paragraph(source="input", paragraph=at, text=text) for at, text in enumerate(self.evidence)]
+        paragraphs = [Paragraph(source=GIVEN, paragraph=at, text=text) for at, text in enumerate(self.evidence)]
         return claim, from_text(claim, self.question), paragraphs
 
     @property

@@ -14,6 +14,7 @@ from dubito.models import Models
 from dubito.models.linear import Linear
 from dubito.progress import track
 from dubito.records import Claim, ClaimInput, Paragraph
+from dubito.records.evidence import GIVEN
 from dubito.training.logistic import Example, fit_logistic
 
 _FOLDS = 5
@@ -44,7 +45,9 @@ def _article(example: Marked, other: Marked, models: Models) -> _Article:
     """A few sentences of another article are mixed in, as a desk's documents are not all about one claim."""
     claim = Claim(text=example.given.claim, language=example.given.language or "en")
     texts = [*example.given.evidence, *other.given.evidence[:_STRANGERS]]
-    pool = [each for at, text in enumerate(texts) for each in passages(Paragraph(source="", paragraph=at, text=text))]
+    pool = [
+        each for at, text in enumerate(texts) for each in passages(Paragraph(source=GIVEN, paragraph=at, text=text))
+    ]
     return _Article(claim, describe(claim, pool, models), example.gold[0])
 
 

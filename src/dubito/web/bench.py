@@ -10,6 +10,7 @@ from dubito.errors import InputError
 from dubito.lexicon import lexicon
 from dubito.records import Claim, ClaimInput, Entry, Failure, Label, Paragraph
 from dubito.records.cases import Case, Decision, Document, Ruling
+from dubito.records.evidence import GIVEN
 from dubito.store.cases import Cases, Change, ConflictError
 from dubito.store.columns import storable
 from dubito.web.edits import AddEvidence, AnyEdit, Finish, event, question_text
@@ -87,7 +88,7 @@ class Bench:
     def _opening(self, given: ClaimInput, by: str, documents: Documents = ()) -> tuple[Claim, Change]:
         questions = list(dict.fromkeys(map(question_text, given.questions)))
         change = Change(Decision(questions=questions or None, go_on=bool(questions)), event(1, by, "open"))
-        return self.checker.prepare(given), _attach(change, [*documents, _typed("input", given.evidence)])
+        return self.checker.prepare(given), _attach(change, [*documents, _typed(GIVEN, given.evidence)])
 
     def _finish(self, case: Case, edit: Finish, by: str) -> None:
         earlier, verdict = case.decision.ruling, case.suggestion.verdict
@@ -136,7 +137,7 @@ def _attach(change: Change, documents: Documents) -> Change:
     """`change` with the documents on the case, each under a name that no other there has."""
     listed, stored = list(change.decision.documents), {}
     for paragraphs in filter(None, documents):
-        name = base = " ".join(storable(paragraphs[0].source).split())[:500] or "input"
+        name = base = " ".join(storable(paragraphs[0].source).split())[:500] or GIVEN
         copy = 1
         while any(document.name == name for document in listed):
             copy += 1

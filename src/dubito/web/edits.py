@@ -9,6 +9,7 @@ from dubito.errors import InputError
 from dubito.records import Answer, Label, Record
 from dubito.records.cases import Case, Event, Judgement, Sameness
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
+from dubito.records.evidence import GIVEN
 from dubito.store.cases import Change
 from dubito.web.limits import MAX_QUESTION_LENGTH
 
@@ -133,7 +134,7 @@ class AddEvidence(Edit):
     """Attach text, one paragraph a string."""
 
     action: Literal["add-evidence"]
-    name: Line = Field(default="input", description="Shown as the source of its quotes. It is never opened or fetched.")
+    name: Line = Field(default=GIVEN, description="Shown as the source of its quotes. It is never opened or fetched.")
     paragraphs: list[str] = Field(default=[])
 
 

@@ -18,6 +18,7 @@ from markupsafe import Markup, escape
 from dubito.lexicon import LANGUAGES, lexicon, say
 from dubito.records import Evidence, Label, Span
 from dubito.records.cases import Case
+from dubito.records.evidence import GIVEN
 from dubito.store.cases import ConflictError
 from dubito.web.limits import status_of
 
@@ -55,7 +56,7 @@ def _is_web_address(text: object) -> bool:
 @jinja2.pass_context
 def _source_name(context: jinja2.runtime.Context, source: str) -> str:
     if re.fullmatch(r"input( \(\d+\))?", source):
-        return source.replace("input", context["t"]("pasted"))
+        return source.replace(GIVEN, context["t"]("pasted"))
     return source.partition("://")[2][:60] if _is_web_address(source) else re.split(r"[/\\]", source)[-1] or source
 
 
