@@ -5,28 +5,27 @@ from collections.abc import Sequence
 from dubito.records import Evidence, Question, Stance
 
 _TURNED: dict[Stance, Stance] = {"supports": "refutes", "refutes": "supports", "context": "context"}
+# About this share of the paragraphs that decide a question are ones that a fact-checker would mark.
+_DECIDING = 0.6
 _SIDED = 0.5
 
 
 def merge(ranked: Sequence[Evidence], questions: Sequence[Question], top_k: int) -> list[Evidence]:
-    """Each paragraph once, best first. A stance here is towards the claim, whichever way a question was put."""
+    """Each paragraph once, best first. What decided a central question scores as high as that answer is sure.
+
+    A stance here is towards the claim, whichever way a question was put.
+    """
     merged = {(each.source, each.paragraph): each for each in ranked}
     for question in sorted(questions, key=lambda each: abs(each.weight or 0)):
         for each in question.evidence:
             if each.stance != "context":
                 known = merged.get((each.source, each.paragraph))
-                score = round(max(_worth(each, question), known.score if known else 0.0), 4)
+                leads = each is question.evidence[0] and abs(question.weight or 0) >= _SIDED
+                own = max(_DECIDING * each.score, question.confidence if leads else 0.0)
+                score = round(max(own, known.score if known else 0.0), 4)
                 stance = _towards_claim(each.stance, question)
                 merged[each.source, each.paragraph] = each.model_copy(update={"score": score, "stance": stance})
     return sorted(merged.values(), key=lambda each: -each.score)[:top_k]
-
-
-def _worth(quote: Evidence, question: Question) -> float:
-    """What surely decided a central question leads, as do both sides of a conflict. A doubtful answer adds little."""
-    sure = quote.score if question.answer == "unknown" else question.confidence
-    central = abs(question.weight or 0) >= _SIDED
-    decisive = quote is question.evidence[0] or question.answer == "unknown"
-    return max(2 * sure - 1, 0) ** 2 * (1 if central and decisive else 0.5)
 
 
 def _towards_claim(stance: Stance, question: Question) -> Stance:
