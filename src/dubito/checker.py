@@ -1,52 +1,42 @@
-"""The stages, wired together."""
+"""The public face: four verbs."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, get_args
 
 from pydantic import ValidationError
 
-from dubito.decompose import Decomposer, build_decomposer, from_texts
-from dubito.errors import ArchiveError, InputError
-from dubito.evidence import Reader
+from dubito import profiles
+from dubito.errors import ArchiveError, InputError, ReplyError
 from dubito.ingest.documents import read_evidence
+from dubito.ingest.files import decode, read_bytes
 from dubito.ingest.outside import Outside
-from dubito.lexicon import say
-from dubito.match import Matcher, after_evidence, lend, paper
+from dubito.lookup import Shelves
 from dubito.models import Models
-from dubito.records import (
-    Ambiguity,
-    Claim,
-    ClaimInput,
-    Evidence,
-    Failure,
-    Hit,
-    Match,
-    Method,
-    Paragraph,
-    Question,
-    Result,
-    Verdict,
-    explain,
-)
+from dubito.pipeline import Pipeline, as_result
+from dubito.questions.examples import Example, parse_examples
+from dubito.records import Claim, ClaimInput, Failure, Method, Paragraph, ProfileName, Result, explain
+from dubito.records.cases import Case, Decision, Suggestion
 from dubito.records.evidence import GIVEN
 from dubito.settings import Settings, load_settings
 from dubito.store import Store
+from dubito.store.cases import Cases
 from dubito.text.dates import parse_date
 from dubito.text.language import detect
 from dubito.triage import triage
-from dubito.verdict import aggregate, weigh
-
-_CANDIDATES = 20
-_CONTEXT = 3
 
 Given = str | Mapping[str, Any] | ClaimInput
-Warn = Callable[[Iterable[str]], object]
 
 
-def _unheard(warnings: Iterable[str]) -> None:
-    """For callers of a single step who do not collect warnings."""
+def read_examples(path: Path) -> list[Example]:
+    """The claims and questions in a JSON Lines file."""
+    return parse_examples(decode(read_bytes(path), str(path)), str(path))
+
+
+def own_paragraphs(given: ClaimInput) -> list[Paragraph]:
+    """The evidence that came with a claim."""
+    return [Paragraph(source=GIVEN, paragraph=place, text=text) for place, text in enumerate(given.evidence)]
 
 
 class Checker:
@@ -62,19 +52,23 @@ class Checker:
         evidence: str | Path | Sequence[str | Path] = (),
         method: Method = "default",
         top_k: int = 5,
+        profile: ProfileName | None = None,
         settings: Settings | None = None,
         models: Models | None = None,
         store: Store | None = None,
     ) -> None:
         if method not in get_args(Method):
             raise InputError(f"There is no method {method!r}. Use 'default' or 'paper'.")
+        if profile not in (None, *get_args(ProfileName)):
+            raise InputError(f"There is no profile {profile!r}. Use 'careful' or 'quick'.")
         if top_k < 1:
             raise InputError(f"top_k is {top_k}. Give 1 or more.")
         self.method, self.top_k = method, top_k
-        self.settings = settings or load_settings()
+        self.settings = (settings or load_settings()).model_copy(update={"profile": profile} if profile else {})
         self.models = models or Models(self.settings.models)
         self.store = store or Store(archive or self.settings.archive, self.models.embedder)
         self.documents, self.skipped = read_evidence([evidence] if isinstance(evidence, str | Path) else evidence)
+        self.fixed_examples: list[Example] | None = None
         self._outside = Outside(self.settings.sources, self.settings.desk)
 
     def __enter__(self) -> Self:
@@ -85,42 +79,27 @@ class Checker:
 
     def check(self, claim: Given, **fields: Any) -> Result:
         """The whole pipeline: a verdict from an earlier check or from evidence, or the reason for none."""
-        given, prepared, result = self._start(claim, fields)
-        warnings: list[str] = []
-        ambiguity = self.ambiguity(prepared)
-        result = result.model_copy(update={"ambiguity": ambiguity})
-        if not ambiguity.checkable and not given.questions:
-            reason = say("checker", prepared.language, "nothing_to_check", why=" ".join(ambiguity.reasons))
-            return result.model_copy(update={"verdict": Verdict(reason=reason)})
-        matches = self.matches(prepared, warnings.extend)
-        outcome = lent = self.lend(prepared, matches)
-        questions: list[Question] = []
-        quotes: list[Evidence] = []
-        if lent.label is None or given.questions:
-            questions, quotes = self._investigate(given, prepared, warnings.extend)
-        if lent.label is None:
-            outcome = after_evidence(lent, matches, self.conclude(prepared, questions))
-        found = {"matches": matches[: self.top_k], "questions": questions, "evidence": quotes, "verdict": outcome}
-        return result.model_copy(update=found | {"warnings": list(dict.fromkeys(warnings))})
+        given, prepared, _ = self._start(claim, fields)
+        result = as_result(self.pipeline.finish(_case(given, prepared), lambda: own_paragraphs(given)))
+        return result.model_copy(update={"id": given.id, "matches": result.matches[: self.top_k]})
 
     def match(self, claim: Given, **fields: Any) -> Result:
         """Earlier checks of the claim, and their rating if it can be lent."""
         _, prepared, result = self._start(claim, fields)
         warnings: list[str] = []
-        matches = self.matches(prepared, warnings.extend)
-        found = {"matches": matches[: self.top_k], "verdict": self.lend(prepared, matches), "warnings": warnings}
-        return result.model_copy(update=found)
+        matches = self.shelves.matches(prepared, warnings.extend)
+        verdict = self.profile.matcher.lend(prepared, matches)
+        return result.model_copy(update={"matches": matches[: self.top_k], "verdict": verdict, "warnings": warnings})
 
     def triage(self, claim: Given, **fields: Any) -> Result:
         """Whether the claim can be checked as worded."""
         _, prepared, result = self._start(claim, fields)
-        return result.model_copy(update={"ambiguity": self.ambiguity(prepared)})
+        return result.model_copy(update={"ambiguity": triage(prepared)})
 
     def decompose(self, claim: Given, **fields: Any) -> Result:
         """The yes/no questions that would settle the claim."""
         given, prepared, result = self._start(claim, fields)
-        warnings: list[str] = []
-        questions = self.questions(prepared, given.questions, self._paragraphs(given), warnings.extend)
+        questions, warnings = self.pipeline.questions(_case(given, prepared), lambda: own_paragraphs(given))
         return result.model_copy(update={"questions": questions, "warnings": warnings})
 
     # The rest serves the batch runner, the workbench and the benchmarks.
@@ -135,7 +114,7 @@ class Checker:
                 results.append(getattr(self, verb)(given))
             except ArchiveError:
                 raise
-            except InputError as error:
+            except (InputError, ReplyError) as error:
                 results.append(Failure(id=given.id, error=str(error)))
         return results
 
@@ -147,74 +126,29 @@ class Checker:
             text=given.claim, language=language, speaker=given.speaker, date=date, venue=given.venue, count=given.count
         )
 
-    def ambiguity(self, claim: Claim) -> Ambiguity:
-        """Triage."""
-        return triage(claim)
+    @cached_property
+    def profile(self) -> profiles.Profile:
+        """The stages."""
+        return profiles.build(self.settings, self.models, self.method, self.examples)
 
-    def hits(self, claim: Claim) -> list[Hit]:
-        """The archive's candidates for a claim, before any is compared with it."""
-        if not self.store.exists:
-            return []
-        archive, embed, k = self.store.archive, self.models.embedder.embed, max(self.top_k, _CANDIDATES)
-        if self.method == "paper":
-            return archive.nearest(embed([claim.text])[0], max(self.top_k, self.settings.match.paper_n))
-        queries = self._matcher.queries(claim)
-        return [
-            hit for text, vector in zip(queries, embed(queries), strict=True) for hit in archive.search(text, vector, k)
-        ]
+    @property
+    def shelves(self) -> Shelves:
+        """What the stages read from."""
+        held = self.documents, self.skipped, self._outside
+        return Shelves(self.store, self.models.embedder, self.profile.matcher, self.settings, *held, self.top_k)
 
-    def matches(self, claim: Claim, warn: Warn = _unheard) -> list[Match]:
-        """Earlier checks, best first: at least `top_k`, and all that bear on the verdict."""
-        hits = self.hits(claim)
-        if not hits:
-            warn([say("checker", claim.language, "empty_archive" if self.store.exists else "no_archive")])
-        elif self.method != "paper":
-            warn(filter(None, [self._matcher.warning(claim)]))
-        entries, warnings = self._outside.checks(claim)
-        warn(warnings)
-        if entries:
-            vectors = self.models.embedder.embed([claim.text, *(entry.claim for entry in entries)])
-            hits += [Hit(entry=e, cosine=float(v @ vectors[0])) for e, v in zip(entries, vectors[1:], strict=True)]
-        return self.compare(claim, hits)
+    @property
+    def pipeline(self) -> Pipeline:
+        """What the command, Python, the API, the pages and Ray all call."""
+        return Pipeline(self.profile, self.shelves, self.models, self.settings, self.top_k)
 
-    def compare(self, claim: Claim, hits: Sequence[Hit]) -> list[Match]:
-        """Rank candidates and say how each relates to the claim."""
-        if self.method == "paper":
-            return paper.matches(hits, self.settings.match.paper_n, self.settings.match.paper_tau)
-        return self._matcher.match(claim, hits, self.top_k)
-
-    def lend(self, claim: Claim, matches: Sequence[Match]) -> Verdict:
-        """The verdict that the matches allow."""
-        return (paper.vote if self.method == "paper" else lend)(claim, matches)
-
-    def questions(
-        self, claim: Claim, texts: Sequence[str] = (), paragraphs: Sequence[Paragraph] = (), warn: Warn = _unheard
-    ) -> list[Question]:
-        """The user's own questions if there are any, else the decomposer's."""
-        if texts:
-            return from_texts(claim, texts)
-        warn(filter(None, [self._decomposer.warning(claim)]))
-        context: Sequence[str] = ()
-        if self._decomposer.needs_context:
-            context = self._reader.context(claim, self._gather(claim, [], paragraphs, warn), _CONTEXT)
-        return self._decomposer.decompose(claim, context)
-
-    def answer(
-        self, claim: Claim, questions: Sequence[Question], paragraphs: Sequence[Paragraph], warn: Warn = _unheard
-    ) -> tuple[list[Question], list[Evidence]]:
-        """Answer from `paragraphs`, the evidence files, the library and any outside sources."""
-        gathered = self._gather(claim, questions, paragraphs, warn)
-        if gathered and self.method != "paper":
-            questions = weigh(claim, questions, self.models)
-        return self._reader.read(claim, questions, gathered, self.top_k)
-
-    def follow_up(self, claim: Claim, questions: Sequence[Question], quotes: Sequence[Evidence]) -> list[Question]:
-        """Further questions that the best evidence suggests."""
-        return self._decomposer.follow_up(claim, questions, [quote.text for quote in quotes[:_CONTEXT]])
-
-    def conclude(self, claim: Claim, questions: Sequence[Question]) -> Verdict:
-        """The verdict that the answers allow."""
-        return aggregate(claim, questions, self.models, self.method)
+    def examples(self) -> list[Example]:
+        """The lists of questions that people at the desk wrote or corrected, and those of `chat_examples`."""
+        if self.fixed_examples is not None:
+            return self.fixed_examples
+        file, decided = self.settings.questions.chat_examples, Cases(self.store).decided()
+        own = [Example(claim, decision.questions) for claim, decision in decided if decision.questions]
+        return own + (read_examples(file) if file else [])
 
     def _start(self, claim: Given, fields: Mapping[str, Any]) -> tuple[ClaimInput, Claim, Result]:
         if unknown := fields.keys() - ClaimInput.model_fields.keys():
@@ -225,48 +159,18 @@ class Checker:
         except ValidationError as error:
             raise InputError(explain(error)) from None
         prepared = self.prepare(given)
-        return given, prepared, Result(id=given.id, claim=given.claim, language=prepared.language)
+        about = prepared.model_dump(include={"speaker", "date", "language"})
+        return given, prepared, Result(id=given.id, claim=given.claim, **about)
 
     def _queries_ahead(self, given: ClaimInput) -> list[str]:
-        """What `hits` will embed, so that a chunk's claims share batches."""
-        if self.method == "paper":
-            return [given.claim]
-        return self._matcher.queries(self.prepare(given.model_copy(update={"date": None})))
+        """What the archive's search will embed, so that a chunk's claims share batches."""
+        return self.profile.matcher.queries(self.prepare(given.model_copy(update={"date": None})))
 
-    def _investigate(self, given: ClaimInput, claim: Claim, warn: Warn) -> tuple[list[Question], list[Evidence]]:
-        own = self._paragraphs(given)
-        questions, quotes = self.answer(claim, self.questions(claim, given.questions, own, warn), own, warn)
-        fixed = given.questions or given.count or self.method == "paper"
-        for _ in range(0 if fixed else self.settings.evidence.rounds):
-            if not (more := self.follow_up(claim, questions, quotes)):
-                break
-            questions, quotes = self.answer(claim, [*questions, *more], own, warn)
-        return questions, quotes
 
-    @staticmethod
-    def _paragraphs(given: ClaimInput) -> list[Paragraph]:
-        return [Paragraph(source=GIVEN, paragraph=place, text=text) for place, text in enumerate(given.evidence)]
-
-    def _gather(
-        self, claim: Claim, questions: Sequence[Question], own: Sequence[Paragraph], warn: Warn
-    ) -> list[Paragraph]:
-        outside, warnings = self._outside.paragraphs(claim, questions)
-        warn([*self.skipped, *warnings])
-        found = [*own, *self.documents, *outside]
-        if not self.store.library.empty:
-            queries = [claim.text, *(question.statement for question in questions)]
-            for text, vector in zip(queries, self.models.embedder.embed(queries), strict=True):
-                found += self.store.library.search(text, vector, _CANDIDATES // 2)
-        return list(dict.fromkeys(found))
-
-    @cached_property
-    def _matcher(self) -> Matcher:
-        return Matcher(self.models, self.settings.match, triage)
-
-    @cached_property
-    def _decomposer(self) -> Decomposer:
-        return build_decomposer(self.settings, self.models, self.method)
-
-    @cached_property
-    def _reader(self) -> Reader:
-        return Reader(self.models, self.settings.evidence, self.method)
+def _case(given: ClaimInput, claim: Claim) -> Case:
+    """A case that is never stored."""
+    asked = [text.strip() for text in given.questions]
+    decision = Decision(questions=asked or None, go_on=bool(asked))
+    return Case(
+        id=0, version=1, status="waiting", working=True, claim=claim, suggestion=Suggestion(), decision=decision
+    )

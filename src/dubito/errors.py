@@ -19,3 +19,7 @@ class ArchiveError(InputError):
 
 class ModelError(DubitoError):
     """A model cannot be downloaded, prepared or run."""
+
+
+class ReplyError(ModelError):
+    """The language model's reply to one claim is unusable. Other claims can go on."""

@@ -6,8 +6,8 @@ from itertools import combinations
 import pytest
 
 from dubito.decompose import build_decomposer
-from dubito.decompose.guard import Source, well_formed
-from dubito.decompose.overlap import near_duplicates
+from dubito.questions.checks import Source, well_formed
+from dubito.questions.overlap import near_duplicates
 from dubito.decompose.references import known_text
 from dubito.errors import InputError
 from dubito.models.adapter import SHIPPED, WEIGHTS

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from dubito.decompose import from_texts
 from dubito.decompose.details import detail_questions
-from dubito.decompose.guard import Source, stands_alone, well_formed
+from dubito.questions.checks import Source, stands_alone, well_formed
 from dubito.decompose.implied import implied_questions
-from dubito.decompose.literal import literal_questions
-from dubito.decompose.overlap import near_duplicates
+from dubito.questions.wording import literal_questions
+from dubito.questions.overlap import near_duplicates
 from dubito.decompose.references import resolve
 from dubito.decompose.rules import RuleDecomposer
 from dubito.errors import InputError

@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dubito.evidence.arithmetic import rewordings
-from dubito.evidence.change import ratios
-from dubito.evidence.hearsay import voice
-from dubito.evidence.passages import WINDOW, passages
-from dubito.evidence.scope import elsewhere
-from dubito.evidence.search import bm25
-from dubito.evidence.sources import is_listed
-from dubito.evidence.statement import Statement
+from dubito.numbers.arithmetic import rewordings
+from dubito.numbers.change import ratios
+from dubito.text.hearsay import voice
+from dubito.text.passages import WINDOW, passages
+from dubito.numbers.scope import elsewhere
+from dubito.retrieval.search import bm25
+from dubito.retrieval.sources import is_listed
+from dubito.numbers.statement import Statement
 from dubito.records import Claim, Paragraph
 
 

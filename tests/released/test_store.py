@@ -17,7 +17,7 @@ HERE = Path(__file__).parent
 @pytest.fixture
 def checker(tmp_path, models):
     (tmp_path / "desk.db").write_bytes(gzip.decompress((HERE / "store-0002.db.gz").read_bytes()))
-    with Checker(tmp_path / "desk.db", models=models) as checker:
+    with Checker(tmp_path / "desk.db", models=models, profile="quick") as checker:
         yield checker
 
 

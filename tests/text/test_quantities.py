@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dubito.text.quantities import quantities
+from dubito.numbers.quantities import quantities
 
 
 def read(text, language):

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from dubito.cli.trainers.questions import app
 from dubito.decompose import build_decomposer, read_examples
-from dubito.decompose.examples import Example
+from dubito.questions.examples import Example
 from dubito.errors import InputError
 from dubito.models import hub
 from dubito.models.adapter import WEIGHTS, Recipe, read_recipe

@@ -58,7 +58,7 @@ class Cluster:
                 raise type(cause)(f"On a Ray worker: {cause}") from None
             raise DubitoError(
                 f"The Ray cluster failed ({type(cause).__name__}: {_gist(cause)}). Check that every node is up, has "
-                "this release of Dubito and has 4 GB of memory a worker; --journal keeps finished claims."
+                "this release of Dubito and has 5 GB of memory a worker; --journal keeps finished claims."
             ) from error
 
 

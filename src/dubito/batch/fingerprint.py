@@ -10,15 +10,18 @@ from dubito.checker import Checker
 
 # These change where and how fast the work is done, never its outcome.
 _IMMATERIAL: dict[str, Any] = {"archive": True, "models": {"threads", "score_cache"}}
+_PACKAGE = Path(__file__).parents[1]
 
 
 def fingerprint(checker: Checker, verb: str) -> bytes:
-    """A hash of the release, the options, the settings and the files they name, the evidence and the store."""
+    """A hash of the release, options and prompts, the settings and the files they name, evidence and the store."""
     settings = checker.settings.model_dump(mode="json", exclude=_IMMATERIAL)
     parts: list[object] = [version("dubito"), verb, checker.method, checker.top_k, settings, *_named_files(settings)]
     parts += [checker.skipped, *checker.documents]
     if verb != "triage":
         parts += [checker.store.archive.index.state().revision, checker.store.library.index.state().revision]
+    if verb in ("check", "decompose"):
+        parts += [*checker.examples(), *(path.read_bytes() for path in sorted(_PACKAGE.glob("*/*.toml")))]
     digest = hashlib.sha256()
     for part in parts:
         digest.update(ascii(part).encode())

@@ -7,6 +7,7 @@ from typing import Self
 
 from dubito.checker import Checker
 from dubito.models import Models
+from dubito.questions.examples import Example
 from dubito.records import ClaimInput, Failure, Method, Paragraph, Result
 from dubito.settings import Settings
 from dubito.settings.models import ModelSettings
@@ -24,6 +25,7 @@ class RemoteChecker:
     settings: Settings
     documents: list[Paragraph]
     skipped: list[str]
+    examples: list[Example]
     store: str | bytes
 
     @classmethod
@@ -31,12 +33,13 @@ class RemoteChecker:
         """Pack `checker`, to run with `models`."""
         settings = checker.settings.model_copy(update={"models": models})
         store = b"" if verb == "triage" else portable(checker.store.database)
-        return cls(verb, checker.method, checker.top_k, settings, checker.documents, checker.skipped, store)
+        held = checker.documents, checker.skipped, checker.examples() if verb in ("check", "decompose") else []
+        return cls(verb, checker.method, checker.top_k, settings, *held, store)
 
     def build(self) -> Callable[[Sequence[ClaimInput]], list[Result | Failure]]:
         """Unpack, in a worker."""
         models = Models(self.settings.models)
         store = Store(Snapshot(self.store) if isinstance(self.store, bytes) else self.store, models.embedder)
         checker = Checker(method=self.method, top_k=self.top_k, settings=self.settings, models=models, store=store)
-        checker.documents, checker.skipped = self.documents, self.skipped
+        checker.documents, checker.skipped, checker.fixed_examples = self.documents, self.skipped, self.examples
         return partial(checker.run, self.verb)

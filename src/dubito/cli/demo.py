@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
-from dubito.cli.options import JsonOption
+from dubito.cli.options import JsonOption, ProfileOption
 
 SAMPLE = Path(__file__).with_name("sample")
 
 
-def demo(as_json: JsonOption = False) -> None:
+def demo(as_json: JsonOption = False, profile: ProfileOption = None) -> None:
     """Run the whole pipeline on a small invented sample, in English and Italian."""
     from contextlib import chdir
     from tempfile import TemporaryDirectory
@@ -17,17 +17,25 @@ def demo(as_json: JsonOption = False) -> None:
     from dubito.cli import render
     from dubito.ingest.claims import read_claims
     from dubito.ingest.entries import import_files
+    from dubito.models.hub import to_download
     from dubito.records import ClaimInput
     from dubito.settings import load_settings
 
     print("The towns, checks and documents in this demo are invented.\n", file=sys.stderr if as_json else sys.stdout)
+    settings = load_settings(profile=profile, sources={"use": []})
+    named = settings.models
+    needed = [named.embedder, named.reranker, named.entailer, *[named.language] * (settings.profile == "careful")]
+    if sizes := to_download(needed):
+        listed = "".join(f"\n  {name} ({megabytes:,} MB)" for name, megabytes in sizes.items())
+        print(
+            f"The first run downloads {sum(sizes.values()) / 1000:.1f} GB from huggingface.co:{listed}\n",
+            file=sys.stderr,
+        )
     with TemporaryDirectory() as folder:
         with chdir(SAMPLE):  # Sources are cited by the path that they are given by.
-            checker = Checker(
-                Path(folder, "demo.db"), evidence="documents", top_k=2, settings=load_settings(sources={"use": []})
-            )
+            checker = Checker(Path(folder, "demo.db"), evidence="documents", top_k=2, settings=settings)
         with checker:
             import_files(checker.store.archive, [SAMPLE / "archive.jsonl"])
             for row in read_claims(SAMPLE / "claims.jsonl"):
                 result = checker.check(row) if isinstance(row, ClaimInput) else row
-                print(result.model_dump_json()) if as_json else render.show(result)
+                print(result.model_dump_json(), flush=True) if as_json else render.show(result)

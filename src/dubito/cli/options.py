@@ -1,7 +1,7 @@
 """Options that several commands take."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -17,5 +17,9 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, one object
 DataOption = Annotated[
     Path | None,
     typer.Option("--data", metavar="DIR", help="A local copy of the public sets, one folder a set. Default: download."),
+]
+ProfileOption = Annotated[
+    Literal["careful", "quick"] | None,
+    typer.Option(help="careful (the default) uses the language model; quick only the small models."),
 ]
 DeviceOption = Annotated[str | None, typer.Option("--device", metavar="cpu|cuda", help="Where the models run.")]

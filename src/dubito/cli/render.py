@@ -61,7 +61,7 @@ class _Page:
             self._words["matches"], map(self._match, close if result.ambiguity else close or result.matches[:1])
         )
         yield from self._section(self._words["questions"], map(self._question, result.questions))
-        yield from self._section(self._words["evidence"], map(self._quote, result.evidence))
+        yield from self._section(self._say("evidence"), map(self._quote, result.evidence))
         for warning in result.warnings:
             yield _indented(_text(f"{self._say('note')}: {warning}", "yellow"))
 
@@ -85,7 +85,8 @@ class _Page:
         basis = (
             f" {self._words['bases'][verdict.basis]}, {self._words['confidence']} {min(verdict.confidence, 0.99):.0%}"
         )
-        return _lines(Text.assemble(label, (basis, "dim")), _text(verdict.reason))
+        finding = (f" {self._words['findings'][verdict.finding]}", "bold") if verdict.finding else ""
+        return _lines(Text.assemble(label, finding, (basis, "dim")), _text(verdict.reason))
 
     def _match(self, match: Match) -> Row:
         facts = (match.rating or self._say("no_rating"), match.publisher, match.review_date, match.url)
@@ -101,14 +102,20 @@ class _Page:
         if self._result.verdict is None:
             return Text(kind, "dim"), _text(question.text)
         asked = _text(question.text) + Text(f" ({kind})", "dim")
+        if question.reply:
+            return Text(), _lines(asked, _text(self._words["quotation"].format(question.reply), "bold"))
         return self._term("answers", question.answer), _lines(asked, _text(question.note, "dim"))
 
     def _quote(self, quote: Evidence) -> Row:
         words = _text(quote.text)
         if quote.deciding:
             words.highlight_words([printable(quote.text[quote.deciding.start : quote.deciding.end])], "bold")
-        place = f"{self._words['page']} {quote.page}" if quote.page else f"{self._words['paragraph']} {quote.paragraph}"
-        where = [quote.source, place, *[self._words["after_claim"]] * quote.after_claim]
+        page = [f"{self._words['page']} {quote.page}"] if quote.page else []
+        where = [
+            quote.source if quote.citation else self._words["given"],
+            *page,
+            *[self._words["after_claim"]] * quote.after_claim,
+        ]
         return self._term("stances", quote.stance), _lines(
             Text.assemble("“", words, "”"), _text(", ".join(where), "dim")
         )

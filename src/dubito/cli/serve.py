@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from dubito.cli.options import ArchiveOption, DeviceOption
+from dubito.cli.options import ArchiveOption, DeviceOption, ProfileOption
 from dubito.errors import InputError
 
 
@@ -28,6 +28,7 @@ def serve(
         typer.Option("--url", metavar="URL", help="The address that people use, behind a proxy. Needs sign-in."),
     ] = None,
     archive: ArchiveOption = None,
+    profile: ProfileOption = None,
     device: DeviceOption = None,
 ) -> None:
     """Start the workbench in the browser and the HTTP API."""
@@ -40,7 +41,7 @@ def serve(
     from dubito.web.guard import Site
 
     site = Site(host, url)
-    with Checker(settings=load_settings(archive=archive, models={"device": device})) as checker:
+    with Checker(settings=load_settings(archive=archive, profile=profile, models={"device": device})) as checker:
         entries = checker.store.archive.count()
         if site.needs_sign_in and not Users(checker.store).names():
             raise InputError("Other machines can reach this address, so it needs sign-in. Run `dubito users add NAME`.")

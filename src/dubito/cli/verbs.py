@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from dubito.cli.options import ArchiveOption, DeviceOption, JsonOption
+from dubito.cli.options import ArchiveOption, DeviceOption, JsonOption, ProfileOption
 from dubito.errors import InputError
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def run_verb(
     top_k: Annotated[int, typer.Option(min=1, max=1000, help="The most matches and quotes to list.")] = 5,
     count: Annotated[int | None, typer.Option(min=1, max=50, help="The number of questions.")] = None,
     method: Annotated[Literal["default", "paper"], typer.Option(help="Ours, or the papers' as published.")] = "default",
+    profile: ProfileOption = None,
     decomposer: Annotated[str | None, typer.Option(metavar="NAME", help="What writes the questions.")] = None,
     max_error: Annotated[
         float | None, typer.Option(help="The share of lent ratings that may be of another claim.")
@@ -74,6 +75,7 @@ def run_verb(
 
     settings = load_settings(
         archive=archive,
+        profile=profile,
         models={"device": device},
         match={"max_error": max_error},
         questions={"decomposer": decomposer},

@@ -44,11 +44,10 @@ def gold_cases(examples: Sequence[Example]) -> list[Case]:
 
 def run(checker: Checker, cases: Sequence[Case]) -> list[Answered]:
     """The checker's answers, with the weights that it has."""
-    checker.top_k = 0  # The ranking plays no part in an answer.
     answered = []
     for case in track(cases, "Answering"):
-        claim, question, paragraphs = case.posed(checker)
-        (got,), _ = checker.answer(claim, [question], paragraphs)
+        claim, question, dossier = case.posed(checker)
+        [got] = checker.profile.reader.read(claim, [question], dossier)
         answered.append(Answered(case, got.answer, got.confidence))
     return answered
 

@@ -10,11 +10,11 @@ from dubito.evaluation.challenge_rules import news_like, social_like
 from dubito.lexicon import say
 from dubito.models.chat import ChatClient
 from dubito.models.protocols import ENTAILMENT, Entailer
+from dubito.numbers.quantities import quantities
 from dubito.records import MAX_CLAIM_LENGTH, Entry
 from dubito.text.language import detect
 from dubito.text.names import names
 from dubito.text.periods import periods
-from dubito.text.quantities import quantities
 from dubito.text.social import clean
 from dubito.text.words import words
 from dubito.triage.reading import read

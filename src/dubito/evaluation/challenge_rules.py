@@ -4,8 +4,8 @@ import re
 from random import Random
 
 from dubito.lexicon import LANGUAGES, lexicon
+from dubito.numbers.quantities import quantities
 from dubito.text.names import names
-from dubito.text.quantities import quantities
 from dubito.text.social import clean
 from dubito.text.words import fold, is_common, stop_words
 

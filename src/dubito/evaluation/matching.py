@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from dubito.baselines import matching as paper
 from dubito.checker import Checker
 from dubito.evaluation import matching_sets as sets
 from dubito.evaluation.matching_measures import Outcome
 from dubito.evaluation.statistics import risk_coverage
-from dubito.match import paper
 from dubito.models import Models
 from dubito.progress import track
 from dubito.records import Claim, Method, Verdict

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from dubito.baselines.matching import fold
 from dubito.evaluation.estimates import estimate
 from dubito.evaluation.statistics import calibration_error
-from dubito.match.paper import fold
 from dubito.records import Label, Match, Verdict
 from dubito.training.queries import Query
 

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from dubito.decompose.overlap import keys
 from dubito.models.protocols import Embedder
+from dubito.questions.overlap import keys
 
 Matches = NDArray[np.bool_]
 

@@ -9,25 +9,28 @@ from pathlib import Path
 from statistics import fmean, median
 from typing import Any, get_args
 
-from dubito.decompose import build_decomposer
-from dubito.decompose.examples import without_ruling
-from dubito.decompose.guard import Source, well_formed
-from dubito.decompose.overlap import kind_of, near_duplicates
-from dubito.decompose.parts import tidy
-from dubito.decompose.references import known_text
+from dubito import profiles
+from dubito.checker import own_paragraphs
 from dubito.evaluation.claimdecomp import Example
 from dubito.evaluation.question_judge import judge, recalled
 from dubito.evaluation.statistics import bootstrap
 from dubito.ingest.files import replacing
 from dubito.models import Models
 from dubito.models.adapter import SHIPPED, fingerprint
+from dubito.numbers.vocabulary import Vocabulary
 from dubito.progress import track
-from dubito.records import Claim, Kind, Record
+from dubito.questions.checks import well_formed
+from dubito.questions.examples import without_ruling
+from dubito.questions.overlap import kind_of, near_duplicates
+from dubito.questions.plain import whole
+from dubito.questions.wording import known_text
+from dubito.records import Claim, Kind, Paragraph, Record
+from dubito.retrieval import Dossier
 from dubito.settings import Settings
 from dubito.settings.questions import Variant
 from dubito.text.dates import parse_date
 
-SYSTEMS = ("claim", "rules", *get_args(Variant), "default", "annotator")
+SYSTEMS = ("claim", "rules", *get_args(Variant), "default", "default-article", "annotator")
 Marks = list[tuple[Kind, bool]]
 
 
@@ -40,6 +43,7 @@ class Task:
     references: list[str]
     second: list[str]
     justification: list[str]
+    article: list[Paragraph]
 
     @property
     def kinds(self) -> list[Kind]:
@@ -60,27 +64,34 @@ def task(example: Example) -> Task:
     given = example.given
     date = parse_date(given.date) if given.date else None
     claim = Claim(text=given.claim, speaker=given.speaker, date=date, venue=given.venue, count=len(larger))
-    return Task(str(given.id), claim, larger, others[0] if others else [], without_ruling(example.justification))
+    found = without_ruling(example.justification)
+    return Task(str(given.id), claim, larger, others[0] if others else [], found, own_paragraphs(given))
 
 
 def _writer(system: str, settings: Settings, models: Models) -> Callable[[Task], list[str]]:
     if system == "claim":
-        return lambda task: [f"Is it true that {tidy(task.claim.text, 'en')}?"]
+        return lambda task: [whole(task.claim).text]
     if system == "annotator":
         return lambda task: task.second
-    chosen = settings.model_copy(update={"questions": settings.questions.model_copy(update={"decomposer": system})})
-    decomposer = build_decomposer(chosen, models)
-    # As in the paper, the justify variants are oracles: they read what the fact-checker found.
-    return lambda task: [
-        question.text
-        for question in decomposer.decompose(task.claim, task.justification if decomposer.needs_context else ())
-    ]
+    writer = profiles.writer(profiles.with_decomposer(settings, system.removesuffix("-article")), models, list)
+
+    def written(task: Task) -> list[str]:
+        # As in the paper, the justify variants are oracles: they read what the fact-checker found.
+        questions = writer.first(task.claim, lambda: task.justification)
+        article = task.article if system == "default-article" else []
+        brief = [each.text for each in Dossier(task.claim, questions, article, models, settings.evidence).brief]
+        for _ in range(writer.rounds):
+            questions += writer.more(task.claim, questions, lambda: brief)
+        return [question.text for question in questions]
+
+    return written
 
 
 def write(system: str, tasks: Sequence[Task], settings: Settings, models: Models, keep: Path | None) -> list[Written]:
     """A system's questions. Those kept in a folder by an earlier run with these settings are used again."""
     writer, results = _writer(system, settings, models), []
-    setup = f"{settings.questions!r} {fingerprint(settings.questions.adapter or SHIPPED)}"
+    adapter = fingerprint(settings.questions.adapter or SHIPPED)
+    setup = f"{settings.questions!r} {settings.profile} {settings.models.language} {adapter}"
     for item in track(tasks, system):
         path = keep and keep / f"{system}-{hashlib.sha256(f'{setup} {item!r}'.encode()).hexdigest()[:16]}.json"
         if path and path.exists():
@@ -117,7 +128,8 @@ def measure(system: str, tasks: Sequence[Task], written: Sequence[Written], mode
         hits = recalled(judge(item.references, own.questions, models.embedder))
         marks.append(list(zip(item.kinds, hits, strict=True)))
         findings = item.justification if system.endswith("justify") or system == "annotator" else []
-        source = Source(" ".join([known_text(item.claim), *findings]), "en")
+        findings = [each.text for each in item.article] if system == "default-article" else findings
+        source = Vocabulary(" ".join([known_text(item.claim), *findings]), "en")
         formed += [well_formed(text, "en") for text in own.questions]
         invented += [bool(source.invented(text)) for text in own.questions]
         repeats.append(any(near_duplicates(*pair) for pair in combinations(own.questions, 2)))

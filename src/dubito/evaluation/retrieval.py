@@ -6,13 +6,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from dubito.checker import Checker
+from dubito.checker import Checker, own_paragraphs
 from dubito.evaluation.estimates import estimate, mean
-from dubito.evidence.search import bm25
 from dubito.progress import track
-from dubito.records import ClaimInput, Paragraph, Question
-from dubito.records.evidence import GIVEN
-from dubito.text.statements import negate
+from dubito.questions.plain import whole
+from dubito.records import ClaimInput
+from dubito.retrieval.search import bm25
 from dubito.text.words import stems
 from dubito.training.ranking import Marked
 
@@ -39,12 +38,9 @@ def retrieved(checker: Checker, example: Marked, ask: bool) -> list[int]:
     if ask:
         return [each.paragraph for each in checker.check(example.given).evidence]
     claim = checker.prepare(example.given)
-    itself = Question(
-        text=claim.text, kind="literal", statement=claim.text, negation=negate(claim.text, claim.language)
-    )
-    paragraphs = [Paragraph(source=GIVEN, paragraph=at, text=text) for at, text in enumerate(example.given.evidence)]
-    _, found = checker.answer(claim, [itself] if checker.method == "paper" else [], paragraphs)
-    return [each.paragraph for each in found]
+    itself = [whole(claim)]
+    dossier = checker.pipeline.dossier(claim, itself, own_paragraphs(example.given))
+    return [each.paragraph for each in checker.profile.ranking(dossier, itself, checker.top_k)]
 
 
 def measure(checker: Checker, examples: Sequence[Marked], ask: bool) -> dict[str, Any]:

@@ -30,3 +30,10 @@ def risk_coverage(confidence: ArrayLike, loss: ArrayLike) -> tuple[NDArray[np.fl
     losses = np.asarray(loss, float)[np.argsort(-np.asarray(confidence, float), kind="stable")]
     answered = np.arange(1, len(losses) + 1, dtype=np.float64)
     return answered / len(losses), np.cumsum(losses) / answered
+
+
+def reliability(confidence: ArrayLike, right: ArrayLike, groups: int = 4) -> tuple[list[float], list[float]]:
+    """Mean confidence and accuracy in groups of equal size, least sure first."""
+    sure, hit = np.asarray(confidence, float), np.asarray(right, float)
+    parts = [part for part in np.array_split(np.argsort(sure, kind="stable"), groups) if len(part)]
+    return [float(sure[part].mean()) for part in parts], [float(hit[part].mean()) for part in parts]

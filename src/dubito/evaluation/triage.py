@@ -13,6 +13,7 @@ from dubito.evaluation.statistics import bootstrap
 from dubito.ingest.claims import read_claims
 from dubito.records import Category, ClaimInput, Failure
 from dubito.text.words import words
+from dubito.triage import triage
 
 _SETS = {"in domain": "in_domain.tsv", "out of domain": "out_of_domain.tsv"}
 Labelled = tuple[ClaimInput, Category]
@@ -54,7 +55,7 @@ def _category(label: str, place: str) -> Category:
 
 def run(checker: Checker, labelled: Sequence[Labelled]) -> list[Outcome]:
     """Triage of each claim, its language detected as it would be for a user."""
-    return [Outcome(row.claim, label, checker.ambiguity(checker.prepare(row)).category) for row, label in labelled]
+    return [Outcome(row.claim, label, triage(checker.prepare(row)).category) for row, label in labelled]
 
 
 def class_scores(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float]]:

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from dubito.checker import Checker
-from dubito.decompose.literal import is_open
 from dubito.evaluation.claimdecomp import Example
 from dubito.evaluation.estimates import estimate, mean
 from dubito.evaluation.plots import plot
 from dubito.evaluation.statistics import risk_coverage
 from dubito.progress import track
 from dubito.records import ClaimInput, Label, Verdict
+from dubito.text.statements import is_open
 
 _FAR = 3
 
@@ -42,8 +42,6 @@ def inputs(examples: Sequence[Example], gold_questions: bool, other_article: boo
 
 def run(checker: Checker, examples: Sequence[Example], given: Sequence[ClaimInput]) -> list[Ruled]:
     """Check each claim that has a label."""
-    if not checker.settings.evidence.rounds:
-        checker.top_k = 0  # Only follow-up questions are written from the ranking.
     labelled = [(example.label, each) for example, each in zip(examples, given, strict=True) if example.label]
     results = [(label, checker.check(each)) for label, each in track(labelled, "Checking")]
     return [Ruled(label, result.verdict) for label, result in results if result.verdict]

@@ -8,9 +8,9 @@ from itertools import combinations, pairwise
 
 from dubito.match.differences import difference
 from dubito.match.wording import Wording
+from dubito.numbers.quantities import Quantity
 from dubito.records import Difference
 from dubito.text.dates import Period
-from dubito.text.quantities import Quantity
 from dubito.text.words import words
 
 _ROUNDING = 0.1

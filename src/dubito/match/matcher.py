@@ -5,7 +5,7 @@ from functools import cached_property
 from statistics import fmean
 
 from dubito.lexicon import say
-from dubito.match import ranking
+from dubito.match import lending, ranking
 from dubito.match.ranking import Candidate
 from dubito.match.relation import Judge, Judgement
 from dubito.match.staleness import staleness
@@ -30,6 +30,9 @@ def _translated(claim: Wording, candidate: Candidate) -> bool:
 
 class Matcher:
     """Relates a claim to earlier checks."""
+
+    by_words = True
+    lend = staticmethod(lending.lend)
 
     def __init__(
         self,

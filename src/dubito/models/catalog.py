@@ -17,4 +17,7 @@ PINS = {
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": Pin("1427fd652930e4ba29e8149678df786c240d8825", 490),
     "google/flan-t5-base": Pin("7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 990),
     "google/flan-t5-small": Pin("0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", 310),
+    "HuggingFaceTB/SmolLM3-3B": Pin("fcdab600285a1a9288ed2b08a38e2499bb9cca79", 6170),
+    "ibm-granite/granite-3.3-2b-instruct": Pin("707f574c62054322f6b5b04b6d075f0a8f05e0f0", 5070),
+    "HuggingFaceTB/SmolLM2-135M-Instruct": Pin("12fd25f77366fa6b3b4b768ec3050bf629380bac", 270),
 }

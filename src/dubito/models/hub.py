@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +14,9 @@ from dubito.models.catalog import PINS
 from dubito.settings import cache_folder
 
 _SMALL_FILES = ["*.json", "*.model", "*.txt"]
-_OTHER_FORMATS = ["onnx/*", "openvino/*"]
+_OTHER_FORMATS = ["onnx/*", "openvino/*", "runs/*"]
+# A prepared model takes at least this share of its download's size.
+_PREPARED_SHARE = 0.35
 
 
 def _repository(name: str) -> tuple[str, str | None]:
@@ -23,18 +25,39 @@ def _repository(name: str) -> tuple[str, str | None]:
 
 
 def identity(name: str) -> str:
-    """Names these very weights: a hub model with its revision, or a folder's fingerprint wherever it is moved."""
-    folder = Path(name).expanduser()
-    if not folder.is_dir():
+    """Names these very weights: a hub model with its revision, or a fingerprint of files wherever they are moved."""
+    local = Path(name).expanduser()
+    if not local.exists():
         return "@".join(filter(None, _repository(name)))
     digest = hashlib.sha256()
-    for path in sorted(p for p in folder.iterdir() if p.suffix in {".json", ".safetensors", ".bin"}):
+    held = sorted(p for p in local.glob("*") if p.suffix in {".json", ".safetensors", ".bin"})
+    for path in held if local.is_dir() else [local]:
         size = path.stat().st_size
         with path.open("rb") as file:
             for part in range(64):  # Samples: hashing a gigabyte at each start would take seconds.
                 file.seek(size * part // 64)
                 digest.update(file.read(4096))
     return f"folder@{digest.hexdigest()[:16]}"
+
+
+def to_download(names: Iterable[str]) -> dict[str, int]:
+    """The pinned models among `names` that this machine has never prepared, with their sizes in megabytes."""
+    ready = [path.name.rpartition("-")[0] for path in (cache_folder() / "models").glob("*/")]
+    return {name: PINS[name].megabytes for name in names if name in PINS and _readable(name) not in ready}
+
+
+def _readable(key: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", key.partition("@")[0].rpartition("/")[2])[:60]
+
+
+def _require_room(name: str, folder: Path, share: float) -> None:
+    """Refuse at once what would fill the disk half-way through. `share` is of the size of the model's download."""
+    needed, free = round(share * PINS[name].megabytes), shutil.disk_usage(folder).free // 10**6
+    if free < needed:
+        raise ModelError(
+            f"{name} needs {needed:,} MB in {folder}, which has {free:,} MB free. "
+            "Free some space, or set HF_HOME and DUBITO_CACHE elsewhere."
+        )
 
 
 def fetch(name: str) -> Path:
@@ -51,12 +74,15 @@ def fetch(name: str) -> Path:
     try:
         folder = Path(download(allow_patterns=_SMALL_FILES))
         if name in PINS and not any(folder.glob("*.safetensors")):
+            _require_room(name, folder, 1 + _PREPARED_SHARE)
             print(f"Downloading {name} ({PINS[name].megabytes} MB).", file=sys.stderr)
         for weights in ("model*.safetensors", "pytorch_model*.bin"):
             folder = Path(download(allow_patterns=[*_SMALL_FILES, weights]))
             if any(folder.glob(weights)):
                 return folder
         cause = "no weights arrived"
+    except ModelError:
+        raise
     except Exception as error:  # The hub client raises its own, its HTTP library's and the system's errors.
         cause = type(error).__name__
     raise ModelError(
@@ -68,8 +94,8 @@ def fetch(name: str) -> Path:
 def prepared(name: str, recipe: str, build: Callable[[Path, Path], None]) -> Path:
     """The folder that `build(source, out)` makes from a model. It appears whole or not at all."""
     key = identity(name)
-    readable = re.sub(r"[^\w.-]+", "-", key.partition("@")[0].rpartition("/")[2])[:60]
-    target = cache_folder() / "models" / f"{readable}-{hashlib.sha256(f'{key} {recipe}'.encode()).hexdigest()[:12]}"
+    digest = hashlib.sha256(f"{key} {recipe}".encode()).hexdigest()[:12]
+    target = cache_folder() / "models" / f"{_readable(key)}-{digest}"
     if target.is_dir():
         return target
     from filelock import FileLock
@@ -78,6 +104,8 @@ def prepared(name: str, recipe: str, build: Callable[[Path, Path], None]) -> Pat
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):
             if not target.is_dir():
+                if name in PINS:
+                    _require_room(name, target.parent, _PREPARED_SHARE)
                 source = fetch(name)
                 print(f"Preparing {name} for this machine. This happens once.", file=sys.stderr)
                 for abandoned in target.parent.glob(f"{target.name}.partial*"):

@@ -11,7 +11,7 @@ _KEPT_IN_MEMORY = 20_000
 
 
 class ScoreCache:
-    """Outputs under a hash of model and text. In memory the newest are kept; in a file, all. No text is stored."""
+    """Outputs under a hash of model and text. In memory the newest are kept; in a file, all."""
 
     def __init__(self, path: Path | None) -> None:
         self._bounded = path is None

@@ -39,7 +39,7 @@ def _rating(entry: Entry, desk: DeskSettings) -> dict[str, Any]:
     return rating | {"alternateName": words if desk.scale else entry.rating or words} | numbers
 
 
-def claim_review(entry: Entry, desk: DeskSettings) -> dict[str, Any]:
+def claim_review(entry: Entry, desk: DeskSettings, explanation: str | None = None) -> dict[str, Any]:
     """JSON-LD that imports as the same entry. Another publisher's check keeps their name and their words."""
     speaker = {"@type": "Person", "name": entry.speaker} if entry.speaker else None
     said = entry.claim_date.isoformat() if entry.claim_date else None
@@ -51,7 +51,7 @@ def claim_review(entry: Entry, desk: DeskSettings) -> dict[str, Any]:
         name=entry.title,
         claimReviewed=entry.claim,
         itemReviewed={"@type": "Claim", **_filled(author=speaker, datePublished=said)},
-        reviewRating=_rating(entry, desk),
+        reviewRating=_rating(entry, desk) | _filled(ratingExplanation=explanation),
         author=_author(entry, desk),
         datePublished=entry.review_date.isoformat() if entry.review_date else None,
         inLanguage=entry.language,

@@ -7,10 +7,12 @@ from urllib.parse import quote
 
 from dubito.ingest.fetch import is_url
 from dubito.lexicon import lexicon
-from dubito.records import Failure, Result
+from dubito.records import Evidence, Failure, Match, Result
 from dubito.records.cases import Ruling
+from dubito.records.matches import WORTH_SHOWING
 
 _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_ADVICE = re.compile(r"`| --\w")
 _MARKUP = re.compile(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
 
@@ -29,6 +31,20 @@ def _link(url: str | None) -> str | None:
     return quote(url, safe="%/:?#@!$&+,;=~", errors="replace") if url and is_url(url) else None
 
 
+def _for_readers(warning: str) -> str:
+    """A warning without its advice to whoever runs the command."""
+    return " ".join(sentence for sentence in re.split(r"(?<=\.) ", warning) if not _ADVICE.search(sentence))
+
+
+def _close(matches: Iterable[Match]) -> list[Match]:
+    return [match for match in matches if match.relation != "related" or match.score >= WORTH_SHOWING]
+
+
+def _not_yet_quoted(result: Result) -> list[Evidence]:
+    quoted = {(quote.source, quote.paragraph) for question in result.questions for quote in question.evidence}
+    return [quote for quote in result.evidence if (quote.source, quote.paragraph) not in quoted]
+
+
 def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, Callable[..., Any]], **more: Any) -> str:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -39,7 +55,8 @@ def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, C
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"link": _link, **filters}
+    environment.filters |= {"link": _link, "for_readers": _for_readers, "close": _close, **filters}
+    environment.filters["not_yet_quoted"] = _not_yet_quoted
     environment.tests["failure"] = lambda result: isinstance(result, Failure)
     items = list(results)
     languages = [result.language for result in items if isinstance(result, Result)] or ["en"]

@@ -16,7 +16,7 @@ Results = Sequence[Result | Failure]
 _SUMMARY = [
     *("id", "claim", "language", "label", "basis", "confidence", "reason", "ambiguity", "ambiguity_reasons"),
     *("match_claim", "match_rating", "match_relation", "match_url", "questions", "quote", "quote_source"),
-    *("warnings", "error"),
+    *("warnings", "error", "finding"),
 ]
 _MATCHES = ["id", "claim", "relation", "rating", "label", "publisher", "url", "score"]
 _EVIDENCE = ["id", "question", "answer", "text", "stance", "source", "page", "paragraph"]
@@ -29,9 +29,11 @@ def _id(result: Result | Failure) -> str | None:
 
 def _summary(result: Result | Failure) -> list[Any]:
     if isinstance(result, Failure):
-        return [_id(result), *[None] * (len(_SUMMARY) - 2), result.error]
+        return [{"id": _id(result), "error": result.error}.get(name) for name in _SUMMARY]
     cells: dict[str, Any] = {"id": _id(result), "claim": result.claim, "language": result.language}
-    cells["questions"] = "\n".join(q.text + (f" [{q.answer}]" if result.verdict else "") for q in result.questions)
+    cells["questions"] = "\n".join(
+        q.text + (f" [{q.reply or q.answer}]" if result.verdict else "") for q in result.questions
+    )
     cells["warnings"] = "\n".join(result.warnings)
     if verdict := result.verdict:
         cells |= verdict.model_dump(mode="json") | {"confidence": round(verdict.confidence, 3)}
@@ -53,7 +55,7 @@ def _matches(result: Result) -> Iterator[list[Any]]:
 def _evidence(result: Result) -> Iterator[list[Any]]:
     for question in result.questions:
         for quote in [quote.model_dump(mode="json") for quote in question.evidence] or [{}]:
-            cells = quote | {"id": _id(result), "question": question.text, "answer": question.answer}
+            cells = quote | {"id": _id(result), "question": question.text, "answer": question.reply or question.answer}
             yield [cells.get(name) for name in _EVIDENCE]
 
 

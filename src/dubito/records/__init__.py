@@ -1,13 +1,13 @@
 """The data that passes between the stages."""
 
 from dubito.records.ambiguity import Ambiguity, Category
-from dubito.records.base import Label, Method, Record, Span, explain
+from dubito.records.base import Label, Method, ProfileName, Record, Span, explain
 from dubito.records.claims import MAX_CLAIM_LENGTH, Claim, ClaimInput, Failure
 from dubito.records.entries import Entry, Hit
-from dubito.records.evidence import Evidence, Paragraph, Stance
+from dubito.records.evidence import Evidence, Paragraph, Stance, Standing
 from dubito.records.matches import Difference, Match, Relation
 from dubito.records.questions import Answer, Kind, Question
-from dubito.records.results import Result, Verdict
+from dubito.records.results import Finding, Result, Verdict
 
 __all__ = [
     "MAX_CLAIM_LENGTH",
@@ -20,18 +20,21 @@ __all__ = [
     "Entry",
     "Evidence",
     "Failure",
+    "Finding",
     "Hit",
     "Kind",
     "Label",
     "Match",
     "Method",
     "Paragraph",
+    "ProfileName",
     "Question",
     "Record",
     "Relation",
     "Result",
     "Span",
     "Stance",
+    "Standing",
     "Verdict",
     "explain",
 ]

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 Method = Literal["default", "paper"]
+ProfileName = Literal["careful", "quick"]
 
 
 class Record(BaseModel):

@@ -5,15 +5,21 @@ from typing import Literal
 
 from pydantic import Field
 
-from dubito.records.ambiguity import Ambiguity
+from dubito.records.ambiguity import Ambiguity, Category
 from dubito.records.base import Label, Record
 from dubito.records.claims import Claim
+from dubito.records.evidence import Evidence
 from dubito.records.matches import Match
 from dubito.records.questions import Answer, Question
 from dubito.records.results import Verdict
 
 Status = Literal["waiting", "checked", "unclear", "open", "failed", "finished"]
 Sameness = Literal["same", "opposite", "different"]
+
+
+def one_line(text: str) -> str:
+    """A question's text is its identity, so it must come back unchanged from a form."""
+    return " ".join(text.replace("\0", " ").split())
 
 
 class Suggestion(Record):
@@ -27,6 +33,8 @@ class Suggestion(Record):
     answers: dict[str, Question] = Field(
         default={}, description="Each question, by its text, as the evidence answers it."
     )
+    evidence: list[Evidence] = Field(default=[], description="The paragraphs that bear most on the claim.")
+    rounds_left: int = Field(default=0, description="Rounds of implied questions that are still to be written.")
     from_archive: Verdict | None = Field(
         default=None, description="What the matches give, after people's judgements of them."
     )
@@ -44,6 +52,18 @@ class Suggestion(Record):
         """As in `dubito check`, a rating from the archive comes before the evidence."""
         lent = self.from_archive is not None and self.from_archive.label is not None
         return self.from_archive if lent else self.from_evidence or self.from_archive
+
+    @property
+    def status(self) -> Status:
+        """Where the case belongs in the queue."""
+        if self.error:
+            return "failed"
+        if self.from_archive is None or self.ambiguity is None:
+            return "waiting"
+        if self.from_archive.label:
+            return "checked"
+        clear = self.ambiguity.category in (Category.NONE, Category.CLAIM_AS_QUESTION)
+        return "open" if self.ambiguity.checkable and clear else "unclear"
 
 
 class Judgement(Record):
@@ -107,6 +127,25 @@ class Case(Record):
         if self.decision.questions is not None:
             return self.decision.questions
         return [question.text for question in self.suggestion.questions or []]
+
+    def explanation(self, label: Label | None) -> str | None:
+        """Why the claim has this label: a person's note, or else the machine's reason if it gave the same one."""
+        ruling, verdict = self.decision.ruling, self.suggestion.verdict
+        if ruling and ruling.note and ruling.label == label:
+            return ruling.note
+        return verdict.reason if verdict and label and verdict.label == label else None
+
+    @property
+    def judged(self) -> list[Match]:
+        """The matches as people left them: confirmed ones first and certain, rejected ones gone."""
+        confirmed, rest = [], []
+        for match in self.suggestion.matches or []:
+            judgement = self.decision.matches.get(match.id or "")
+            if judgement is None or judgement.checked != match.claim:
+                rest.append(match)
+            elif judgement.relation != "different":
+                confirmed.append(match.model_copy(update={"relation": judgement.relation, "confidence": 1.0}))
+        return confirmed + rest
 
 
 class Event(Record):

@@ -9,6 +9,7 @@ from pydantic import Field
 from dubito.records.base import Record, Span
 
 Stance = Literal["supports", "refutes", "context"]
+Standing = Literal["established", "corrected", "alleged", "forecast", "disputed"]
 GIVEN = "input"
 """The source of the paragraphs that came with a claim."""
 
@@ -23,10 +24,11 @@ class Paragraph(Record):
     date: dt.date | None = Field(None, description="When the source was published, if it says.")
 
     @property
-    def citation(self) -> str:
-        """A short reference for a sentence of prose: a file by its name, a page by its address."""
-        name = self.source if "://" in self.source else PurePath(self.source).name
-        return f"{name} ¶{self.paragraph}"
+    def citation(self) -> str | None:
+        """For readers: a file by its name, a page by its address. Text that came with the claim has none."""
+        if self.source == GIVEN:
+            return None
+        return self.source if "://" in self.source else PurePath(self.source).name
 
 
 class Evidence(Paragraph):
@@ -36,3 +38,8 @@ class Evidence(Paragraph):
     stance: Stance
     deciding: Span | None = Field(None, description="The deciding sentence within `text`.")
     after_claim: bool = Field(False, description="The source is dated after the claim.")
+
+    @property
+    def words(self) -> str:
+        """The deciding words, or the whole paragraph if none are marked."""
+        return self.text[self.deciding.start : self.deciding.end] if self.deciding else self.text

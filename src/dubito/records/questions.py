@@ -5,10 +5,13 @@ from typing import Literal
 from pydantic import Field
 
 from dubito.records.base import Record, Span
-from dubito.records.evidence import Evidence
+from dubito.records.evidence import Evidence, Standing
 
 Answer = Literal["yes", "no", "unknown"]
 Kind = Literal["literal", "implied"]
+
+CENTRAL, IMPLIED = 0.6, 0.4
+"""The weight from which a question carries a verdict, and that of an implied one, which colours it."""
 
 
 class Question(Record):
@@ -16,14 +19,22 @@ class Question(Record):
 
     text: str
     kind: Kind
-    statement: str = Field(description="What a yes asserts, with references filled in.")
+    statement: str = Field(description="What a yes asserts, with references filled in. Empty for a who or a why.")
     negation: str = Field(description="What a no asserts.")
     span: Span | None = Field(default=None, description="The words of the claim that a literal question comes from.")
     answer: Answer = "unknown"
     confidence: float = 0.0
     evidence: list[Evidence] = []
+    standing: Standing | None = Field(default=None, description="What the deciding words amount to.")
+    reply: str | None = Field(default=None, description="For a who, when or how much: the source's words that answer.")
+    answered_by_person: bool = False
     note: str | None = Field(default=None, description="What decided the answer, or why it is open.")
     weight: float | None = Field(
         default=None,
         description="-1 to 1. Positive if a yes speaks for the claim; the size is how central it is.",
     )
+
+    @property
+    def central(self) -> bool:
+        """Whether the claim itself asserts or denies the statement."""
+        return abs(self.weight or 0.0) >= CENTRAL

@@ -1,5 +1,6 @@
 """What Dubito says about a claim."""
 
+import datetime as dt
 from typing import Literal
 
 from pydantic import Field
@@ -10,6 +11,8 @@ from dubito.records.evidence import Evidence
 from dubito.records.matches import Match
 from dubito.records.questions import Question
 
+Finding = Literal["supported", "misleading", "partly-supported", "refuted", "conflicting", "not-enough-evidence"]
+
 
 class Verdict(Record):
     """A label and what it rests on. A null label is an abstention, and the reason says what is missing."""
@@ -18,6 +21,7 @@ class Verdict(Record):
     basis: Literal["archive", "evidence"] | None = None
     confidence: float = 0.0
     reason: str
+    finding: Finding | None = Field(default=None, description="What the evidence shows. Null if none was weighed.")
 
 
 class Result(Record):
@@ -25,6 +29,8 @@ class Result(Record):
 
     id: str | int | None = None
     claim: str
+    speaker: str | None = None
+    date: dt.date | None = None
     language: str
     ambiguity: Ambiguity | None = None
     matches: list[Match] = []

@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
 from dubito.errors import InputError
-from dubito.records import explain
+from dubito.records import ProfileName, explain
 from dubito.settings.desk import DeskSettings, SourceSettings
 from dubito.settings.evidence import EvidenceSettings
 from dubito.settings.matching import MatchSettings
@@ -47,6 +47,7 @@ class Settings(BaseSettings):
     )
 
     archive: str = Field(default_factory=lambda: str(data_folder() / "archive.db"))
+    profile: ProfileName = "careful"
     models: ModelSettings = ModelSettings()
     match: MatchSettings = MatchSettings()
     questions: QuestionSettings = QuestionSettings()

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field, SecretStr
+
 from dubito.settings.section import Section
 
 
@@ -12,6 +14,9 @@ class ModelSettings(Section):
     embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     entailer: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    language: str = Field(default="HuggingFaceTB/SmolLM3-3B", description="Or a GGUF file, or a server's address.")
+    language_name: str = Field(default="default", description="The model's name on that server.")
+    language_key: SecretStr | None = None
     device: Literal["cpu", "cuda"] = "cpu"
     quantise: bool = True
     threads: int = 0

@@ -14,6 +14,7 @@ class QuestionSettings(Section):
     """The `[questions]` table."""
 
     decomposer: Literal["default", "rules", "chat"] | Variant = "default"
+    implied: bool = Field(True, description="Write implied questions too.")
     adapter: Path | None = Field(None, description="A folder made by `dubito train questions`.")
     chat_url: str | None = Field(None, description="An OpenAI-compatible server, such as http://localhost:8080/v1.")
     chat_model: str = "default"

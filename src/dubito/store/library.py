@@ -80,7 +80,9 @@ class Library:
         """One document's paragraphs, in order."""
         return [_paragraph(row) for row in self._rows(_paragraphs_of(storable(source)))]
 
-    def search(self, text: str, vector: Floats, k: int) -> list[Paragraph]:
+    def search(
+        self, text: str, vector: Floats, k: int, excluded: Callable[[str], bool] = lambda _: False
+    ) -> list[Paragraph]:
         """The best by words with the best by vector, nearest first: `k` to `2 * k`, if the library has as many."""
         if not self._database.exists():
             return []
@@ -90,10 +92,12 @@ class Library:
             wanted = k
             while True:
                 numbers = self.index.search(connection, text, vector, wanted)
-                rows = dict.fromkeys(connection.execute(holder, {"window": number}).one() for number in numbers)
+                held = dict.fromkeys(connection.execute(holder, {"window": number}).one() for number in numbers)
+                barred = set(filter(excluded, {row.source for row in held}))
+                rows = [row for row in held if row.source not in barred]
                 if len(rows) >= k or len(numbers) < wanted:
                     return [_paragraph(row) for row in rows][: 2 * k]
-                wanted *= 2  # Several windows were of one paragraph.
+                wanted *= 2  # Several windows were of one paragraph, or of excluded sources.
 
     def roots(self) -> list[str]:
         """The files and folders that a refresh walks."""

@@ -80,3 +80,10 @@ def _identifier() -> Any:
     # Regional and learned languages would take short Italian, Spanish and English texts.
     identifier.set_languages([code for code in identifier.nb_classes if len(code) == 2 and code not in _RARE])
     return identifier
+
+
+def language_name(code: str) -> str:
+    """A language's name in English, for a prompt."""
+    from babel import Locale
+
+    return str(Locale("en").languages.get(code, "English"))

@@ -1,6 +1,9 @@
 """From a yes/no question to the statement that a yes makes, and the one that a no makes."""
 
-from dubito.text.grammar import english, english_checks, italian
+import re
+
+from dubito.lexicon import lexicon
+from dubito.text.grammar import english, italian
 
 _GRAMMARS = {"en": english, "it": italian}
 
@@ -28,18 +31,6 @@ def to_question(statement: str, language: str) -> str:
     return str(_GRAMMARS[language].ask(statement))
 
 
-def subject_of(statement: str, language: str) -> str | None:
-    """The subject, which Italian may leave empty. None if no main verb is found."""
-    subject: str | None = _GRAMMARS[language].subject_of(statement) if language in _GRAMMARS else None
-    return subject
-
-
-def carry_over(left: str, right: str, language: str) -> str | None:
-    """What `right` takes from `left` if it opens with a second verb: "[Ohio will] cut taxes and add jobs"."""
-    shared = english_checks.shared_opening(left, right) if language == "en" else italian.shared_opening(left, right)
-    return shared if shared and subject_of(f"{shared} {right}", language) == subject_of(left, language) else None
-
-
-def uncapitalised(statement: str, language: str) -> str:
-    """An English or Italian statement as it would stand inside a sentence."""
-    return " ".join(_GRAMMARS[language].uncapitalised(statement.split()))
+def is_open(question: str, language: str) -> bool:
+    """Whether a question asks who, why or how much, so that neither yes nor no answers it."""
+    return language in _GRAMMARS and bool(re.match(lexicon("questions", language)["open"], question))

@@ -3,21 +3,25 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ValidationError
 
 from dubito.checker import Checker
-from dubito.decompose.literal import from_text
 from dubito.errors import InputError
-from dubito.evidence import Reader
-from dubito.evidence.answers import Leaning
 from dubito.ingest.files import decode, opened
 from dubito.models.linear import Linear
 from dubito.progress import track
+from dubito.questions.wording import from_text
+from dubito.reading import QuickReader
+from dubito.reading.quick.answers import Leaning
 from dubito.records import Answer, Claim, ClaimInput, Paragraph, Question, Record, explain
 from dubito.records.claims import ClaimText
 from dubito.records.evidence import GIVEN
+from dubito.retrieval import Dossier
 from dubito.training.logistic import fit_logistic
+
+Line = TypeVar("Line", bound=Record)
 
 WRITTEN = Path(__file__).with_name("answer_cases.jsonl")
 """Short cases in English and Italian: invented, model-written and model-labelled."""
@@ -32,11 +36,12 @@ class Case(Record):
     kind: str | None = None
     about: ClaimInput | None = None
 
-    def posed(self, checker: Checker) -> tuple[Claim, Question, list[Paragraph]]:
+    def posed(self, checker: Checker) -> tuple[Claim, Question, Dossier]:
         """The case as the evidence stage gets it."""
         claim = checker.prepare(self.about or ClaimInput(claim=self.question))
         paragraphs = [Paragraph(source=GIVEN, paragraph=at, text=text) for at, text in enumerate(self.evidence)]
-        return claim, from_text(claim, self.question), paragraphs
+        question = from_text(claim, self.question)
+        return claim, question, checker.pipeline.dossier(claim, [question], paragraphs)
 
     @property
     def group(self) -> str:
@@ -54,13 +59,19 @@ class Leant:
 
 def read_cases(path: Path) -> list[Case]:
     """The cases of a JSON Lines file."""
+    return read_lines(path, Case)
+
+
+def read_lines(path: Path, kind: type[Line]) -> list[Line]:
+    """A JSON Lines file of cases of any kind."""
     with opened(path) as file:
         lines = decode(file.read(), str(path)).split("\n")
-    remedy = "Each line is JSON with 'question', 'evidence' and 'answer'."
+    required = [repr(name) for name, field in kind.model_fields.items() if field.is_required()]
+    remedy = f"Each line is JSON with {', '.join(required)}."
     cases = []
     for number, line in enumerate(lines, 1):
         try:
-            cases += [Case.model_validate_json(line)] if line.strip() else []
+            cases += [kind.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
             raise InputError(f"{path}, line {number}: {explain(error)}. {remedy}") from None
     if not cases:
@@ -70,8 +81,8 @@ def read_cases(path: Path) -> list[Case]:
 
 def lean(checker: Checker, cases: Sequence[Case]) -> list[Leant]:
     """Read each case's evidence."""
-    reader = Reader(checker.models, checker.settings.evidence)
-    return [Leant(case, reader.leaning(*case.posed(checker))) for case in track(cases, "Reading")]
+    reader = QuickReader(checker.models, checker.settings.evidence)
+    return [Leant(case, reader.weigh(*case.posed(checker))[1]) for case in track(cases, "Reading")]
 
 
 def fit(read: Iterable[Leant]) -> Linear:

@@ -38,7 +38,7 @@ class Search:
 def searches(checker: Checker, queries: Iterable[Query]) -> list[Search]:
     """Look each query up in the checker's archive."""
     claims = ((checker.prepare(query.given), query.expected) for query in track(queries, "Searching"))
-    return [Search(Wording.of(claim), checker.hits(claim), expected) for claim, expected in claims]
+    return [Search(Wording.of(claim), checker.shelves.hits(claim), expected) for claim, expected in claims]
 
 
 def pair_searches(checker: Checker, pairs: Iterable[Pair]) -> Iterator[Search]:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from dubito.checker import Checker
 from dubito.models import Models
-from dubito.records import ClaimInput, Entry, Label
+from dubito.records import ClaimInput, Entry, Label, Method
 from dubito.settings import Settings
 
 
@@ -22,11 +22,13 @@ class Query:
 
 
 @contextmanager
-def scratch_checker(entries: Sequence[Entry], settings: Settings, models: Models) -> Iterator[Checker]:
+def scratch_checker(
+    entries: Sequence[Entry], settings: Settings, models: Models, method: Method = "default"
+) -> Iterator[Checker]:
     """A checker on a temporary archive of `entries`."""
     with (
         TemporaryDirectory() as folder,
-        Checker(Path(folder, "archive.db"), settings=settings, models=models) as checker,
+        Checker(Path(folder, "archive.db"), method=method, settings=settings, models=models) as checker,
     ):
         checker.store.archive.add(entries)
         yield checker

@@ -3,10 +3,10 @@
 import random
 from collections.abc import Sequence
 
-from dubito.decompose.examples import Example
-from dubito.decompose.overlap import keys, kind_of, near_duplicates
-from dubito.decompose.prompts import prompt, write_list
+from dubito.baselines.prompts import prompt, write_list
 from dubito.lexicon import lexicon
+from dubito.questions.examples import Example
+from dubito.questions.overlap import keys, kind_of, near_duplicates
 from dubito.records.claims import Claim
 from dubito.records.questions import Kind
 from dubito.settings.questions import Variant

@@ -7,10 +7,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from dubito.decompose.examples import Example
 from dubito.errors import InputError
 from dubito.models import hub
 from dubito.models.adapter import RECIPE, SCALE, WEIGHTS, Recipe, fingerprint, load_base, read_recipe
+from dubito.questions.examples import Example
 from dubito.training.question_targets import epoch_pairs
 
 Batch = list[tuple[str, str]]

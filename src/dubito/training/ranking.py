@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from dubito.evidence.description import Described, describe
-from dubito.evidence.passages import passages
-from dubito.evidence.ranking import entailed, shortlist
-from dubito.evidence.weights import RankingWeights
 from dubito.models import Models
 from dubito.models.linear import Linear
 from dubito.progress import track
 from dubito.records import Claim, ClaimInput, Paragraph
 from dubito.records.evidence import GIVEN
+from dubito.retrieval.description import Described, describe
+from dubito.retrieval.ranking import entailed, shortlist
+from dubito.retrieval.weights import RankingWeights
+from dubito.text.passages import passages
 from dubito.training.logistic import Example, fit_logistic
 
 _FOLDS = 5

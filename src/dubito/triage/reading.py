@@ -6,10 +6,10 @@ from typing import NamedTuple
 import regex
 
 from dubito.lexicon import lexicon
+from dubito.numbers.quantities import Quantity, quantities
 from dubito.records import Span
 from dubito.text.names import Name, names
 from dubito.text.periods import Period, periods
-from dubito.text.quantities import Quantity, quantities
 from dubito.text.sentences import sentences
 from dubito.text.social import mask
 from dubito.text.words import fold

@@ -1,6 +1,6 @@
-"""Turns answered questions into one of six labels, or an abstention that says what is missing."""
+"""Judges the claim as a whole: is it accurate as worded, and does the context change the impression?"""
 
-from dubito.verdict.aggregation import aggregate
-from dubito.verdict.weights import weigh
+from dubito.verdict.context import CarefulContext, QuickContext
+from dubito.verdict.judge import Judge, TwoStepJudge
 
-__all__ = ["aggregate", "weigh"]
+__all__ = ["CarefulContext", "Judge", "QuickContext", "TwoStepJudge"]

@@ -1,46 +1,47 @@
-"""A verdict's reason in plain words: which parts hold, which fail and which are open, with citations."""
+"""A verdict's reason: the real fact, in a sentence or two of the claim's language."""
 
 from collections.abc import Sequence
 
 from dubito.lexicon import say
-from dubito.records import Evidence, Question
+from dubito.records import Evidence
 from dubito.verdict.parts import Part
 
-_CITED = 2
+_MOST_FACTS = 2
+_QUOTED_CHARACTERS = 300
 
 
-def account(parts: Sequence[Part], language: str) -> list[str]:
-    """One sentence for each group of parts that has any."""
-    weighty = sorted((part for part in parts if part.size), key=lambda part: -part.size)
-    groups = {
-        state: [_named(part.text, part.question, language) for part in weighty if part.state == state]
-        for state in ("fails", "holds")
-    }
-    groups["open"] = [_quoted(part.text, language) for part in weighty if part.state == "open" and part.central]
-    aside = [part.question for part in parts if not part.size and part.state != "open"]
-    groups["background"] = [_named(q.statement if q.answer == "yes" else q.negation, q, language) for q in aside]
-    return [say("verdict", language, key, parts="; ".join(named)) for key, named in groups.items() if named]
+def facts(parts: Sequence[Part], language: str) -> str:
+    """What was found of each part. Where the reader has no sentence that passed the checks, the source speaks."""
+    return " ".join(list(dict.fromkeys(_fact(part, language) for part in parts))[:_MOST_FACTS])
 
 
-def look_for(parts: Sequence[Part], language: str) -> list[str]:
-    """The open questions that matter most, and why any of them stayed open although the sources speak of it."""
-    unanswered = [part for part in parts if part.state == "open"]
-    wanted = [part.question for part in unanswered if part.central] or [part.question for part in unanswered]
-    notes = dict.fromkeys(question.note for question in wanted if question.note and question.evidence)
-    asked = " ".join(question.text for question in wanted)
-    return [*notes, say("verdict", language, "look_for", questions=asked)] if wanted else []
+def quoted(quote: Evidence, language: str) -> str:
+    """A source's own words."""
+    words = " ".join(quote.words.split())
+    shown = words if len(words) <= _QUOTED_CHARACTERS else f"{words[:_QUOTED_CHARACTERS].rpartition(' ')[0]} …"
+    return say("verdict", language, "cited" if quote.citation else "quoted", source=quote.citation, words=shown)
 
 
-def _quoted(text: str, language: str) -> str:
-    return say("verdict", language, "part", text=text.rstrip(". "))
+def missing(parts: Sequence[Part], language: str) -> str:
+    """What is known, why the rest is open, and what to look for."""
+    unanswered = [part.question for part in parts if part.state == "open"]
+    if not any(part.question.evidence or part.state != "open" for part in parts):
+        cause = say("verdict", language, "no_evidence")
+    else:
+        standings = [question.standing for question in unanswered if question.standing]
+        cause = say("verdict", language, standings[0] if standings else "unanswered")
+    known = facts([part for part in parts if part.state != "open" or part.question.standing], language)
+    notes = [] if known else [question.note for question in unanswered if question.note and question.evidence][:1]
+    asked = " ".join(question.text for question in unanswered)
+    return " ".join(
+        filter(None, [cause, known, *notes, asked and say("verdict", language, "look_for", questions=asked)])
+    )
 
 
-def _named(text: str, question: Question, language: str) -> str:
-    side = "supports" if question.answer == "yes" else "refutes"
-    cited = [_citation(each, language) for each in question.evidence if each.stance == side][:_CITED]
-    sources = "; ".join(cited) or say("verdict", language, "by_a_person")
-    return f"{_quoted(text, language)} [{sources}]"
-
-
-def _citation(evidence: Evidence, language: str) -> str:
-    return say("verdict", language, "later", citation=evidence.citation) if evidence.after_claim else evidence.citation
+def _fact(part: Part, language: str) -> str:
+    question = part.question
+    if question.answered_by_person:
+        return say("verdict", language, "by_a_person", fact=part.found)
+    if question.note or not question.evidence:
+        return question.note or part.found
+    return quoted(question.evidence[0], language)

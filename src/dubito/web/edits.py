@@ -7,16 +7,11 @@ from pydantic import AfterValidator, Field
 
 from dubito.errors import InputError
 from dubito.records import Answer, Label, Record
-from dubito.records.cases import Case, Event, Judgement, Sameness
+from dubito.records.cases import Case, Event, Judgement, Sameness, one_line
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
 from dubito.records.evidence import GIVEN
 from dubito.store.cases import Change
 from dubito.web.limits import MAX_QUESTION_LENGTH
-
-
-def one_line(text: str) -> str:
-    """A question's text is its identity, so it must come back unchanged from a form."""
-    return " ".join(text.replace("\0", " ").split())
 
 
 def question_text(text: str) -> str:

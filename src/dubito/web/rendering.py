@@ -112,6 +112,7 @@ def page(
     frame = {
         "t": t,
         "lang": lang,
+        "report": lexicon("report", lang),
         "labels": list(Label),
         "user": getattr(request.state, "user", None),
         "signed_in": request.app.state.site.needs_sign_in,

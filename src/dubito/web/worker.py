@@ -11,11 +11,10 @@ import anyio
 from dubito.checker import Checker
 from dubito.errors import DubitoError
 from dubito.records import Entry, Hit
-from dubito.records.cases import Case
+from dubito.records.cases import Case, Suggestion, one_line
 from dubito.store.cases import Cases
 from dubito.store.cases_queue import CaseQueue
 from dubito.web.limits import MAX_WAITING, BusyError
-from dubito.web.stages import Step, status
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -103,7 +102,8 @@ class Worker:
 
     def _advance(self, case: Case) -> None:
         try:
-            suggestion, done = Step(self._checker, case, partial(self._cases.paragraphs, case.id)).take()
+            suggestion, done = self._checker.pipeline.advance(case, partial(self._cases.paragraphs, case.id))
+            suggestion = _with_ids(suggestion)
             if suggestion.matches is not None and case.suggestion.matches is None:
                 self._group(case)
         except Exception as error:  # One case must not stop the queue, whatever is wrong with it.
@@ -112,7 +112,7 @@ class Worker:
                 _log.exception("Case %d failed.", case.id)
                 message = "Dubito met an unexpected fault. The server's log has the details."
             suggestion, done = case.suggestion.model_copy(update={"error": message}), True
-        self._queue.suggest(case, suggestion, status(suggestion), done=done)
+        self._queue.suggest(case, suggestion, suggestion.status, done=done)
 
     def _group(self, case: Case) -> None:
         """A repeat must pass the same test as a match in the archive, so another number or year is no repeat."""
@@ -127,6 +127,15 @@ class Worker:
             for number, claim, cosine in near
         ]
         if hits and not same:
-            matches = self._checker.compare(case.claim, hits)
+            matches = self._checker.profile.matcher.match(case.claim, hits)
             same = [int(match.id) for match in matches if match.id and match.relation == "same"]
         self._queue.group(case, vector, same[0] if same else None)
+
+
+def _with_ids(suggestion: Suggestion) -> Suggestion:
+    """An outside source's check has no id, and a person must be able to judge it too."""
+    named = suggestion.matches and [
+        match.model_copy(update={"id": match.id or f"{match.url} {one_line(match.claim[:200])}"})
+        for match in suggestion.matches
+    ]
+    return suggestion.model_copy(update={"matches": named})

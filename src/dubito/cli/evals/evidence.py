@@ -1,4 +1,4 @@
-"""`dubito eval retrieval`, `answers` and `verdicts`. Each runs on an empty archive."""
+"""`dubito eval retrieval`, `answers`, `verdicts` and `findings`. Each runs on an empty archive."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -7,26 +7,31 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from dubito.cli.figures import show
-from dubito.cli.options import DataOption, JsonOption
+from dubito.cli.options import DataOption, JsonOption, ProfileOption
 
 if TYPE_CHECKING:
     from dubito.checker import Checker
 
 app = typer.Typer()
 
+_SETS = "reading, averitec, fever-it or factcheck-bench, or NAME:N for the first N. Repeatable."
+
 Method = Literal["default", "paper"]
 MethodOption = Annotated[Method, typer.Option(help="Ours, or Chen et al.'s as published.")]
 LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N claims.")]
-PlotsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the risk-coverage curve here.")]
+ImpliedOption = Annotated[bool | None, typer.Option("--implied/--no-implied", help="Write implied questions too.")]
+PlotsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the curves here.")]
 
 
-def _checker(**evidence: Any) -> "AbstractContextManager[Checker]":
+def _checker(
+    method: Method, profile: str | None, implied: bool | None = None, **evidence: Any
+) -> "AbstractContextManager[Checker]":
     from dubito.models import Models
     from dubito.settings import load_settings
     from dubito.training.queries import scratch_checker
 
-    settings = load_settings(evidence=evidence, sources={"use": []})
-    return scratch_checker([], settings, Models(settings.models))
+    settings = load_settings(profile=profile, evidence=evidence, questions={"implied": implied}, sources={"use": []})
+    return scratch_checker([], settings, Models(settings.models), method)
 
 
 @app.command("retrieval")
@@ -34,6 +39,7 @@ def retrieval(
     data: DataOption = None,
     name: Annotated[Literal["politihop", "wice"], typer.Option("--set")] = "politihop",
     method: MethodOption = "default",
+    profile: ProfileOption = None,
     questions: Annotated[Literal["generated", "none"], typer.Option(help="none: the claim alone.")] = "generated",
     limit: LimitOption = None,
     as_json: JsonOption = False,
@@ -44,8 +50,7 @@ def retrieval(
     from dubito.ingest.datasets import locate
 
     examples = (marked.politihop if name == "politihop" else marked.wice)(locate(name, data))[:limit]
-    with _checker() as checker:
-        checker.method = method
+    with _checker(method, profile) as checker:
         show({name: measure(checker, examples, ask=questions == "generated")}, as_json)
 
 
@@ -56,21 +61,21 @@ def answers(
         Path | None, typer.Option("--input", help="Your own cases: JSON lines with question, evidence and answer.")
     ] = None,
     method: MethodOption = "default",
+    profile: ProfileOption = None,
     min_confidence: Annotated[float | None, typer.Option(help="A less sure answer counts as unknown.")] = None,
     limit: LimitOption = None,
     plots: PlotsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Answers to ClaimDecomp's gold questions (cross-validated), or to your own cases."""
+    """Answers to ClaimDecomp's gold questions or to your own cases. The default profile here is quick."""
     from dubito.evaluation import answers as benchmark
     from dubito.evaluation.claimdecomp import load
     from dubito.ingest.datasets import locate
     from dubito.training.answers import WRITTEN, lean, read_cases
 
     cases = read_cases(source)[:limit] if source else benchmark.gold_cases(load(locate("claimdecomp", data))[:limit])
-    with _checker(min_confidence=min_confidence) as checker:
-        checker.method = method
-        if source or method == "paper":
+    with _checker(method, profile or "quick", min_confidence=min_confidence) as checker:
+        if source or method == "paper" or profile == "careful":
             answered = curve = benchmark.run(checker, cases)
         else:
             read, extra = lean(checker, cases), lean(checker, read_cases(WRITTEN))
@@ -85,9 +90,11 @@ def answers(
 def verdicts(
     data: DataOption = None,
     method: MethodOption = "default",
+    profile: ProfileOption = None,
     questions: Literal["generated", "gold"] = "generated",
     other_article: Annotated[bool, typer.Option("--other-article", help="Give each claim another's article.")] = False,
     rounds: Annotated[int | None, typer.Option(help="Rounds of follow-up questions.")] = None,
+    implied: ImpliedOption = None,
     limit: LimitOption = None,
     plots: PlotsOption = None,
     as_json: JsonOption = False,
@@ -98,9 +105,42 @@ def verdicts(
     from dubito.ingest.datasets import locate
 
     examples = load(locate("claimdecomp", data))[:limit]
-    with _checker(rounds=rounds) as checker:
-        checker.method = method
+    with _checker(method, profile, implied, rounds=rounds) as checker:
         ruled = benchmark.run(checker, examples, benchmark.inputs(examples, questions == "gold", other_article))
     if plots:
         benchmark.draw(ruled, plots / "verdicts.png")
     show({"claimdecomp": benchmark.summarise(ruled)}, as_json)
+
+
+@app.command("findings")
+def findings(
+    names: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME", help=_SETS),
+    ] = None,
+    source: Annotated[
+        Path | None, typer.Option("--input", help="Your own cases: JSON lines with claim, evidence and expected.")
+    ] = None,
+    data: DataOption = None,
+    part: Annotated[Literal["dev", "test"], typer.Option(help="Develop on one part and report on the other.")] = "test",
+    profile: ProfileOption = None,
+    implied: ImpliedOption = None,
+    limit: LimitOption = None,
+    plots: PlotsOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Findings on claims with their evidence: how many are right, and how many on the wrong side."""
+    from dubito.evaluation import finding_sets
+    from dubito.evaluation import findings as benchmark
+    from dubito.training.answers import read_lines
+    from dubito.training.verdicts import Known
+
+    sets = {source.name: read_lines(source, Known)} if source else {}
+    sets |= {name: finding_sets.named(name, data, part) for name in names or ([] if source else ["reading"])}
+    with _checker("default", profile, implied) as checker:
+        found = {name: benchmark.run(checker, cases[:limit]) for name, cases in sets.items()}
+    everything = [each for own in found.values() for each in own]
+    if plots:
+        benchmark.draw(everything, plots / "reliability.png")
+    rows = found | ({"all": everything} if len(found) > 1 else {})
+    show({name: benchmark.summarise(own) for name, own in rows.items()}, as_json)

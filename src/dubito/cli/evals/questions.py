@@ -11,7 +11,10 @@ from dubito.errors import InputError
 
 app = typer.Typer()
 
-_SYSTEMS = "claim, rules, multiple, nucleus, multiple-justify, nucleus-justify, default, annotator or chat. Repeatable."
+_SYSTEMS = (
+    "claim, rules, multiple, nucleus, multiple-justify, nucleus-justify, default, default-article, annotator or chat. "
+    "Repeatable."
+)
 
 
 def _cell(figure: Any) -> str:

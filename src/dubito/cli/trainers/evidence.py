@@ -1,4 +1,4 @@
-"""`dubito train answers` and `ranking`."""
+"""`dubito train answers`, `verdicts` and `ranking`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +25,7 @@ def answers(
     data: DataOption = None,
     limit: LimitOption = None,
 ) -> None:
-    """Fit the confidence of answers, as is needed after a change of NLI model."""
+    """Fit the confidence of the quick profile's answers, as is needed after a change of NLI model."""
     from dubito.checker import Checker
     from dubito.evaluation.answers import gold_cases
     from dubito.evaluation.claimdecomp import load
@@ -34,6 +34,33 @@ def answers(
 
     cases = read_cases(source)[:limit] if source else gold_cases(load(locate("claimdecomp", data))[:limit])
     _write(output, fit(lean(Checker(), [*cases, *read_cases(WRITTEN)])).model_dump_json(indent=1), "answer_weights")
+
+
+@app.command("verdicts")
+def verdicts(
+    output: OutputOption,
+    sources: Annotated[
+        list[Path] | None,
+        typer.Option("--input", help="Your own cases: JSON lines with claim, evidence and expected. Repeatable."),
+    ] = None,
+    names: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME", help="The dev part of a set of `eval findings`.")
+    ] = None,
+    data: DataOption = None,
+) -> None:
+    """Fit the confidence of verdicts, as is needed after a change of language model."""
+    from dubito.evaluation.finding_sets import named
+    from dubito.models import Models
+    from dubito.settings import load_settings
+    from dubito.training.answers import read_lines
+    from dubito.training.queries import scratch_checker
+    from dubito.training.verdicts import Known, fit
+
+    cases = [case for source in sources or [] for case in read_lines(source, Known)]
+    cases += [case for name in names or ([] if sources else ["reading"]) for case in named(name, data, "dev")]
+    settings = load_settings(profile="careful", sources={"use": []})
+    with scratch_checker([], settings, Models(settings.models)) as checker:
+        _write(output, fit(checker, cases).model_dump_json(indent=1), "verdict_weights")
 
 
 @app.command("ranking")

@@ -37,7 +37,7 @@ def questions(
     """Train the question generator on ClaimDecomp or on your own examples."""
     from pydantic import ValidationError
 
-    from dubito.decompose import read_examples
+    from dubito.checker import read_examples
     from dubito.ingest.datasets import locate
     from dubito.models.adapter import SHIPPED, Recipe, read_recipe
     from dubito.records import explain

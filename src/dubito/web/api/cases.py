@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import HTMLResponse
 
+from dubito.pipeline import as_result
 from dubito.publish import claimreview, report
 from dubito.records import ClaimInput
 from dubito.records.cases import Case, Event, Status
@@ -13,7 +14,6 @@ from dubito.web.context import CaseNumber, TheBench, User
 from dubito.web.edits import AnyEdit
 from dubito.web.learn import EXPORTS
 from dubito.web.limits import MAX_NUMBER, PAGE
-from dubito.web.stages import as_result
 
 router = APIRouter(tags=["cases"])
 
@@ -76,7 +76,9 @@ def read_report(id: CaseNumber, bench: TheBench) -> HTMLResponse:
 @router.get("/cases/{id}/claimreview")
 def read_claim_review(id: CaseNumber, bench: TheBench) -> dict[str, Any]:
     """A finished case as ClaimReview JSON-LD."""
-    return claimreview.claim_review(bench.entry(bench.cases.get(id)), bench.desk)
+    case = bench.cases.get(id)
+    entry = bench.entry(case)
+    return claimreview.claim_review(entry, bench.desk, case.explanation(entry.label))
 
 
 @router.get("/learn/{name}", response_class=JsonLines, tags=["learn"])

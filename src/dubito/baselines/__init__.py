@@ -1,0 +1,1 @@
+"""Both papers' methods as published, and the T5 question generators."""

@@ -1,0 +1,110 @@
+"""Asking a language model for a reply of a given shape, and how sure it was of each choice."""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from dubito.errors import ReplyError
+from dubito.models.language.prompt import Demonstration, Given, Message, Prompt, Schema, turns, written
+from dubito.models.scores import ScoreCache
+
+_THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
+# Stands in for the probability of a choice where a server reports none.
+_UNREPORTED = 0.9
+
+
+@dataclass(frozen=True)
+class Request:
+    """`prefix` is the same for every call with one prompt."""
+
+    prefix: list[Message]
+    messages: list[Message]
+    schema: Schema
+    max_tokens: int
+
+
+class Runtime(Protocol):
+    """Where a model runs."""
+
+    @property
+    def identity(self) -> str:
+        """Names the weights. Loads nothing."""
+
+    def complete(self, request: Request) -> dict[str, Any]:
+        """The greedy reply, as one choice of OpenAI's chat completion."""
+
+
+@dataclass(frozen=True)
+class Replied:
+    """A reply that fits its schema. `chances` has the probability of each choice, for the fields with a fixed set."""
+
+    fields: dict[str, Any]
+    chances: dict[str, dict[str, float]]
+
+    def __getitem__(self, field: str) -> Any:
+        return self.fields[field]
+
+
+class LanguageModel:
+    """Replies are only ever parsed and validated, and are kept by model and prompt."""
+
+    def __init__(self, runtime: Runtime, cache: ScoreCache) -> None:
+        self.runtime, self._cache = runtime, cache
+
+    def ask(
+        self,
+        prompt: Prompt,
+        given: Given,
+        narrowed: Mapping[str, Schema | None] | None = None,
+        demonstrations: Sequence[Demonstration] = (),
+    ) -> Replied:
+        """The reply to `given`. `demonstrations` follow the prompt's own. Raises `ReplyError` for an unusable one."""
+        messages = [*turns(demonstrations), {"role": "user", "content": written(given)}]
+        request = Request(prompt.prefix, messages, prompt.reply_schema(narrowed or {}), prompt.max_tokens)
+        key = hashlib.sha256(json.dumps([self.runtime.identity, vars(request)]).encode()).digest()
+        if known := self._cache.find([key]):
+            return Replied(**json.loads(known[key]))
+        replied = _parsed(self.runtime.complete(request), request.schema)
+        self._cache.keep({key: json.dumps(vars(replied)).encode()})
+        return replied
+
+
+def _parsed(choice: dict[str, Any], schema: Schema) -> Replied:
+    """Servers that do not hold a model to the schema let it think aloud, or wrap the JSON in a fence or in prose."""
+    from jsonschema import ValidationError, validate
+
+    try:
+        text = _THINKING.sub("", choice["message"]["content"])
+        fields, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+        validate(fields, schema)
+        tokens = (choice.get("logprobs") or {}).get("content") or []
+        listed = {name: field["enum"] for name, field in schema["properties"].items() if "enum" in field}
+        return Replied(fields, {name: _chances(tokens, name, fields[name], listed[name]) for name in listed})
+    except (ValueError, LookupError, TypeError, RecursionError, ValidationError) as error:
+        fault = "was cut off" if choice.get("finish_reason") == "length" else "is not the JSON that was asked for"
+        raise ReplyError(f"The language model's reply {fault}. Shorten the claim, or use a stronger model.") from error
+
+
+def _chances(tokens: Sequence[dict[str, Any]], field: str, chosen: str, choices: Sequence[str]) -> dict[str, float]:
+    """From the alternatives to the token in which the field's value begins. Choices should begin differently."""
+    starts = [found.end() for found in re.finditer(rf'"{field}"\s*:\s*"', "".join(each["token"] for each in tokens))]
+    mass, at = dict.fromkeys(choices, 0.0), 0
+    for token in tokens if starts else []:
+        if at + len(token["token"]) > starts[-1]:
+            lead = token["token"][: starts[-1] - at]
+            for other in token["top_logprobs"]:
+                begun = other["token"].removeprefix(lead)
+                fitting = [choice for choice in choices if begun and choice.startswith(begun)]
+                for choice in [chosen] if chosen in fitting else fitting[:1]:
+                    mass[choice] += math.exp(other["logprob"])
+            break
+        at += len(token["token"])
+    if not (total := sum(mass.values())):
+        return {
+            choice: _UNREPORTED if choice == chosen else (1 - _UNREPORTED) / (len(choices) - 1) for choice in choices
+        }
+    return {choice: round(share / total, 5) for choice, share in mass.items()}

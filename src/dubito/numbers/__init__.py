@@ -1,0 +1,1 @@
+"""Quantities and their tolerances: the only place that compares figures."""

@@ -1,0 +1,231 @@
+"""The one pipeline: it advances a case from whatever state it is in, a stage at a time, and only where it must."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, Protocol
+
+from dubito.lexicon import say
+from dubito.match import after_evidence
+from dubito.models import Models
+from dubito.profiles import Profile
+from dubito.questions import from_texts, weigh
+from dubito.questions.plain import whole
+from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, Verdict
+from dubito.records.cases import Case, Suggestion, one_line
+from dubito.retrieval import Dossier, merge
+from dubito.settings import Settings
+from dubito.text.passages import Passage, passages
+from dubito.triage import triage
+
+Warn = Callable[[Iterable[str]], object]
+Own = Callable[[], Sequence[Paragraph]]
+
+
+class Lookup(Protocol):
+    """The pipeline's way to the store and the outside world."""
+
+    def matches(self, claim: Claim, warn: Warn) -> list[Match]:
+        """Earlier checks, best first."""
+
+    def paragraphs(self, claim: Claim, questions: Sequence[Question], warn: Warn) -> list[Paragraph]:
+        """Evidence beyond what came with the claim."""
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    """The stages, and what they read from."""
+
+    profile: Profile
+    lookup: Lookup
+    models: Models
+    settings: Settings
+    top_k: int
+
+    def advance(self, case: Case, own: Own) -> tuple[Suggestion, bool]:
+        """The suggestion after the next stage, and whether that was the last. `own` gives the case's documents."""
+        step = _Step(self, case, own)
+        found, done = step.take()
+        update = found | {"warnings": list(dict.fromkeys(step.warnings)), "error": None}
+        suggestion = case.suggestion.model_copy(update=update)
+        if done and case.version == 1:
+            suggestion = suggestion.model_copy(update={"first": suggestion.verdict})
+        return suggestion, done
+
+    def finish(self, case: Case, own: Own) -> Case:
+        """The case after every stage that is due."""
+        while case.working:
+            suggestion, done = self.advance(case, own)
+            case = case.model_copy(update={"suggestion": suggestion, "working": not done})
+        return case
+
+    def questions(self, case: Case, own: Own) -> tuple[list[Question], list[str]]:
+        """The questions alone, unanswered, and any warnings."""
+        step = _Step(self, case, own)
+        if case.decision.questions is not None:
+            return from_texts(case.claim, case.asked), []
+        written = step.first_questions()
+        for _ in range(self.profile.writer.rounds * self.settings.questions.implied):
+            written += step.more_questions(written)
+        step.count(written)
+        return written, list(dict.fromkeys(step.warnings))
+
+    def dossier(self, claim: Claim, leading: Sequence[Question], paragraphs: Sequence[Paragraph]) -> Dossier:
+        """Paragraphs made ready for a reader."""
+        return Dossier(claim, leading, paragraphs, self.models, self.settings.evidence)
+
+
+def answered(case: Case) -> list[Question]:
+    """The questions that have been read, each with a person's answer where there is one, and a note saying so."""
+    questions = []
+    for text in case.asked:
+        question, own = case.suggestion.answers.get(text), case.decision.answers.get(text)
+        if question and own:
+            language = case.claim.language
+            note = say("web", language, "overruled", what=say("web", language, f"answer_{question.answer}"))
+            said = {"answer": own, "confidence": 1.0, "note": note, "standing": None, "answered_by_person": True}
+            question = question.model_copy(update=said)
+        if question:
+            questions.append(question)
+    return questions
+
+
+def as_result(case: Case) -> Result:
+    """The case as the command prints it, and as reports are made from it."""
+    claim, suggestion, questions = case.claim, case.suggestion, answered(case)
+    return Result(
+        id=case.id,
+        claim=claim.text,
+        speaker=claim.speaker,
+        date=claim.date,
+        language=claim.language,
+        ambiguity=suggestion.ambiguity,
+        matches=case.judged,
+        questions=questions,
+        evidence=suggestion.evidence or merge([], questions, len(questions)),
+        verdict=None if case.working else suggestion.verdict,
+        warnings=suggestion.warnings,
+    )
+
+
+class _Step:
+    """The next stage of one case. The workbench stores each before the next, so pages fill in and a restart resumes."""
+
+    def __init__(self, pipeline: Pipeline, case: Case, own: Own) -> None:
+        self._pipeline, self._profile, self._case, self._claim = pipeline, pipeline.profile, case, case.claim
+        self._own = cache(own)
+        self.warnings = list(case.suggestion.warnings)
+
+    def take(self) -> tuple[dict[str, Any], bool]:
+        case, suggestion, decision = self._case, self._case.suggestion, self._case.decision
+        if suggestion.ambiguity is None:
+            return {"ambiguity": triage(case.claim)}, False
+        if suggestion.matches is None or suggestion.matched_at < decision.match_from:
+            return self._match(), False
+        if not (suggestion.ambiguity.checkable or decision.go_on):
+            reason = say("checker", case.claim.language, "nothing_to_check", why=" ".join(suggestion.ambiguity.reasons))
+            return {"from_archive": Verdict(reason=reason)}, True
+        lent = self._profile.matcher.lend(case.claim, case.judged)
+        # A list is only sorted. Questions are slow, and are written for the claims that a person takes up.
+        due = lent.label is None and (case.origin is None or bool(decision.documents))
+        if not (due or decision.go_on or suggestion.questions is not None):
+            return {"from_archive": lent}, True
+        if found := self._investigate():
+            return found | {"from_archive": lent}, False
+        return self._conclude(lent) | {"from_archive": lent}, True
+
+    def first_questions(self) -> list[Question]:
+        self.warnings += filter(None, [self._profile.writer.warning(self._claim)])
+        return _tidied(self._profile.writer.first(self._claim, lambda: _texts(self._dossier([]).brief)), [])
+
+    def more_questions(self, asked: Sequence[Question]) -> list[Question]:
+        return _tidied(self._profile.writer.more(self._claim, asked, lambda: _texts(self._dossier(asked).brief)), asked)
+
+    def count(self, written: Sequence[Question]) -> None:
+        if len(written) < (wanted := self._claim.count or 0):
+            self.warnings.append(say("questions", self._claim.language, "fewer", found=len(written), count=wanted))
+
+    def _match(self) -> dict[str, Any]:
+        ruling = self._case.decision.ruling
+        self.warnings.clear()
+        matches = self._pipeline.lookup.matches(self._claim, self.warnings.extend)
+        others = [match for match in matches if not (ruling and match.id == ruling.entry)]
+        return {"matches": others, "matched_at": self._case.version}
+
+    def _investigate(self) -> dict[str, Any] | None:
+        """Literal questions, their answers, then the implied ones that the evidence raises, and theirs."""
+        case, suggestion, decision = self._case, self._case.suggestion, self._case.decision
+        if suggestion.questions is None and decision.questions is None:
+            return {"questions": self.first_questions(), "rounds_left": self._profile.rounds}
+        kept = suggestion.answers if suggestion.answered_at >= decision.answer_from else {}
+        if missing := [text for text in case.asked if text not in kept]:
+            read = self._read([self._question(text) for text in missing])
+            return {"answers": kept | dict(zip(missing, read, strict=True)), "answered_at": case.version}
+        # Once a person has edited the list, it is no longer the machine's to extend.
+        if not suggestion.rounds_left or decision.questions is not None:
+            return None
+        written, read = suggestion.questions or [], answered(case)
+        more = self.more_questions(written) if case.claim.count or not any(map(_sinks, read)) else []
+        return {"questions": [*written, *more], "rounds_left": suggestion.rounds_left - 1 if more else 0}
+
+    def _conclude(self, lent: Verdict) -> dict[str, Any]:
+        case, judge, questions = self._case, self._profile.judge, answered(self._case)
+        if case.decision.questions is None:
+            self.count(questions)
+        if judge.needs_whole(case.claim, questions):
+            questions += self._read([whole(case.claim)])
+        verdict = judge.judge(case.claim, questions, lambda: self._heard(questions))
+        return {
+            "evidence": _dated(case.claim, self._profile.ranking(self._evidence, questions, self._pipeline.top_k)),
+            "from_evidence": verdict if lent.label else after_evidence(lent, case.judged, verdict),
+        }
+
+    def _question(self, text: str) -> Question:
+        written = {question.text: question for question in self._case.suggestion.questions or []}
+        return written.get(text) or from_texts(self._claim, [text])[0]
+
+    def _read(self, questions: Sequence[Question]) -> list[Question]:
+        weighed = weigh(self._claim, questions, self._pipeline.models)
+        read = self._profile.reader.read(self._claim, weighed, self._evidence)
+        return [each.model_copy(update={"evidence": _dated(self._claim, each.evidence)}) for each in read]
+
+    def _heard(self, questions: Sequence[Question]) -> list[Passage]:
+        """The brief, and what a second search added to it."""
+        quoted = [
+            passage
+            for quote in (quote for question in questions for quote in question.evidence if quote.deciding)
+            for passage in passages(Paragraph(**quote.model_dump(include=set(Paragraph.model_fields))))
+            if passage.text in quote.words
+        ]
+        return list(dict.fromkeys([*self._evidence.brief, *quoted]))
+
+    @cached_property
+    def _evidence(self) -> Dossier:
+        return self._dossier([self._question(text) for text in self._case.asked])
+
+    def _dossier(self, asked: Sequence[Question]) -> Dossier:
+        """The machine's implied questions come from the brief, so they do not change it."""
+        leading = [each for each in asked if each.kind == "literal" or self._case.decision.questions is not None]
+        found = self._pipeline.lookup.paragraphs(self._claim, asked, self.warnings.extend)
+        return self._pipeline.dossier(self._claim, leading, list(dict.fromkeys([*self._own(), *found])))
+
+
+def _sinks(question: Question) -> bool:
+    """No context rescues a claim whose own words fail."""
+    return question.central and question.answer == ("no" if (question.weight or 0) > 0 else "yes")
+
+
+def _texts(found: Sequence[Passage]) -> list[str]:
+    return [passage.text for passage in found]
+
+
+def _tidied(questions: Sequence[Question], asked: Sequence[Question]) -> list[Question]:
+    by_text, taken = {one_line(question.text): question for question in questions}, {each.text for each in asked}
+    return [question.model_copy(update={"text": text}) for text, question in by_text.items() if text not in taken]
+
+
+def _dated(claim: Claim, found: Sequence[Evidence]) -> list[Evidence]:
+    return [
+        each.model_copy(update={"after_claim": True}) if claim.date and each.date and each.date > claim.date else each
+        for each in found
+    ]

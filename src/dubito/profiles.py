@@ -1,0 +1,96 @@
+"""Picks each stage's implementation, once: careful, quick or the papers'."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol, get_args
+
+from dubito.baselines.evidence import PaperReader
+from dubito.baselines.generators import GeneratorWriter
+from dubito.baselines.matching import PaperMatcher
+from dubito.baselines.verdict import PaperJudge
+from dubito.errors import InputError
+from dubito.match import Matcher
+from dubito.models import Models
+from dubito.questions import ModelWriter, PlainWriter, QuestionWriter
+from dubito.questions.examples import Example
+from dubito.reading import CarefulReader, QuickReader, Reader
+from dubito.records import Claim, Evidence, Hit, Match, Method, Question, Verdict
+from dubito.retrieval import Dossier, merge
+from dubito.settings import Settings
+from dubito.settings.questions import Variant
+from dubito.triage import triage
+from dubito.verdict import CarefulContext, Judge, QuickContext, TwoStepJudge
+
+Examples = Callable[[], Sequence[Example]]
+
+
+class Matching(Protocol):
+    """Relates a claim to earlier checks."""
+
+    @property
+    def by_words(self) -> bool:
+        """Whether the archive is searched by words as well as by vector."""
+
+    def queries(self, claim: Claim) -> list[str]:
+        """The texts to search the archive for."""
+
+    def match(self, claim: Claim, hits: Sequence[Hit], at_least: int = 0) -> list[Match]:
+        """The candidates, best first, each with its relation to the claim."""
+
+    def lend(self, claim: Claim, matches: Sequence[Match]) -> Verdict:
+        """The verdict that the matches allow."""
+
+    def warning(self, claim: Claim) -> str | None:
+        """What the user should know about these matches."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The stages. `ranking` gives a result's own list of evidence, and `rounds` counts those of implied questions."""
+
+    matcher: Matching
+    writer: QuestionWriter
+    reader: Reader
+    ranking: Callable[[Dossier, Sequence[Question], int], list[Evidence]]
+    judge: Judge
+    rounds: int
+
+
+def build(settings: Settings, models: Models, method: Method, examples: Examples) -> Profile:
+    """No model is loaded before a stage needs it."""
+    careful, evidence = settings.profile == "careful", settings.evidence
+    if method == "paper":
+        reader, own = PaperReader(models.entailer), settings.questions
+        named = settings if own.decomposer != "default" else with_decomposer(settings, "multiple")
+        return Profile(
+            PaperMatcher(settings.match), writer(named, models, examples), reader, reader.rank, PaperJudge(), 0
+        )
+    chosen = writer(settings, models, examples)
+    return Profile(
+        Matcher(models, settings.match, triage),
+        chosen,
+        CarefulReader(models.language, evidence) if careful else QuickReader(models, evidence),
+        lambda dossier, questions, top_k: merge(dossier.quotes(top_k), questions, top_k),
+        TwoStepJudge(models.entailer, CarefulContext(models.language) if careful else QuickContext(), evidence),
+        chosen.rounds * settings.questions.implied + evidence.rounds,
+    )
+
+
+def with_decomposer(settings: Settings, name: str) -> Settings:
+    """The same settings, with another writer of questions."""
+    return settings.model_copy(update={"questions": settings.questions.model_copy(update={"decomposer": name})})
+
+
+def writer(settings: Settings, models: Models, examples: Examples) -> QuestionWriter:
+    """The writer that the settings name. `rules` is an old name for the profile's own."""
+    own = settings.questions
+    if own.decomposer in get_args(Variant):
+        return GeneratorWriter(models.generator(own.adapter), own.decomposer)  # type: ignore[arg-type]
+    if own.decomposer == "chat":
+        if not own.chat_url:
+            raise InputError("The chat decomposer has no server. Set DUBITO_QUESTIONS__CHAT_URL or questions.chat_url.")
+        return ModelWriter(models.served(own.chat_url, own.chat_model, own.chat_key), models.embedder, examples)
+    if own.adapter and own.decomposer == "default":
+        generator = models.generator(own.adapter)
+        return GeneratorWriter(generator, generator.recipe.variants[0])
+    return ModelWriter(models.language, models.embedder, examples) if settings.profile == "careful" else PlainWriter()

@@ -1,0 +1,32 @@
+"""What a model's questions must pass before anyone sees them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from dubito.numbers.vocabulary import Vocabulary
+from dubito.questions.overlap import keys
+from dubito.records import Claim, Question, Span
+from dubito.text import social
+from dubito.text.sentences import sentences
+from dubito.text.statements import is_open
+from dubito.text.words import words
+
+_FEWEST_WORDS, _MOST_WORDS = 3, 60
+
+
+def well_formed(text: str, language: str) -> bool:
+    """Whether the text is one whole yes/no question that does not go round in circles."""
+    said = words(text)
+    if not text.rstrip("”»").endswith("?") or not _FEWEST_WORDS <= len(said) <= _MOST_WORDS or is_open(text, language):
+        return False
+    content = keys(text, language)
+    runs = list(zip(content, content[1:], content[2:], content[3:], strict=False))
+    stutters = any(one == other and one.isalpha() for one, other in pairwise(said))
+    return text.isprintable() and len(set(runs)) == len(runs) and not stutters
+
+
+def dropped(claim: Claim, questions: Sequence[Question]) -> list[Span]:
+    """The sentences of the claim that have a figure which no question keeps."""
+    kept = Vocabulary(" ".join(question.statement for question in questions), claim.language)
+    plain = social.mask(claim.text)
+    return [span for span in sentences(plain, claim.language) if kept.new_figures(plain[span.start : span.end])]

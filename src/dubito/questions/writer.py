@@ -1,0 +1,135 @@
+"""Questions from the language model. It writes, and code checks that nothing was altered or dropped."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from dubito.lexicon import LANGUAGES, say
+from dubito.models.language import Demonstration, LanguageModel, Prompt
+from dubito.models.protocols import Embedder
+from dubito.numbers.vocabulary import Vocabulary
+from dubito.questions.checks import dropped, well_formed
+from dubito.questions.examples import Example
+from dubito.questions.overlap import adding
+from dubito.questions.plain import MOST_LITERAL, as_it_stands, whole
+from dubito.questions.protocol import Context
+from dubito.questions.wording import from_text, known_text, locate, times
+from dubito.records import Claim, Question
+from dubito.records.questions import IMPLIED
+from dubito.text import social
+from dubito.text.language import language_name
+from dubito.text.statements import negate, to_question
+
+_CLAIM_CHARACTERS = 1200
+_MOST_IMPLIED, _IMPLIED_A_CALL = 2, 6
+_DEMONSTRATIONS, _NEAR_ENOUGH = 2, 0.5
+# In these languages a statement becomes a question by its last mark alone.
+_ASKED_BY_MARK = ("it",)
+
+
+class ModelWriter:
+    """`examples` are the lists that a desk has corrected. Those nearest a claim are shown to the model with it."""
+
+    rounds = 1
+
+    def __init__(self, model: LanguageModel, embedder: Embedder, examples: Callable[[], Sequence[Example]]) -> None:
+        self._model, self._embedder, self._examples = model, embedder, examples
+
+    def first(self, claim: Claim, context: Context) -> list[Question]:
+        """The literal questions. A sentence whose figure the model lost is asked as it stands."""
+        most = {"maxItems": min(claim.count or MOST_LITERAL, MOST_LITERAL)}
+        narrowed = {"parts": most, "questions": None if claim.language in _ASKED_BY_MARK else most}
+        shown = [_literal_shown(each.claim, own) for each, own in self._nearest(claim, "literal")]
+        reply = self._model.ask(Prompt.load(__package__, "literal"), _about(claim), narrowed, shown)
+        known, asked = Vocabulary(known_text(claim), claim.language), reply.fields.get("questions", [])
+        paired = zip(reply["parts"], asked if len(asked) == len(reply["parts"]) else [""] * MOST_LITERAL, strict=False)
+        written = [_literal(claim, part, text, known) for part, text in paired if not known.invented(part)]
+        questions = [question for question in written if any(map(str.isalnum, question.statement))]
+        questions += [as_it_stands(claim, span) for span in dropped(claim, questions)]
+        return list({each.statement: each for each in questions}.values())[: claim.count or MOST_LITERAL] or [
+            whole(claim)
+        ]
+
+    def more(self, claim: Claim, asked: Sequence[Question], context: Context) -> list[Question]:
+        """The implied questions that the evidence raises or, with none, that an editor would have a reporter ask."""
+        passages, written = context(), list[Question]()
+        wanted = claim.count - len(asked) if claim.count else _MOST_IMPLIED
+        while len(written) < wanted:
+            found = self._implied(claim, [*asked, *written], passages, min(wanted - len(written), _IMPLIED_A_CALL))
+            written += found
+            if not (found and claim.count):
+                break
+        return written
+
+    def warning(self, claim: Claim) -> str | None:
+        """Says so if Dubito is not measured in the claim's language."""
+        return None if claim.language in LANGUAGES else say("questions", "en", "untested", language=claim.language)
+
+    def _implied(self, claim: Claim, asked: Sequence[Question], passages: Sequence[str], most: int) -> list[Question]:
+        narrowed = {"questions": {"minItems": most if claim.count else 0, "maxItems": most}}
+        shown = [_implied_shown(each.claim, own) for each, own in self._nearest(claim, "implied")]
+        given = _implied_about(claim, asked, passages)
+        reply = self._model.ask(Prompt.load(__package__, "implied"), given, narrowed, shown)
+        known = Vocabulary(" ".join([known_text(claim), *passages]), claim.language)
+        written = [
+            from_text(claim, text, "implied").model_copy(update={"weight": IMPLIED if helps else -IMPLIED})
+            for text, helps in ((" ".join(each["ask"].split()), each["yes"] == "helps") for each in reply["questions"])
+            if well_formed(text, claim.language) and not known.invented(text)
+        ]
+        return adding(written, claim.language, asked)
+
+    def _nearest(self, claim: Claim, kind: str) -> list[tuple[Example, list[Question]]]:
+        """The nearest last, each with its yes/no questions of one kind."""
+        if not (examples := self._examples()):
+            return []
+        own, *others = self._embedder.embed([claim.text, *(example.claim.text for example in examples)])
+        cosines = np.array(others) @ own
+        near = [examples[at] for at in np.argsort(cosines)[-_DEMONSTRATIONS:] if cosines[at] >= _NEAR_ENOUGH]
+        asked = [(each, [from_text(each.claim, text) for text in each.questions]) for each in near]
+        of_kind = [(each, [q for q in questions if q.kind == kind and q.statement]) for each, questions in asked]
+        return [(each, questions[:MOST_LITERAL]) for each, questions in of_kind if questions]
+
+
+def _literal(claim: Claim, part: str, text: str, known: Vocabulary) -> Question:
+    statement, text = " ".join(part.split()), " ".join(text.split())
+    if claim.language in _ASKED_BY_MARK:
+        text = f"{statement.rstrip('.!?')}?"
+    elif not well_formed(text, claim.language) or known.invented(text):
+        text = to_question(statement, claim.language)
+    negation, span = negate(statement, claim.language), locate(statement, claim)
+    return Question(text=text, kind="literal", statement=statement, negation=negation, span=span, weight=1.0)
+
+
+def _said(claim: Claim) -> str:
+    return social.clean(claim.text)[:_CLAIM_CHARACTERS]
+
+
+def _about(claim: Claim) -> dict[str, Any]:
+    return {
+        "Language": language_name(claim.language),
+        "“I” is": claim.speaker and claim.speaker[:100],
+        "Times": "; ".join(times(claim)),
+        "Claim": _said(claim),
+    }
+
+
+def _implied_about(claim: Claim, asked: Sequence[Question], passages: Sequence[str]) -> dict[str, Any]:
+    """The literal statements stand for the claim: they name its speaker only where it is about them."""
+    return {
+        "Sources": list(passages),
+        "Claim": " ".join(each.statement for each in asked if each.kind == "literal") or _said(claim),
+        "Already asked": " ".join(each.text for each in asked if each.kind == "implied"),
+        "Language": language_name(claim.language),
+    }
+
+
+def _literal_shown(claim: Claim, questions: Sequence[Question]) -> Demonstration:
+    reply = {"parts": [each.statement for each in questions], "questions": [each.text for each in questions]}
+    return Demonstration(given=_about(claim), reply=reply)
+
+
+def _implied_shown(claim: Claim, questions: Sequence[Question]) -> Demonstration:
+    """A desk does not record which way a yes cuts. Most implied questions look for the catch."""
+    reply = {"questions": [{"ask": each.text, "yes": "hurts"} for each in questions]}
+    return Demonstration(given=_implied_about(claim, [], []), reply=reply)

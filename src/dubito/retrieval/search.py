@@ -1,0 +1,52 @@
+"""The cheap steps before NLI: words and embeddings shortlist the passages, and a cross-encoder orders those."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from dubito.models import Models
+from dubito.models.protocols import Floats
+from dubito.text.passages import WINDOW, Candidate, Passage
+from dubito.text.words import stems
+
+# Past this many passages in the query's language, only those that share most words with it are embedded.
+_EMBEDDED = 300
+
+
+def bm25(query: Sequence[str], documents: Sequence[Sequence[str]], k1: float = 1.2, b: float = 0.75) -> Floats:
+    """Okapi BM25 (Robertson et al. 1995), with Lucene's non-negative inverse document frequency."""
+    lengths = np.array([len(document) for document in documents], np.float32)
+    damping = k1 * (1 - b + b * lengths / max(lengths.sum() / max(len(lengths), 1), 1))
+    scores = np.zeros(len(documents), np.float32)
+    for term, repeats in Counter(query).items():
+        counts = np.array([document.count(term) for document in documents], np.float32)
+        holding = np.count_nonzero(counts)
+        rarity = math.log(1 + (len(documents) - holding + 0.5) / (holding + 0.5))
+        scores += repeats * rarity * counts * (k1 + 1) / (counts + damping)
+    return scores
+
+
+def search(query: str, language: str, passages: Sequence[Passage], models: Models) -> list[Candidate]:
+    """The passages, nearest first."""
+    if not passages:
+        return []
+    terms = stems(query, language)
+    scores = bm25(terms, [passage.stems for passage in passages])
+    scores /= max(float(scores.max()), 1e-6)
+    best = set(np.argsort(-scores, kind="stable")[:_EMBEDDED].tolist())
+    kept = [at for at, passage in enumerate(passages) if at in best or passage.language != language]
+    vectors = models.embedder.embed([query, *(passages[at].premise for at in kept)])
+    wanted = set(terms)
+    found = [
+        Candidate(passages[at], float(scores[at]), len(wanted & set(passages[at].stems)) / max(len(wanted), 1), cosine)
+        for at, cosine in zip(kept, (vectors[1:] @ vectors[0]).tolist(), strict=True)
+    ]
+    return sorted(found, key=lambda candidate: -candidate.nearness)
+
+
+def relevance(query: str, candidates: Sequence[Candidate], models: Models) -> list[float]:
+    """The cross-encoder's logit for each candidate."""
+    pairs = [(query[:WINDOW], candidate.passage.premise) for candidate in candidates]
+    return [float(logit) for logit in models.reranker.relevance(pairs)]

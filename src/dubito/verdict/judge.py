@@ -1,0 +1,117 @@
+"""From the answers to a finding and its label, or an abstention."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from dubito.lexicon import say
+from dubito.models.linear import Features, Linear, load_fitted, sigmoid
+from dubito.models.protocols import Entailer
+from dubito.records import Claim, Finding, Label, Question, Verdict
+from dubito.settings.evidence import EvidenceSettings
+from dubito.text.passages import Passage
+from dubito.verdict.confidence import features
+from dubito.verdict.context import ContextCheck
+from dubito.verdict.parts import Part, central, cover
+from dubito.verdict.reasons import facts, missing
+
+Passages = Callable[[], Sequence[Passage]]
+
+_MOSTLY = 0.7
+_MISLEADING = 0.5
+# No verdict from evidence is certain.
+_SUREST = 0.99
+
+
+class Judge(Protocol):
+    """Draws a verdict from answered questions."""
+
+    def needs_whole(self, claim: Claim, questions: Sequence[Question]) -> bool:
+        """Whether the questions leave part of the claim out, so that the claim itself must be read too."""
+
+    def judge(self, claim: Claim, questions: Sequence[Question], passages: Passages) -> Verdict:
+        """`passages` gives what was read for the answers."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A finding before its confidence is known. `features` is None where people or arithmetic decided it all."""
+
+    finding: Finding
+    label: Label | None
+    reason: str
+    features: Features | None = None
+
+
+class TwoStepJudge:
+    """Evidence never gives pants-on-fire, which judges the speaker."""
+
+    def __init__(self, entailer: Entailer, context: ContextCheck, settings: EvidenceSettings) -> None:
+        self._entailer, self._context, self._settings = entailer, context, settings
+
+    def needs_whole(self, claim: Claim, questions: Sequence[Question]) -> bool:
+        """A part that fails settles a claim, and one that is open holds it up, whatever else it says."""
+        parts = central(questions)
+        return all(part.state == "holds" for part in parts) and not cover(claim, parts, self._entailer)
+
+    def judge(self, claim: Claim, questions: Sequence[Question], passages: Passages) -> Verdict:
+        """The draft, unless it is likelier to be wrong than the desk allows."""
+        draft = self.draft(claim, questions, passages)
+        if draft.label is None:
+            return Verdict(finding=draft.finding, reason=draft.reason)
+        weights = load_fitted(Linear, __package__, "verdicts", self._settings.verdict_weights)
+        confidence = min(sigmoid(weights(draft.features)), _SUREST) if draft.features else _SUREST
+        if 1 - confidence > self._settings.max_risk:
+            reason = say("verdict", claim.language, "unsure", reason=draft.reason)
+            return Verdict(finding="not-enough-evidence", reason=reason)
+        said = {"finding": draft.finding, "label": draft.label, "reason": draft.reason}
+        return Verdict(**said, basis="evidence", confidence=round(confidence, 3))
+
+    def draft(self, claim: Claim, questions: Sequence[Question], passages: Passages) -> Draft:
+        """The first step: is the claim accurate as worded?"""
+        parts, language = central(questions), claim.language
+        holding, failing = ([part for part in parts if part.state == state] for state in ("holds", "fails"))
+        if failing and holding:
+            share = len(holding) / len(parts)
+            label = (
+                Label.MOSTLY_TRUE
+                if share >= _MOSTLY
+                else Label.HALF_TRUE
+                if share > 1 - _MOSTLY
+                else Label.MOSTLY_FALSE
+            )
+            return self._drafted(
+                claim, "partly-supported", label, facts([holding[0], failing[0]], language), holding + failing
+            )
+        if failing:
+            label = Label.FALSE if len(failing) == len(parts) else Label.MOSTLY_FALSE
+            return self._drafted(claim, "refuted", label, facts(failing, language), failing)
+        if not parts or len(holding) < len(parts):
+            disputed = any(part.question.standing == "disputed" for part in parts)
+            return Draft("conflicting" if disputed else "not-enough-evidence", None, missing(parts, language))
+        return self._in_context(claim, parts, questions, passages)
+
+    def _in_context(self, claim: Claim, parts: list[Part], questions: Sequence[Question], passages: Passages) -> Draft:
+        """The second step. A person's or a computed answer to an implied question is not weighed again."""
+        language, accurate = claim.language, facts(parts, claim.language)
+        implied = [Part(question) for question in questions if question.weight and not question.central]
+        if against := [part for part in implied if part.certain and part.state == "fails"]:
+            reason = f"{facts(parts[:1], language)} {facts(against[:1], language)}"
+            return self._drafted(claim, "misleading", Label.HALF_TRUE, reason, parts)
+        if all(part.certain for part in parts):
+            return Draft("supported", Label.TRUE, accurate)
+        impression = self._context.impression(claim, [part.needed for part in parts], passages())
+        if impression is None:
+            return Draft("not-enough-evidence", None, say("verdict", language, "unweighed", reason=accurate))
+        if impression.misleading < _MISLEADING:
+            return self._drafted(claim, "supported", Label.TRUE, accurate, parts, 1 - impression.misleading)
+        why = impression.left_out or facts([part for part in implied if part.state != "open"][:1], language)
+        reason = f"{say('verdict', language, 'misleading')} {why}".strip()
+        return self._drafted(claim, "misleading", Label.HALF_TRUE, reason, parts, impression.misleading)
+
+    def _drafted(
+        self, claim: Claim, finding: Finding, label: Label, reason: str, parts: Sequence[Part], context: float = 1.0
+    ) -> Draft:
+        if all(part.certain for part in parts):
+            return Draft(finding, label, reason)
+        return Draft(finding, label, reason, features(claim, finding, parts, context, self._entailer))
