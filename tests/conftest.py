@@ -1,7 +1,16 @@
+import json
+import threading
+from copy import copy
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
 import pytest
 from hypothesis import settings as hypothesis
 
+from dubito import Checker
 from dubito.models import Models
+from dubito.models.language import LanguageModel
+from dubito.models.language.server import ServerRuntime
+from dubito.models.scores import ScoreCache
 from dubito.settings import load_settings
 
 hypothesis.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -15,6 +24,8 @@ def _away_from_the_users_files(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DUBITO_SETTINGS", str(home / "settings.toml"))
         patch.setenv("DUBITO_ARCHIVE", str(home / "archive.db"))
+        # A careful check takes most of a minute. The tests that are about it ask for it.
+        patch.setenv("DUBITO_PROFILE", "quick")
         yield
 
 
@@ -22,3 +33,44 @@ def _away_from_the_users_files(tmp_path_factory):
 def models(_away_from_the_users_files):
     """The real default models, loaded once."""
     return Models(load_settings().models)
+
+
+class Chat(BaseHTTPRequestHandler):
+    """Gives the server's `replies` in turn: a status, a status with its body, text, or the fields of a reply."""
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.seen.append((self.path, self.headers, body))
+        reply = self.server.replies[min(len(self.server.seen), len(self.server.replies)) - 1]
+        content = json.dumps(reply) if isinstance(reply, dict) else reply
+        completion = {"choices": [{"message": {"content": content}} | self.server.extra]}
+        status, sent = reply if isinstance(reply, tuple) else (reply if isinstance(reply, int) else 200, completion)
+        self.send_response(status)
+        self.send_header("Retry-After", "0")
+        self.end_headers()
+        self.wfile.write(json.dumps(sent).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def chat():
+    """An OpenAI-compatible server on loopback that says what a test tells it to."""
+    with HTTPServer(("127.0.0.1", 0), Chat) as server:
+        server.seen, server.extra, server.url = [], {}, f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def scripted(chat, models, tmp_path):
+    """A careful checker whose language model gives these replies, to test what code makes of a model's mistakes."""
+
+    def checker(*replies, **settings):
+        chat.replies, own = replies, copy(models)
+        own.language = LanguageModel(ServerRuntime(chat.url, "any"), ScoreCache(None))
+        return Checker(tmp_path / "desk.db", models=own, settings=load_settings(profile="careful", **settings))
+
+    return checker

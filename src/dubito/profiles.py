@@ -69,7 +69,7 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
     return Profile(
         Matcher(models, settings.match, triage),
         chosen,
-        CarefulReader(models.language, evidence) if careful else QuickReader(models, evidence),
+        CarefulReader(models.language, models.entailer, evidence) if careful else QuickReader(models, evidence),
         lambda dossier, questions, top_k: merge(dossier.quotes(top_k), questions, top_k),
         TwoStepJudge(models.entailer, CarefulContext(models.language) if careful else QuickContext(), evidence),
         chosen.rounds * settings.questions.implied + evidence.rounds,

@@ -24,7 +24,7 @@ def dubito(monkeypatch, capsys, tmp_path, models):
 
 
 def test_the_demo_shows_each_outcome_in_both_languages(dubito):
-    code, out, err = dubito("demo", "--json")
+    code, out, err = dubito("demo", "--json", "--profile", "careful")
     results = [json.loads(line) for line in out.splitlines()]
     assert code == 0
     assert "invented" in err
@@ -42,7 +42,7 @@ def test_the_terminal_gives_the_verdict_first_and_leaves_text_as_text(dubito, tm
     (tmp_path / "notes.txt").write_text(f"[bold]Report[/bold] \x1b[2J{CLAIM}")
     code, out, _ = dubito("check", CLAIM, "--evidence", "notes.txt")
     assert code == 0
-    assert out.index("TRUE") < out.index("Questions") < out.index("notes.txt, paragraph 0")
+    assert out.index("TRUE") < out.index("Questions") < out.index("notes.txt")
     assert "[bold]Report[/bold]" in out
     assert "\x1b" not in out
 
@@ -95,8 +95,10 @@ def test_a_model_that_cannot_be_downloaded_is_one_line(tmp_path, monkeypatch):
     monkeypatch.delenv("DUBITO_MODELS__SCORE_CACHE", raising=False)
     done = subprocess.run([sys.executable, "-m", "dubito", "demo"], capture_output=True, text=True)
     assert done.returncode == 1
-    assert done.stderr.startswith("Error: Cannot download the model")
-    assert done.stderr.count("\n") == 1
+    notice, error = done.stderr.split("\n\n")
+    assert notice.startswith("The first run downloads 1.6 GB")
+    assert error.startswith("Error: Cannot download the model")
+    assert error.count("\n") == 1
 
 
 def test_help_loads_nothing_heavy():

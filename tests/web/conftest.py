@@ -95,8 +95,9 @@ def desk(client):
 def hold(checker):
     @contextmanager
     def hold(name, applies=lambda *_: True):
-        gate = Gate(getattr(checker, name), applies)
-        setattr(checker, name, gate)
+        stage = {"match": checker.profile.matcher, "read": checker.profile.reader}[name]
+        gate = Gate(getattr(stage, name), applies)
+        setattr(stage, name, gate)
         try:
             yield gate
         finally:

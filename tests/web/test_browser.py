@@ -100,7 +100,7 @@ def test_from_a_pasted_claim_to_a_check_that_a_paraphrase_finds(page):
 
 
 def test_results_come_in_by_stage_and_spare_what_is_being_typed(page, hold):
-    with hold("matches") as searching, hold("answer") as reading:
+    with hold("match") as searching, hold("read") as reading:
         page.request.post("/api/cases", data={"claim": "They spent it all yesterday.", "questions": ["Did they?"]})
         page.goto("/cases/1")
         expect(page.locator("h1 mark").first).to_be_visible()

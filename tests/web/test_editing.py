@@ -18,8 +18,8 @@ def case(desk):
 @pytest.fixture
 def read(checker):
     """The text of every question that is put to the evidence from here on."""
-    texts, answer = [], checker.answer
-    checker.answer = lambda claim, questions, *rest: (
+    texts, answer = [], checker.profile.reader.read
+    checker.profile.reader.read = lambda claim, questions, *rest: (
         texts.extend(q.text for q in questions) or answer(claim, questions, *rest)
     )
     return texts
@@ -113,6 +113,7 @@ def test_the_persons_rating_is_what_joins_the_archive(desk, checker, case):
     assert case["suggestion"]["from_evidence"]["label"] in TRUE_SIDE
     review = desk.client.get(f"{link}/claimreview").json()
     assert (review["claimReviewed"], review["reviewRating"]["alternateName"]) == (CLAIM, "Half true")
+    assert review["reviewRating"]["ratingExplanation"] == "A subsidy made the profit."
     assert review["itemReviewed"]["author"]["name"] == "Ada Quill"
     assert "A subsidy made the profit." in desk.client.get(f"{link}/report").text
     case = desk.edit(case, "finish", label="false")
@@ -128,7 +129,7 @@ def test_the_second_of_two_edits_on_one_version_is_a_conflict(desk, case):
 
 
 def test_an_edit_made_during_a_stage_is_kept_and_followed(desk, hold):
-    with hold("answer") as gate:
+    with hold("read") as gate:
         case = desk.client.post("/api/cases", json={"claim": CLAIM, "questions": [CARRIED]}).json()
         assert gate.reached.acquire(timeout=120)
         early = desk.client.get(f"/api/cases/{case['id']}").json()["suggestion"]

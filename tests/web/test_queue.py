@@ -50,7 +50,7 @@ def test_a_speech_gives_its_checkable_sentences(desk):
 
 
 def test_a_persons_claim_does_not_wait_behind_a_list(desk, hold):
-    with hold("matches", lambda claim, _: "tram" in claim.text) as gate:
+    with hold("match", lambda claim, *_: "tram" in claim.text) as gate:
         upload(desk.client, "claim\n" + "".join(f"The tram has {count} stops.\n" for count in range(500)))
         assert gate.reached.acquire(timeout=120)
         assert desk.open(**PARKS)["status"] == "open"
@@ -79,7 +79,7 @@ def test_a_full_queue_answers_503(checker, monkeypatch):
 
 def test_pages_answer_while_checks_fill_the_lane(client, hold):
     with ThreadPoolExecutor(MAX_WAITING + 1) as pool:
-        with hold("matches"):
+        with hold("match"):
             calls = [pool.submit(client.post, "/api/match", json=PARKS) for _ in range(MAX_WAITING + 1)]
             assert next(as_completed(calls)).result().status_code == 503
             assert {client.get(path).status_code for path in ("/", "/queue", "/archive", "/api/health")} == {200}

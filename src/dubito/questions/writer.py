@@ -107,8 +107,7 @@ def _said(claim: Claim) -> str:
 
 def _about(claim: Claim) -> dict[str, Any]:
     return {
-        "Language": language_name(claim.language),
-        "“I” is": claim.speaker and claim.speaker[:100],
+        "Speaker": claim.speaker and claim.speaker[:100],
         "Times": "; ".join(times(claim)),
         "Claim": _said(claim),
     }

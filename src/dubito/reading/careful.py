@@ -5,10 +5,11 @@ from typing import Any
 
 from dubito.lexicon import say
 from dubito.models.language import LanguageModel, Prompt, Replied
+from dubito.models.protocols import Entailer
 from dubito.numbers.statement import Statement
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.reading.protocol import Material
-from dubito.reading.verifying import cited, objection, own_words, workings
+from dubito.reading.verifying import cited, objection, own_words, stated_in, workings
 from dubito.records import Answer, Claim, Question, Stance
 from dubito.settings.evidence import EvidenceSettings
 from dubito.text.language import language_name
@@ -16,15 +17,14 @@ from dubito.text.passages import Passage, attributed
 
 _ANSWERS: dict[str, Answer] = {"true": "yes", "false": "no", "unknown": "unknown"}
 _STANCES: dict[Answer, Stance] = {"yes": "supports", "no": "refutes", "unknown": "context"}
-# The standings that settle nothing, each with the note that says so.
-_UNSETTLED = {"alleged": "alleged", "forecast": "forecast", "disputed": "conflict", "silent": "not_settled"}
+_FIRM, _UNSETTLED = ("established", "corrected"), ("alleged", "forecast", "disputed")
 
 
 class CarefulReader:
     """Answers questions of any form. The model cites sentences by number, so a quote is always the source's own."""
 
-    def __init__(self, model: LanguageModel, settings: EvidenceSettings) -> None:
-        self._model, self._settings = model, settings
+    def __init__(self, model: LanguageModel, entailer: Entailer, settings: EvidenceSettings) -> None:
+        self._model, self._entailer, self._settings = model, entailer, settings
 
     def read(self, claim: Claim, questions: Sequence[Question], material: Material) -> list[Question]:
         """Each question is read against the brief. The first few that stay open get a search of their own."""
@@ -37,10 +37,16 @@ class CarefulReader:
         return read
 
     def _settle(self, claim: Claim, question: Question, passages: Sequence[Passage], material: Material) -> Question:
+        """Where the passages pull two ways, the question is put again to fewer of them."""
         read = self._read(claim, question, passages)
         trusted = [passage for passage in passages if material.is_trusted(passage.paragraph.source)]
         if 0 < len(trusted) < len(passages) and (theirs := self._read(claim, question, trusted)).answer != "unknown":
             return read if read.answer == theirs.answer else theirs
+        # The model lets a caveat spoil an accurate statement. Whether the caveat matters is for the judge to say.
+        if read.answer == "no" and read.standing != "corrected":
+            stating = stated_in(Statement(question.statement, claim.language, claim.date), passages, self._entailer)
+            if 0 < len(stating) < len(passages) and (alone := self._read(claim, question, stating)).answer == "yes":
+                return alone.model_copy(update={"confidence": round(alone.confidence * (1 - read.confidence / 2), 3)})
         return read
 
     def _read(self, claim: Claim, question: Question, passages: Sequence[Passage]) -> Question:
@@ -50,8 +56,8 @@ class CarefulReader:
         worked = workings(statement, passages)
         given = {
             "Sources": attributed(passages),
-            "Arithmetic": " ".join(worked),
             "Statement" if question.statement else "Question": question.statement or question.text,
+            "Arithmetic": " ".join(worked),
             "Language": language_name(claim.language),
         }
         narrowed: dict[str, Any] = {"sentences": {"items": {"type": "integer", "minimum": 1, "maximum": len(passages)}}}
@@ -69,17 +75,16 @@ class CarefulReader:
         self, statement: Statement, reply: Replied, deciding: Sequence[Passage], passages: Sequence[Passage]
     ) -> dict[str, Any]:
         standing, answer, language = reply["standing"], _ANSWERS[reply["answer"]], statement.language
-        if not deciding or standing == "silent":
+        if not deciding or standing == "silent" or (answer == "unknown" and standing not in _UNSETTLED):
             return {"note": say("evidence", language, "not_settled")}
-        if standing in _UNSETTLED:
+        # To the model, a statement that the sources contradict is disputed too.
+        settling = (*_FIRM, "disputed") if answer == "no" else _FIRM
+        if answer == "unknown" or standing not in settling:
             return {"standing": standing}
-        if answer == "unknown":
-            return {"note": say("evidence", language, "not_settled")}
-        if objected := objection(statement, answer, deciding, passages):
+        if answer == "yes" and (objected := objection(statement, passages)):
             return {"note": objected}
-        firm = sum(chance for name, chance in reply.chances["standing"].items() if name not in _UNSETTLED)
-        confidence = firm * reply.chances["answer"][reply["answer"]]
-        return {"answer": answer, "standing": standing, "confidence": round(confidence, 3)}
+        confidence = reply.chances["answer"][reply["answer"]] * sum(map(reply.chances["standing"].__getitem__, settling))
+        return {"answer": answer, "standing": standing if standing in _FIRM else "established", "confidence": round(confidence, 3)}
 
 
 def _quoted(reply: Replied, deciding: Sequence[Passage]) -> dict[str, Any]:

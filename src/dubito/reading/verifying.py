@@ -5,44 +5,42 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from dubito.lexicon import say
+from dubito.models.protocols import ENTAILMENT, Entailer
 from dubito.numbers.arithmetic import rewordings
 from dubito.numbers.change import ratios
 from dubito.numbers.statement import Statement
-from dubito.records import Answer, Evidence, Span, Stance
+from dubito.records import Evidence, Span, Stance
 from dubito.text.passages import Passage
 from dubito.text.words import WORD, fold
 
 _MOST_WORKINGS = 3
+_STATED = 0.5
 
 
 def workings(statement: Statement, passages: Sequence[Passage]) -> list[str]:
     """The sums that the statement calls for, done for the model. They do not say which figure is the right one."""
-    lines = [
-        f"{old.quantity.text} to {new.quantity.text} is {ratio.value - 1:+.0%}, or {ratio.value:.2f} times."
-        for ratio in ratios(statement, passages)
-        if len(ratio.figures) == 2
-        for old, new in [ratio.figures]
-    ]
+    lines = []
+    for ratio in (ratio for ratio in ratios(statement, passages) if len(ratio.figures) == 2):
+        old, new = (figure.quantity.text for figure in ratio.figures)
+        if any(quantity.unit == "times" for quantity in statement.quantities):
+            lines.append(f"{new} is {ratio.value:.2g} times {old}.")
+        else:
+            lines.append(f"From {old} to {new} is a {'rise' if ratio.value > 1 else 'fall'} of {abs(ratio.value - 1):.0%}.")
     return list(dict.fromkeys(lines))[:_MOST_WORKINGS]
 
 
-def objection(
-    statement: Statement, answer: Answer, deciding: Sequence[Passage], passages: Sequence[Passage]
-) -> str | None:
-    """Why the figures do not allow the model's yes, if they do not."""
-    if answer != "yes":
-        return None
-    changes = ratios(statement, passages)
+def objection(statement: Statement, passages: Sequence[Passage]) -> str | None:
+    """Why the figures do not allow a yes: the passages have some of the claimed kind, and none of them fits."""
     compared = [each for passage in passages for each in rewordings(statement, passage)]
-    outcomes = {ratio.outcome for ratio in changes} | {each.outcome for each in compared}
-    if not outcomes or "holds" in outcomes:
-        return None
-    return say(
-        "evidence",
-        statement.language,
-        "unmatched",
-        claimed=statement.quantities[0].text if statement.quantities else "",
-    )
+    outcomes = {ratio.outcome for ratio in ratios(statement, passages)} | {each.outcome for each in compared}
+    return say("evidence", statement.language, "unmatched") if outcomes and "holds" not in outcomes else None
+
+
+def stated_in(statement: Statement, passages: Sequence[Passage], entailer: Entailer) -> list[Passage]:
+    """The passages of the paragraph that, by the entailment model, says what the statement does."""
+    chances = entailer.entail([(passage.premise, statement.text) for passage in passages])[:, ENTAILMENT]
+    best = passages[int(chances.argmax())].paragraph
+    return [passage for passage in passages if passage.paragraph == best] if chances.max() > _STATED else []
 
 
 def cited(deciding: Sequence[Passage], score: float, stance: Stance) -> list[Evidence]:

@@ -17,10 +17,11 @@ _FEW_WORDS = 3
 
 @dataclass(frozen=True)
 class Impression:
-    """The chance that the claim misleads, and what it leaves out."""
+    """The chance that the claim misleads, what it leaves out, and whether that has made it untrue."""
 
     misleading: float
     left_out: str | None = None
+    outdated: bool = False
 
 
 class ContextCheck(Protocol):
@@ -57,4 +58,5 @@ class CarefulContext:
         given = {"Sources": sources, "Claim": " ".join(parts), "Language": language_name(claim.language)}
         reply = self._model.ask(Prompt.load(__package__, "context"), given)
         known = Vocabulary(" ".join([*sources, *parts]), claim.language)
-        return Impression(reply.chances["impression"]["misleading"], known.vetted(reply["adds"], sources))
+        left_out = known.vetted(reply["adds"], sources)
+        return Impression(1 - reply.chances["conclusion"]["stands"], left_out, reply["conclusion"] == "outdated")

@@ -52,7 +52,8 @@ class TwoStepJudge:
     def needs_whole(self, claim: Claim, questions: Sequence[Question]) -> bool:
         """A part that fails settles a claim, and one that is open holds it up, whatever else it says."""
         parts = central(questions)
-        return all(part.state == "holds" for part in parts) and not cover(claim, parts, self._entailer)
+        holding = bool(questions) and all(part.state == "holds" for part in parts)
+        return holding and not cover(claim, parts, self._entailer)
 
     def judge(self, claim: Claim, questions: Sequence[Question], passages: Passages) -> Verdict:
         """The draft, unless it is likelier to be wrong than the desk allows."""
@@ -105,6 +106,8 @@ class TwoStepJudge:
             return Draft("not-enough-evidence", None, say("verdict", language, "unweighed", reason=accurate))
         if impression.misleading < _MISLEADING:
             return self._drafted(claim, "supported", Label.TRUE, accurate, parts, 1 - impression.misleading)
+        if impression.outdated and impression.left_out:
+            return self._drafted(claim, "refuted", Label.MOSTLY_FALSE, impression.left_out, parts, impression.misleading)
         why = impression.left_out or facts([part for part in implied if part.state != "open"][:1], language)
         reason = f"{say('verdict', language, 'misleading')} {why}".strip()
         return self._drafted(claim, "misleading", Label.HALF_TRUE, reason, parts, impression.misleading)

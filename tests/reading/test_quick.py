@@ -3,7 +3,9 @@ import datetime as dt
 import pytest
 
 from dubito.errors import InputError
-from dubito.records import Claim, Paragraph
+from dubito.records import Paragraph
+from dubito.retrieval.sources import admitted
+from dubito.settings.evidence import EvidenceSettings
 from dubito.training.answers import WRITTEN, read_cases
 
 POLLUTED = "Did the factory pollute the river?"
@@ -38,7 +40,7 @@ def test_a_conflict_is_reported_with_both_sides(ask):
     got = ask(POLLUTED, YES, NO)
     assert got.answer == "unknown"
     assert {quote.stance for quote in got.evidence} == {"supports", "refutes"}
-    assert "conflict" in got.note and "study.txt ¶3" in got.note
+    assert got.standing == "disputed"
 
 
 def test_copies_do_not_outvote_or_crowd_out_one_source(ask):
@@ -56,17 +58,17 @@ def test_a_trusted_source_prevails_and_an_excluded_one_is_not_read(ask):
 
 
 def test_the_speaker_is_no_witness_for_the_claim(ask):
-    claim = Claim(text="The council closed the library.", speaker="Dana Reyes")
+    about = {"claim": "The council closed the library.", "speaker": "Dana Reyes"}
     assert (
-        ask("Did the council close the library?", "Reyes said the council closed the library.", claim=claim).answer
+        ask("Did the council close the library?", "Reyes said the council closed the library.", about=about).answer
         == "unknown"
     )
 
 
 def test_later_evidence_is_marked(ask):
-    claim = Claim(text="The factory polluted the river.", date=dt.date(2020, 5, 1))
+    about = {"claim": "The factory polluted the river.", "date": "2020-05-01"}
     for day, later in ((dt.date(2020, 5, 2), True), (dt.date(2020, 5, 1), False), (None, False)):
-        (quote,) = ask(POLLUTED, YES.model_copy(update={"date": day}), claim=claim).evidence
+        (quote,) = ask(POLLUTED, YES.model_copy(update={"date": day}), about=about).evidence
         assert quote.after_claim is later
 
 
@@ -83,3 +85,9 @@ def test_no_evidence_is_unknown(ask, evidence):
 def test_unreadable_weights_name_the_remedy(ask, tmp_path):
     with pytest.raises(InputError, match="dubito train answers"):
         ask(POLLUTED, YES, answer_weights=tmp_path / "absent.json")
+
+
+@pytest.mark.parametrize(("one", "other"), [("3.5%", "-3.5%"), ("$5 million", "€5 million"), ("1.5%", "15%")])
+def test_figures_that_differ_in_sign_currency_or_point_are_no_copies(one, other):
+    paragraphs = [Paragraph(source="a", paragraph=0, text=f"Output changed by {figure}.") for figure in (one, other)]
+    assert admitted(paragraphs, EvidenceSettings()) == paragraphs

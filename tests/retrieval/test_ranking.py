@@ -1,10 +1,11 @@
 import pytest
 
-from dubito.decompose import from_texts
-from dubito.evidence import Reader
+from dubito import Checker
 from dubito.records import Claim, Paragraph
+from dubito.retrieval import Dossier
+from dubito.retrieval.excerpts import BUDGET
+from dubito.settings import load_settings
 from dubito.settings.evidence import EvidenceSettings
-from dubito.verdict import weigh
 
 CLAIM = Claim(text="The council closed the library.")
 TEXTS = [
@@ -16,9 +17,14 @@ TEXTS = [
 
 
 def read(models, texts, claim=CLAIM, method="default", top_k=3):
+    checker = Checker(models=models, method=method, top_k=top_k)
+    result = checker.check(claim.text, evidence=texts, questions=["Did the council close the library?"])
+    return result.questions, result.evidence
+
+
+def dossier(models, texts, claim=CLAIM):
     paragraphs = [Paragraph(source="input", paragraph=at, text=text) for at, text in enumerate(texts)]
-    questions = weigh(claim, from_texts(claim, ["Did the council close the library?"]), models)
-    return Reader(models, EvidenceSettings(), method).read(claim, questions, paragraphs, top_k)
+    return Dossier(claim, [], paragraphs, models, EvidenceSettings())
 
 
 def test_the_refutation_outranks_the_rumour_wherever_it_stands(models):
@@ -34,16 +40,15 @@ def test_the_deciding_paragraph_leads_and_other_documents_stay_out(models):
     paragraphs = [
         Paragraph(source=name, paragraph=at, text=text) for name in texts for at, text in enumerate(texts[name])
     ]
-    questions = weigh(CLAIM, from_texts(CLAIM, ["Did the council close the library?"]), models)
-    _, ranked = Reader(models, EvidenceSettings()).read(CLAIM, questions, paragraphs)
+    checker = Checker(models=models)
+    checker.documents = paragraphs
+    ranked = checker.check(CLAIM.text).evidence
     assert [(quote.source, quote.paragraph, quote.stance) for quote in ranked] == [("report.md", 1, "supports")]
 
 
 def test_in_a_plain_source_the_nearest_paragraph_leads(models):
     texts = ["The library opened in 1950.", "The library lent 40,000 books in 2020.", "The council has nine members."]
-    paragraphs = [Paragraph(source="input", paragraph=at, text=text) for at, text in enumerate(texts)]
-    _, ranked = Reader(models, EvidenceSettings()).read(Claim(text="The library lent many books."), [], paragraphs)
-    assert ranked[0].paragraph == 1
+    assert dossier(models, texts, Claim(text="The library lent many books.")).quotes(3)[0].paragraph == 1
 
 
 def test_the_results_stance_is_towards_the_claim(models):
@@ -61,6 +66,23 @@ def test_the_papers_score_is_the_highest_entailment(models):
     assert [quote.score for quote in ranked] == sorted((quote.score for quote in ranked), reverse=True)
 
 
-def test_context_leaves_the_rumour_out(models):
-    paragraphs = [Paragraph(source="input", paragraph=at, text=text) for at, text in enumerate(TEXTS)]
-    assert Reader(models, EvidenceSettings()).context(CLAIM, paragraphs, 2) == TEXTS[2:]
+def test_a_short_source_is_read_whole_and_a_long_one_around_its_best_sentence(models):
+    assert [passage.text for passage in dossier(models, TEXTS).brief] == TEXTS
+    filler = [f"Bed {n} of the flower show holds roses, tulips and a good deal of lavender." for n in range(40)]
+    point = ["The council closed the library on Monday.", "The decision was reversed a day later."]
+    brief = [passage.text for passage in dossier(models, [*filler[:20], *point, *filler[20:]]).brief]
+    assert set(point) <= set(brief)
+    assert sum(map(len, brief)) <= BUDGET
+
+
+def test_excluded_sources_do_not_use_up_the_librarys_places(models, tmp_path):
+    settings = load_settings(evidence={"excluded": ["rumours.example"]})
+    with Checker(tmp_path / "a.db", models=models, settings=settings) as checker:
+        held = {
+            "https://rumours.example/": [f"The council closed the library, number {n}." for n in range(60)],
+            "https://town.example/": ["Councillors have shut the town's lending library."],
+        }
+        for source, texts in held.items():
+            found = [Paragraph(source=source, paragraph=at, text=text) for at, text in enumerate(texts)]
+            checker.store.library.add(source, "", lambda found=found: found)
+        assert [quote.source for quote in checker.check(CLAIM.text).evidence] == ["https://town.example/"]

@@ -1,0 +1,78 @@
+"""What code makes of a model's questions. tests/test_careful.py has the default model's own."""
+
+import json
+
+import pytest
+
+from dubito import Checker, InputError
+from dubito.records import Claim
+from dubito.records.cases import Decision
+from dubito.settings import load_settings
+from dubito.store.cases import Cases, Change
+from dubito.web.edits import event
+
+CLAIM = "Car thefts in Leeds fell by 194 after the new patrols began."
+ASKED = "Did car thefts in Leeds fall by 194 after the new patrols began?"
+LITERAL = {"parts": [CLAIM], "questions": [ASKED]}
+EARLIER = "Were car thefts already falling before the patrols?"
+
+
+def implied(*texts):
+    return {"questions": [{"ask": text, "yes": "hurts"} for text in texts]}
+
+
+def shown(chat, call):
+    return chat.seen[call][2]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize("altered", [CLAIM.replace("194", "190"), CLAIM.replace("Leeds", "York"), "Car thefts fell."])
+def test_a_part_that_alters_or_drops_a_figure_or_alters_a_name_gives_way_to_the_claims_words(scripted, altered):
+    questions = scripted({"parts": [altered], "questions": ["Did it?"]}, implied()).decompose(CLAIM).questions
+    assert questions[-1].statement == CLAIM
+    assert not any("190" in question.text or "York" in question.text for question in questions)
+
+
+def test_implied_questions_come_from_the_evidence_and_bad_ones_are_dropped(scripted, chat):
+    passage = "Car thefts in Leeds had been falling since 2015."
+    checker = scripted(LITERAL, implied(EARLIER, "Did thefts rise by 7% in Hull?"))
+    literal, raised = checker.decompose(CLAIM, speaker="Ada Vale", evidence=[passage]).questions
+    assert (literal.text, literal.weight, raised.text, raised.kind) == (ASKED, 1.0, EARLIER, "implied")
+    assert raised.weight < 0 and "not" in raised.negation
+    assert passage in shown(chat, 1) and "Ada Vale" not in shown(chat, 1)
+
+
+def test_code_works_out_last_year(scripted, chat):
+    reply = {"parts": ["Ada Vale cut taxes in 2023."], "questions": ["Did Ada Vale cut taxes in 2023?"]}
+    result = scripted(reply, implied()).decompose("I cut taxes last year.", speaker="Ada Vale", date="2024-03-01")
+    assert "last year = 2023" in shown(chat, 0)
+    assert [question.text for question in result.questions] == reply["questions"]
+
+
+def test_a_count_that_cannot_be_reached_is_told(scripted):
+    result = scripted(LITERAL, implied(EARLIER, "Why?"), implied(EARLIER)).decompose(CLAIM, count=3)
+    assert len(result.questions) == 2
+    assert "only 2" in result.warnings[0]
+
+
+def test_a_desks_nearest_corrections_are_demonstrated(scripted, chat, tmp_path):
+    (tmp_path / "own.jsonl").write_text(json.dumps({"claim": "Lemons cure flu.", "questions": ["Do lemons cure flu?"]}))
+    checker, own = scripted(LITERAL, implied(), questions={"chat_examples": tmp_path / "own.jsonl"}), "Was the way of counting changed?"
+    change = Change(Decision(questions=["Did car thefts in Hull fall?", own]), event(1, "ada", "open"))
+    Cases(checker.store).open([(Claim(text="Car thefts in Hull fell thanks to patrols."), change)])
+    checker.decompose(CLAIM)
+    literal, raised = (json.dumps(body["messages"]) for _, _, body in chat.seen)
+    assert "Did car thefts in Hull fall?" in literal and own in raised
+    assert "emons" not in literal
+
+
+def test_the_quick_profile_asks_each_sentence_and_the_old_name_still_serves(models):
+    checker = Checker(models=models, settings=load_settings(questions={"decomposer": "rules"}))
+    questions = checker.decompose("The council closed the library. Rents rose by 5%.").questions
+    assert [question.text for question in questions] == ["Did the council close the library?", "Did rents rise by 5%?"]
+    assert "(de)" in checker.decompose("Die Miete steigt.", language="de").warnings[0]
+
+
+@pytest.mark.parametrize(("text", "cause"), [("?", "empty"), ("Is it " + "so " * 700, "2,000")])
+def test_an_unusable_question_is_refused(models, text, cause):
+    with pytest.raises(InputError, match=cause):
+        Checker(models=models).decompose(CLAIM, questions=[text])

@@ -1,0 +1,59 @@
+"""What code makes of a model's reading. tests/test_careful.py has the default model's own."""
+
+import pytest
+
+from dubito.numbers.vocabulary import Vocabulary
+from dubito.reading.verifying import own_words
+from dubito.training.answers import Case
+
+COST = "Did the bridge cost $5 million?"
+
+
+def reading(answer="true", standing="established", finding="So it is.", sentences=(1,)):
+    return {"finding": finding, "sentences": sentences, "answer": answer, "standing": standing}
+
+
+def answer(scripted, reply, *evidence, question=COST):
+    checker = scripted(reply)
+    claim, asked, dossier = Case(question=question, evidence=evidence, answer="unknown").posed(checker)
+    return checker.profile.reader.read(claim, [asked], dossier)[0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "evidence"),
+    [
+        (reading(sentences=()), "The bridge cost $5 million."),
+        (reading(standing="alleged"), "The bridge cost $5 million, a rival says."),
+        (reading(standing="forecast"), "The bridge will cost $5 million."),
+        (reading(), "The bridge cost $8 million."),
+    ],
+    ids=["no words", "alleged", "forecast", "another figure"],
+)
+def test_a_yes_that_code_cannot_verify_is_unknown(scripted, reply, evidence):
+    assert answer(scripted, reply, evidence).answer == "unknown"
+
+
+def test_the_quote_is_the_sources_and_a_note_with_a_new_figure_is_dropped(scripted):
+    got = answer(scripted, reading(finding="It cost $6 million.", sentences=[2]), "It is red. The bridge cost $5 million.")
+    assert (got.answer, got.evidence[0].words, got.note) == ("yes", "The bridge cost $5 million.", None)
+
+
+def test_code_does_the_arithmetic(scripted, chat):
+    answer(scripted, reading(), "Road deaths fell from 150 to 120.", question="Did road deaths fall by 20%?")
+    assert "From 150 to 120 is a fall of 20%." in chat.seen[0][2]["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(("words", "reply"), [("£18.4 Million", "£18.4 million"), ("£4 million", None), ("", None)])
+def test_a_short_answer_must_be_in_the_source(scripted, words, reply):
+    said = {"finding": "", "sentences": [1], "words": words, "standing": "established"}
+    assert answer(scripted, said, "The bridge cost £18.4 million.", question="How much did the bridge cost?").reply == reply
+
+
+def test_words_are_not_found_inside_a_longer_figure():
+    assert [own_words("60", text) for text in ("It lost 160 beds.", "It lost 60.5%.", "It lost 60.")] == [None, None, "60"]
+
+
+def test_quotation_marks_stay_only_around_a_sources_words():
+    source = "He said that it is safe."
+    vetted = Vocabulary(source, "en").vetted("He said “it is safe”, not “it is deadly”.", [source])
+    assert vetted == "He said “it is safe”, not it is deadly."
