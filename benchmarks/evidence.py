@@ -18,8 +18,9 @@ from measure import run
 from dubito.checker import Checker
 from dubito.evaluation.answers import gold_cases
 from dubito.evaluation.claimdecomp import Example, load
-from dubito.evidence import Reader
 from dubito.models.hub import fetch
+from dubito.reading import QuickReader
+from dubito.settings import load_settings
 from dubito.training.answers import Case
 
 
@@ -29,17 +30,18 @@ def cases_of(example: Example) -> list[Case]:
 
 
 def ours(claims: list[list[Case]]) -> dict[str, float]:
-    """Answers and the top five paragraphs, as `dubito check` finds them."""
-    checker = Checker()
-    reader = Reader(checker.models, checker.settings.evidence)
-    claim, question, paragraphs = Case(question="Is it warm?", evidence=["It is warm."], answer="yes").posed(checker)
-    reader.read(claim, [question], paragraphs)
+    """Answers and the top five paragraphs, as a quick `dubito check` finds them."""
+    checker = Checker(settings=load_settings(profile="quick"))
+    reader = QuickReader(checker.models, checker.settings.evidence)
+    claim, question, dossier = Case(question="Is it warm?", evidence=["It is warm."], answer="yes").posed(checker)
+    reader.read(claim, [question], dossier)
     start = time.perf_counter()
     for cases in claims:
         posed = [case.posed(checker) for case in cases]
         reader.read(posed[0][0], [question for _, question, _ in posed], posed[0][2])
+        posed[0][2].quotes(5)
     seconds = time.perf_counter() - start
-    leanings = [(reader.leaning(*case.posed(checker)), case) for cases in claims for case in cases]
+    leanings = [(reader.weigh(*case.posed(checker))[1], case) for cases in claims for case in cases]
     quality = fmean(0.5 if leaning is None else leaning.answer == case.answer for leaning, case in leanings)
     return {"seconds": round(seconds, 1), "quality": round(quality, 3)}
 

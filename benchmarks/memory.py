@@ -1,4 +1,4 @@
-"""Peak memory of `dubito check` after 100 claims and after all. Prints one JSON object.
+"""Peak memory of a quick `dubito check` after 100 claims and after all. Prints one JSON object.
 
 Every claim is distinct. Of each hundred, one is a ClaimDecomp claim with its article, four are repeats of an
 archived check, and the rest are short invented claims with one paragraph of evidence.
@@ -48,6 +48,7 @@ def main() -> None:
         # A few more than are measured, so that the process is still there to be asked.
         Path(name, "in.jsonl").write_text("\n".join(map(row, range(1, options.claims + 20))), encoding="utf-8")
         command = [sys.executable, "-m", "dubito", "check", "--json", "--input", "in.jsonl", "--archive", "a.db"]
+        command += ["--profile", "quick"]
         start, peaks = time.perf_counter(), {}
         with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=name) as child:
             for done, _ in enumerate(child.stdout or [], 1):

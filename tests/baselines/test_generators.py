@@ -37,5 +37,7 @@ def test_a_folder_with_no_adapter_is_named(models, tmp_path):
 def test_the_shipped_adapter_is_small_and_runs_without_torch(models):
     assert (SHIPPED / WEIGHTS).stat().st_size <= 10_000_000
     checker(models, "paper").decompose("Rents rose.", count=1)
-    code = "import sys, dubito; dubito.Checker(method='paper').decompose('Rents rose.'); sys.exit('torch' in sys.modules)"
+    code = (
+        "import sys, dubito; dubito.Checker(method='paper').decompose('Rents rose.'); sys.exit('torch' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -9,8 +9,8 @@ from dubito.cli.trainers.evidence import app as trainers
 from dubito.errors import InputError
 from dubito.evaluation import claimdecomp, marked, verdicts
 from dubito.evaluation.retrieval import f1
-from dubito.retrieval.weights import ranking_weights
 from dubito.records import Label, Verdict
+from dubito.retrieval.weights import ranking_weights
 from dubito.training.answers import read_cases
 
 THINGS = ["library", "museum", "pool", "school", "market", "theatre"]

@@ -24,7 +24,9 @@ PROMPT = Prompt(
 
 
 def load(name=SMALL):
-    return Models(load_settings(models={"language": str(name)}).models.model_copy(update={"score_cache": None})).language
+    return Models(
+        load_settings(models={"language": str(name)}).models.model_copy(update={"score_cache": None})
+    ).language
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +37,9 @@ def small():
 def call(model, route, **body):
     runtime = model.runtime
     headers = {"Authorization": f"Bearer {runtime._key}"}
-    return httpx.post(f"{runtime._server.listening_address}/{route}", json=body, headers=headers, trust_env=False).json()
+    return httpx.post(
+        f"{runtime._server.listening_address}/{route}", json=body, headers=headers, trust_env=False
+    ).json()
 
 
 def test_a_reply_fits_its_schema_and_has_chances(small):
@@ -54,7 +58,9 @@ def test_the_converted_model_has_the_originals_tokens_and_next_word(small):
     ids = tokenizer(text).input_ids
     assert call(small, "tokenize", content=text)["tokens"] == ids
     best = AutoModelForCausalLM.from_pretrained(folder)(torch.tensor([ids])).logits[0, -1].argmax()
-    assert call(small, "completion", prompt=ids, n_predict=1, temperature=0, id_slot=2)["content"] == tokenizer.decode(best)
+    assert call(small, "completion", prompt=ids, n_predict=1, temperature=0, id_slot=2)["content"] == tokenizer.decode(
+        best
+    )
 
 
 def test_a_reply_is_kept_and_a_prompt_is_read_once_on_a_machine(small, capsys, monkeypatch):
@@ -67,7 +73,9 @@ def test_a_reply_is_kept_and_a_prompt_is_read_once_on_a_machine(small, capsys, m
 
 
 def test_its_port_is_closed_to_other_users(small):
-    assert httpx.post(f"{small.runtime._server.listening_address}/completion", json={}, trust_env=False).status_code == 401
+    assert (
+        httpx.post(f"{small.runtime._server.listening_address}/completion", json={}, trust_env=False).status_code == 401
+    )
 
 
 def test_control_tokens_in_a_users_text_stay_text(small):

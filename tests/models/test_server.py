@@ -11,7 +11,10 @@ from dubito.records import ClaimInput, Failure
 from dubito.settings import load_settings
 
 PROMPT = Prompt(
-    instructions="Say which.", fields={"side": {"type": "string", "enum": ["left", "right"]}}, demonstrations=[], max_tokens=9
+    instructions="Say which.",
+    fields={"side": {"type": "string", "enum": ["left", "right"]}},
+    demonstrations=[],
+    max_tokens=9,
 )
 LEFT = {"side": "left"}
 
@@ -52,14 +55,20 @@ def test_a_reply_outside_the_schema_is_refused(chat, reply):
 
 
 def test_parameters_that_a_reasoning_model_refuses_are_left_out(chat):
-    refusals = [(400, {"error": {"message": f"Unsupported parameter: '{name}'"}}) for name in ("max_tokens", "temperature")]
+    refusals = [
+        (400, {"error": {"message": f"Unsupported parameter: '{name}'"}}) for name in ("max_tokens", "temperature")
+    ]
     assert ask(chat, *refusals, LEFT).fields == LEFT
     assert {"max_tokens", "temperature", "max_completion_tokens"} & chat.seen[-1][2].keys() == {"max_completion_tokens"}
 
 
 @pytest.mark.parametrize(
     ("reply", "calls", "words"),
-    [(503, 3, "HTTP 503"), (401, 1, "Set its key"), ((429, {"error": {"code": "insufficient_quota"}}), 1, "insufficient")],
+    [
+        (503, 3, "HTTP 503"),
+        (401, 1, "Set its key"),
+        ((429, {"error": {"code": "insufficient_quota"}}), 1, "insufficient"),
+    ],
 )
 def test_only_a_busy_server_is_asked_again(chat, reply, calls, words):
     with pytest.raises(ModelError, match=words):
@@ -75,7 +84,9 @@ def test_a_stopped_server_is_named(chat):
 
 
 def test_a_bad_reply_fails_its_claim_alone(scripted):
-    checker = scripted("Sorry.", {"parts": ["Rents rose."], "questions": ["Did rents rise?"]}, questions={"implied": False})
+    checker = scripted(
+        "Sorry.", {"parts": ["Rents rose."], "questions": ["Did rents rise?"]}, questions={"implied": False}
+    )
     bad, good = checker.run("decompose", [ClaimInput(claim="Taxes fell."), ClaimInput(claim="Rents rose.")])
     assert isinstance(bad, Failure)
     assert good.questions[0].text == "Did rents rise?"
@@ -90,4 +101,6 @@ def test_the_chat_decomposer_writes_the_questions_on_its_own_server(chat, models
 @pytest.mark.parametrize("url", [None, "not a url"])
 def test_a_missing_server_is_a_bad_setting(models, url):
     with pytest.raises(InputError, match="server"):
-        Checker(models=models, settings=load_settings(questions={"decomposer": "chat", "chat_url": url})).decompose("Hi")
+        Checker(models=models, settings=load_settings(questions={"decomposer": "chat", "chat_url": url})).decompose(
+            "Hi"
+        )

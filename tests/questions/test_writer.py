@@ -56,7 +56,10 @@ def test_a_count_that_cannot_be_reached_is_told(scripted):
 
 def test_a_desks_nearest_corrections_are_demonstrated(scripted, chat, tmp_path):
     (tmp_path / "own.jsonl").write_text(json.dumps({"claim": "Lemons cure flu.", "questions": ["Do lemons cure flu?"]}))
-    checker, own = scripted(LITERAL, implied(), questions={"chat_examples": tmp_path / "own.jsonl"}), "Was the way of counting changed?"
+    checker, own = (
+        scripted(LITERAL, implied(), questions={"chat_examples": tmp_path / "own.jsonl"}),
+        "Was the way of counting changed?",
+    )
     change = Change(Decision(questions=["Did car thefts in Hull fall?", own]), event(1, "ada", "open"))
     Cases(checker.store).open([(Claim(text="Car thefts in Hull fell thanks to patrols."), change)])
     checker.decompose(CLAIM)

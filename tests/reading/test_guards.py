@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 
 from dubito.numbers.arithmetic import rewordings
 from dubito.numbers.change import ratios
-from dubito.text.hearsay import voice
-from dubito.text.passages import WINDOW, passages
 from dubito.numbers.scope import elsewhere
-from dubito.retrieval.search import bm25
-from dubito.retrieval.sources import is_listed
 from dubito.numbers.statement import Statement
 from dubito.records import Claim, Paragraph
+from dubito.retrieval.search import bm25
+from dubito.retrieval.sources import is_listed
+from dubito.text.hearsay import voice
+from dubito.text.passages import WINDOW, passages
 
 
 def last(text):

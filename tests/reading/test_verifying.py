@@ -34,7 +34,9 @@ def test_a_yes_that_code_cannot_verify_is_unknown(scripted, reply, evidence):
 
 
 def test_the_quote_is_the_sources_and_a_note_with_a_new_figure_is_dropped(scripted):
-    got = answer(scripted, reading(finding="It cost $6 million.", sentences=[2]), "It is red. The bridge cost $5 million.")
+    got = answer(
+        scripted, reading(finding="It cost $6 million.", sentences=[2]), "It is red. The bridge cost $5 million."
+    )
     assert (got.answer, got.evidence[0].words, got.note) == ("yes", "The bridge cost $5 million.", None)
 
 
@@ -46,11 +48,18 @@ def test_code_does_the_arithmetic(scripted, chat):
 @pytest.mark.parametrize(("words", "reply"), [("£18.4 Million", "£18.4 million"), ("£4 million", None), ("", None)])
 def test_a_short_answer_must_be_in_the_source(scripted, words, reply):
     said = {"finding": "", "sentences": [1], "words": words, "standing": "established"}
-    assert answer(scripted, said, "The bridge cost £18.4 million.", question="How much did the bridge cost?").reply == reply
+    assert (
+        answer(scripted, said, "The bridge cost £18.4 million.", question="How much did the bridge cost?").reply
+        == reply
+    )
 
 
 def test_words_are_not_found_inside_a_longer_figure():
-    assert [own_words("60", text) for text in ("It lost 160 beds.", "It lost 60.5%.", "It lost 60.")] == [None, None, "60"]
+    assert [own_words("60", text) for text in ("It lost 160 beds.", "It lost 60.5%.", "It lost 60.")] == [
+        None,
+        None,
+        "60",
+    ]
 
 
 def test_quotation_marks_stay_only_around_a_sources_words():

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dubito.text.statements import negate, subject_of, to_question, to_statement
+from dubito.text.statements import negate, to_question, to_statement
 
 ENGLISH = """
 Did any state raise taxes? | Some state raised taxes. | No state raised taxes.
@@ -93,12 +93,6 @@ def test_the_yes_to_a_question_is_its_statement(statement, language, question):
 def test_a_cause_is_denied_with_its_clause():
     assert negate("Thanks to the law, crime fell.", "en") == "It is not true that thanks to the law, crime fell."
     assert negate("Grazie alla legge i reati sono calati.", "it").startswith("Non è vero che grazie")
-
-
-def test_an_opening_phrase_is_no_part_of_the_subject():
-    assert subject_of("Dal 2014 la spesa sanitaria è aumentata", "it") == "la spesa sanitaria"
-    assert subject_of("In 2014, the state budget grew", "en") == "the state budget"
-    assert subject_of("A disgrace", "en") is None
 
 
 WORDS = [

@@ -6,13 +6,13 @@ import pytest
 from safetensors.numpy import load_file
 from typer.testing import CliRunner
 
+from dubito import Checker
 from dubito.cli.trainers.questions import app
-from dubito.decompose import build_decomposer, read_examples
-from dubito.questions.examples import Example
 from dubito.errors import InputError
 from dubito.models import hub
 from dubito.models.adapter import WEIGHTS, Recipe, read_recipe
 from dubito.models.generator import Generator
+from dubito.questions.examples import Example, read_examples
 from dubito.records import Claim
 from dubito.settings import load_settings
 from dubito.training.question_targets import epoch_pairs, target_list
@@ -83,10 +83,10 @@ def test_an_adapter_trained_on_own_examples_is_served(small_t5, tmp_path, monkey
     assert CliRunner().invoke(app, [*map(str, options)]).exit_code == 0
     assert read_recipe(adapter).variants == ("nucleus",)
     monkeypatch.setenv("DUBITO_CACHE", str(tmp_path / "cache"))
-    assert len(Generator(adapter, models.settings).branches("Rents rose.", "implied:", 3)) == 3
+    assert len(Generator(adapter, models.settings).sample("Rents rose.", 3)) == 3
     settings = load_settings(questions={"adapter": adapter, "decomposer": "multiple"})
     with pytest.raises(InputError, match="not trained as multiple"):
-        build_decomposer(settings, models).decompose(Claim(text="Rents rose."))
+        Checker(settings=settings).decompose("Rents rose.")
 
 
 def test_justify_needs_justifications(tmp_path):

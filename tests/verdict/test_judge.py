@@ -20,7 +20,10 @@ ONE, TWO = (
 def answered(models, claim, answers, **fields):
     """As a person answers: certain, and with no evidence unless given."""
     questions = weigh(claim, from_texts(claim, list(answers)), models)
-    return [q.model_copy(update={"answer": answers[q.text], "confidence": 1.0, "answered_by_person": True, **fields}) for q in questions]
+    return [
+        q.model_copy(update={"answer": answers[q.text], "confidence": 1.0, "answered_by_person": True, **fields})
+        for q in questions
+    ]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +51,9 @@ def test_labels(models, claim, answers, label):
 
 @pytest.mark.parametrize(("claim", "asked"), [(TWO, RESIGNED), (Claim(text="Rents doubled."), "Did rents rise?")])
 def test_questions_that_leave_part_of_the_claim_out_do_not_uphold_it(models, claim, asked):
-    result = Checker(models=models).check(claim.text, questions=[asked], evidence=["The mayor resigned.", "Rents rose."])
+    result = Checker(models=models).check(
+        claim.text, questions=[asked], evidence=["The mayor resigned.", "Rents rose."]
+    )
     assert ([question.answer for question in result.questions], result.verdict.label) == (["yes"], None)
 
 
@@ -59,7 +64,9 @@ def test_a_yes_may_speak_against_the_claim(models):
 
 
 def test_a_persons_answer_to_an_implied_question_makes_a_claim_misleading(models):
-    questions = answered(models, ONE, {CLOSED: "yes"}) + answered(models, ONE, {"Did a new one open?": "yes"}, weight=-0.4)
+    questions = answered(models, ONE, {CLOSED: "yes"}) + answered(
+        models, ONE, {"Did a new one open?": "yes"}, weight=-0.4
+    )
     verdict = Checker(models=models).profile.judge.judge(ONE, questions, list)
     assert (verdict.finding, verdict.label) == ("misleading", "half-true")
     assert "person" in verdict.reason and "“" not in verdict.reason

@@ -7,7 +7,7 @@ from statistics import fmean
 from dubito.lexicon import say
 from dubito.match import lending, ranking
 from dubito.match.ranking import Candidate
-from dubito.match.relation import Judge, Judgement
+from dubito.match.relation import Comparer, Judgement
 from dubito.match.staleness import staleness
 from dubito.match.weights import Weights, load_weights
 from dubito.match.wording import Wording, as_claim
@@ -43,7 +43,7 @@ class Matcher:
     ) -> None:
         self._models, self._settings, self._triage = models, settings, triage
         self.weights = weights or load_weights(settings.calibration)
-        self._judge = Judge(models, self.weights.gate)
+        self._judge = Comparer(models, self.weights.gate)
 
     @cached_property
     def threshold(self) -> float:

@@ -28,7 +28,7 @@ class Judgement:
     features: Features | None = None
 
 
-class Judge:
+class Comparer:
     """Compares two claims. A named difference rules out `same`; short of one, the gate weighs the evidence."""
 
     def __init__(self, models: Models, gate: Linear) -> None:

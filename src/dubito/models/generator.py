@@ -1,6 +1,5 @@
 """The question generator: T5 with its adapter merged in, on CTranslate2."""
 
-from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from threading import Lock
@@ -18,8 +17,6 @@ _QUESTION_TOKENS = 44
 _SHORT_QUESTION_TOKENS = 30
 _FIRST_WORDS = 12
 _TOP_P = 0.95
-# Leads a branch away from the words of the questions before it. A ban on repeats would garble names.
-_NOVELTY = 1.25
 
 
 class Generator:
@@ -49,41 +46,26 @@ class Generator:
             ) from error
         return Tokenizer.from_file(str(folder / "tokenizer.json")), model
 
-    def _run(self, prompt: str, start: str, length: int, avoid: Sequence[str] = (), **options: Any) -> list[str]:
+    def _run(self, prompt: str, start: str, length: int, **options: Any) -> list[str]:
         with self._lock:
             tokenizer, model = self._loaded
         source = [*tokenizer.encode(prompt, add_special_tokens=False).tokens[:_INPUT_TOKENS], "</s>"]
-        prefix, *banned = (tokenizer.encode(text, add_special_tokens=False).tokens for text in (start, *avoid))
+        prefix = tokenizer.encode(start, add_special_tokens=False).tokens
         (result,) = model.translate_batch(
             [source],
             [prefix] if prefix else None,
             beam_size=1,
             max_decoding_length=len(prefix) + length,
-            suppress_sequences=banned or None,
             disable_unk=True,
             return_end_token=True,
             **options,
         )
         return [tokenizer.decode([*map(tokenizer.token_to_id, tokens[len(prefix) :])]) for tokens in result.hypotheses]
 
-    def greedy(
-        self, prompt: str, questions: int, start: str = "", avoid: Sequence[str] = (), stop: str = "</s>"
-    ) -> str:
-        """The likeliest continuation of `start`, with room for so many questions and none of the words to avoid."""
+    def greedy(self, prompt: str, questions: int, start: str = "", stop: str = "</s>") -> str:
+        """The likeliest continuation of `start`, with room for so many questions."""
         ends = [f"▁{stop}" if stop.isalpha() else stop, "</s>"]
-        return self._run(
-            prompt, start, max(_QUESTION_TOKENS, _SHORT_QUESTION_TOKENS * questions), avoid, end_token=ends
-        )[0]
-
-    def branches(self, prompt: str, start: str, count: int, avoid: Sequence[str] = ()) -> list[str]:
-        """One question for each of the likeliest next words. They vary like samples, yet are the same on each run."""
-        options = {
-            "num_hypotheses": count,
-            "return_alternatives": True,
-            "repetition_penalty": _NOVELTY,
-            "end_token": ["?", "</s>"],
-        }
-        return self._run(prompt, start, _SHORT_QUESTION_TOKENS, avoid, **options)
+        return self._run(prompt, start, max(_QUESTION_TOKENS, _SHORT_QUESTION_TOKENS * questions), end_token=ends)[0]
 
     def yes_or_no(self, text: str, question: str) -> float:
         """The logit of yes against no. flan-T5 learnt such questions before the adapter, and keeps the skill."""
@@ -104,7 +86,7 @@ class Generator:
         yes, no = ([score for word, score in scored if word == side] or [min(result.scores)] for side in ("yes", "no"))
         return float(np.logaddexp.reduce(yes) - np.logaddexp.reduce(no))
 
-    def sample(self, prompt: str, count: int, start: str = "", avoid: Sequence[str] = ()) -> list[str]:
+    def sample(self, prompt: str, count: int) -> list[str]:
         """Single questions by nucleus sampling (Holtzman and others 2020)."""
         options = {"num_hypotheses": count, "sampling_topk": 0, "sampling_topp": _TOP_P, "end_token": ["?", "</s>"]}
-        return self._run(prompt, start, _QUESTION_TOKENS, avoid, **options)
+        return self._run(prompt, "", _QUESTION_TOKENS, **options)

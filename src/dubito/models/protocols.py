@@ -31,10 +31,3 @@ class Entailer(Protocol):
 
         A two-class model puts all that is not entailment under NEUTRAL.
         """
-
-
-class Reranker(Protocol):
-    """Reads a query and a passage together."""
-
-    def relevance(self, pairs: Sequence[Pair]) -> Floats:
-        """One logit a (query, passage); higher is more relevant."""

@@ -110,6 +110,7 @@ def _about(claim: Claim) -> dict[str, Any]:
         "Speaker": claim.speaker and claim.speaker[:100],
         "Times": "; ".join(times(claim)),
         "Claim": _said(claim),
+        "Language": language_name(claim.language),
     }
 
 

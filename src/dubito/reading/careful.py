@@ -83,8 +83,14 @@ class CarefulReader:
             return {"standing": standing}
         if answer == "yes" and (objected := objection(statement, passages)):
             return {"note": objected}
-        confidence = reply.chances["answer"][reply["answer"]] * sum(map(reply.chances["standing"].__getitem__, settling))
-        return {"answer": answer, "standing": standing if standing in _FIRM else "established", "confidence": round(confidence, 3)}
+        confidence = reply.chances["answer"][reply["answer"]] * sum(
+            map(reply.chances["standing"].__getitem__, settling)
+        )
+        return {
+            "answer": answer,
+            "standing": standing if standing in _FIRM else "established",
+            "confidence": round(confidence, 3),
+        }
 
 
 def _quoted(reply: Replied, deciding: Sequence[Passage]) -> dict[str, Any]:

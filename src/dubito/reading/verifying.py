@@ -25,7 +25,9 @@ def workings(statement: Statement, passages: Sequence[Passage]) -> list[str]:
         if any(quantity.unit == "times" for quantity in statement.quantities):
             lines.append(f"{new} is {ratio.value:.2g} times {old}.")
         else:
-            lines.append(f"From {old} to {new} is a {'rise' if ratio.value > 1 else 'fall'} of {abs(ratio.value - 1):.0%}.")
+            lines.append(
+                f"From {old} to {new} is a {'rise' if ratio.value > 1 else 'fall'} of {abs(ratio.value - 1):.0%}."
+            )
     return list(dict.fromkeys(lines))[:_MOST_WORKINGS]
 
 

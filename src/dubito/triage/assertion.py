@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dubito.triage.predicates import has_rare_verb
-from dubito.triage.reading import Finding, Sentence
+from dubito.triage.reading import Flaw, Sentence
 
 # A sentence longer than this is taken to assert something, even if no verb is recognised in it.
 _TITLE_WORDS = 14
@@ -13,20 +13,20 @@ _PHRASE_WORDS = 6
 class Lack(NamedTuple):
     """Why a sentence asserts nothing. `sure` when no reading of it could be checked."""
 
-    finding: Finding
+    finding: Flaw
     sure: bool
 
 
 def lack(sentence: Sentence) -> Lack | None:
     """What keeps the sentence from asserting anything, if something does. A yes/no question asserts."""
     if sentence.length <= 2 * _TITLE_WORDS and sentence.find("pleasantry"):
-        return Lack(Finding("pleasantry", sentence.span()), True)
+        return Lack(Flaw("pleasantry", sentence.span()), True)
     if found := _open_question(sentence):
         return found
     if sentence.length > _TITLE_WORDS + 4:
         return None
     if (match := sentence.find("teaser")) and not _states_before(sentence, match.start()):
-        return Lack(Finding("topic", sentence.span()), not sentence.quantities and not sentence.find("why"))
+        return Lack(Flaw("topic", sentence.span()), not sentence.quantities and not sentence.find("why"))
     if (match := sentence.find("commentary")) and not _gives_statement(sentence, match.end()):
         return Lack(sentence.finding("commentary", match), False)
     if (
@@ -60,7 +60,7 @@ def _open_question(sentence: Sentence) -> Lack | None:
         and not sentence.quantities
         and (sentence.asks or not (sentence.names or sentence.text.endswith(".")))
     )
-    finding = sentence.finding("open_question", match) if sentence.asks else Finding("topic", sentence.span())
+    finding = sentence.finding("open_question", match) if sentence.asks else Flaw("topic", sentence.span())
     return Lack(finding, sure and match["at"] not in ("when", "quando"))
 
 
@@ -94,4 +94,4 @@ def _title(sentence: Sentence) -> Lack | None:
         return None
     if not topic and sentence.asks and sentence.length > 2 and not {"o", "or", "e", "and"} & {*sentence.plain.split()}:
         return None  # "Italia, potenza industriale?"
-    return Lack(Finding("topic", sentence.span()), bool(topic and not sentence.quantities) or sentence.length == 1)
+    return Lack(Flaw("topic", sentence.span()), bool(topic and not sentence.quantities) or sentence.length == 1)

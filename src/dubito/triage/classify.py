@@ -6,7 +6,7 @@ from dubito.text.statements import to_statement
 from dubito.triage.assertion import lack
 from dubito.triage.context import dangling, occasion
 from dubito.triage.debunk import debunk
-from dubito.triage.reading import Finding, Sentence, read
+from dubito.triage.reading import Flaw, Sentence, read
 
 _QUOTED = 80
 _MOST_REASONS = 3
@@ -18,10 +18,10 @@ def triage(claim: Claim) -> Ambiguity:
     sentences = read(claim.text, claim.language)
     if not sentences:
         return _report(
-            claim, Category.MISSING_INFORMATION, [Finding("empty", Span(start=0, end=len(claim.text)))], checkable=False
+            claim, Category.MISSING_INFORMATION, [Flaw("empty", Span(start=0, end=len(claim.text)))], checkable=False
         )
     if claim.language not in LANGUAGES:
-        asked = [Finding("question", sentence.span()) for sentence in sentences if sentence.asks]
+        asked = [Flaw("question", sentence.span()) for sentence in sentences if sentence.asks]
         return (
             _report(claim, Category.CLAIM_AS_QUESTION, asked)
             if len(asked) == len(sentences)
@@ -43,7 +43,7 @@ def triage(claim: Claim) -> Ambiguity:
     found_in = {
         Category.LACK_OF_CONTEXT: gaps,
         Category.DISCORDANT_LABEL: [denial.finding] if denial else [],
-        Category.CLAIM_AS_QUESTION: [Finding("question", question.span())] if question else [],
+        Category.CLAIM_AS_QUESTION: [Flaw("question", question.span())] if question else [],
     }
     category = next((category for category, findings in found_in.items() if findings), Category.NONE)
     return _report(
@@ -67,7 +67,7 @@ def _statement(question: Sentence) -> str:
 
 
 def _report(
-    claim: Claim, category: Category, findings: list[Finding], underlying: str | None = None, checkable: bool = True
+    claim: Claim, category: Category, findings: list[Flaw], underlying: str | None = None, checkable: bool = True
 ) -> Ambiguity:
     kept = findings[:_MOST_REASONS]
     return Ambiguity(

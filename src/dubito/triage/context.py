@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from dubito.records import Claim
 from dubito.text.words import word_set
-from dubito.triage.reading import Finding, Sentence
+from dubito.triage.reading import Flaw, Sentence
 
 # A longer passage mostly explains itself, and flagging each "we" or "last year" in it would flag every quotation.
 _SHORT = 20
@@ -12,7 +12,7 @@ _BARE = 10
 _PERSONAL = ("he", "she", "they", "his", "her", "their", "lui", "lei", "loro")
 
 
-def dangling(sentences: list[Sentence]) -> list[Finding]:
+def dangling(sentences: list[Sentence]) -> list[Flaw]:
     """A pronoun with nothing before it to refer to. No speaker or date says who "they" are."""
     first, length = sentences[0], _length(sentences)
     if length > 2 * _SHORT or first.find("dummy") or first.find("reported"):
@@ -36,7 +36,7 @@ def _has_antecedent(sentence: Sentence, pronoun: str, position: int) -> bool:
     return bool(sentence.part(0, position).find("subordinate")) or len(earlier) >= (2 if pronoun == "it" else 1)
 
 
-def occasion(claim: Claim, sentences: list[Sentence]) -> list[Finding]:
+def occasion(claim: Claim, sentences: list[Sentence]) -> list[Flaw]:
     """What only the speaker, the venue or the date can tell, less those that the claim comes with."""
     length = _length(sentences)
     if length > _SHORT:
@@ -58,7 +58,7 @@ def _is_named(sentences: list[Sentence]) -> bool:
     return any(name.key not in generic for sentence in sentences for name in sentence.names)
 
 
-def _standpoint(claim: Claim, sentences: list[Sentence]) -> Iterator[Finding]:
+def _standpoint(claim: Claim, sentences: list[Sentence]) -> Iterator[Flaw]:
     for key in ("speaker",) if claim.venue else ("place", "speaker", "role"):
         for sentence in sentences:
             # In a question, "we" and "the government" are the reader's own.
@@ -66,7 +66,7 @@ def _standpoint(claim: Claim, sentences: list[Sentence]) -> Iterator[Finding]:
                 yield sentence.finding(key, match)
 
 
-def _times(sentences: list[Sentence]) -> Iterator[Finding]:
+def _times(sentences: list[Sentence]) -> Iterator[Flaw]:
     found = [(sentence, period) for sentence in sentences for period in sentence.periods]
     if all(period.relative for _, period in found):
         for sentence, period in found:
@@ -75,19 +75,19 @@ def _times(sentences: list[Sentence]) -> Iterator[Finding]:
             # With a name to go by, "in March" and "the last ten years" are close enough.
             near = sentence.part(period.start, period.end).find("near") and not (sentence.asks or titled)
             if not nowadays and (near or not _is_named(sentences)):
-                yield Finding("time", sentence.span(period.start, period.end))
+                yield Flaw("time", sentence.span(period.start, period.end))
 
 
-def _unanchored(sentences: list[Sentence]) -> Iterator[Finding]:
+def _unanchored(sentences: list[Sentence]) -> Iterator[Flaw]:
     sentence = sentences[0]
     if sentence.periods or sentence.find("general"):
         return
     if match := sentence.find("trend"):
         if not _is_named(sentences):
             yield sentence.finding("trend", match)
-    elif (
-        not sentence.verbs
-        and any(each.start <= len("down ") for each in sentence.quantities)
-        and not _is_named(sentences)
-    ):
-        yield Finding("trend", sentence.span())
+    elif not sentence.verbs and _opens_with_figure(sentence) and not _is_named(sentences):
+        yield Flaw("trend", sentence.span())
+
+
+def _opens_with_figure(sentence: Sentence) -> bool:
+    return any(len(sentence.text[: each.start].split()) <= 1 for each in sentence.quantities)

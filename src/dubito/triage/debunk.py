@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from dubito.text.statements import negate
-from dubito.triage.reading import Finding, Sentence
+from dubito.triage.reading import Flaw, Sentence
 
 _HEADLINE_WORDS = 35
 
@@ -11,7 +11,7 @@ _HEADLINE_WORDS = 35
 class Debunk(NamedTuple):
     """The marker of a debunk and, where the wording gives it, the claim denied."""
 
-    finding: Finding
+    finding: Flaw
     denied: str | None
 
 

@@ -1,4 +1,4 @@
-"""Finding the verbs of a sentence without a tagger: word lists, endings and the neighbouring words."""
+"""Flaw the verbs of a sentence without a tagger: word lists, endings and the neighbouring words."""
 
 import re
 from typing import NamedTuple

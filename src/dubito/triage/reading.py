@@ -22,7 +22,7 @@ _EXTRA_SPACE = regex.compile(r"(?<!\s)\s++(?=[,.:;?!](?!\w))|(?<=[lL]['’])\s+|
 _IS = regex.compile(r"(?<!\w)(?:[èÈé]|[eE]['’]|[eE]\u0300)(?!\w)")
 
 
-class Finding(NamedTuple):
+class Flaw(NamedTuple):
     """A message of the lexicon, and the characters of the claim that it is about."""
 
     message: str
@@ -60,10 +60,10 @@ class Sentence:
         """A stretch of the sentence, to be read as one."""
         return Sentence(self.text[start:end], self._positions[start:end], self.language)
 
-    def finding(self, message: str, match: regex.Match[str]) -> Finding:
+    def finding(self, message: str, match: regex.Match[str]) -> Flaw:
         """A finding that points at a match."""
         start, end = match.span("at") if match.groupdict().get("at") else match.span()
-        return Finding(message, self.span(start, start + len(self.plain[start:end].rstrip(" .!,"))))
+        return Flaw(message, self.span(start, start + len(self.plain[start:end].rstrip(" .!,"))))
 
     @cached_property
     def verbs(self) -> list[int]:

@@ -107,7 +107,9 @@ class TwoStepJudge:
         if impression.misleading < _MISLEADING:
             return self._drafted(claim, "supported", Label.TRUE, accurate, parts, 1 - impression.misleading)
         if impression.outdated and impression.left_out:
-            return self._drafted(claim, "refuted", Label.MOSTLY_FALSE, impression.left_out, parts, impression.misleading)
+            return self._drafted(
+                claim, "refuted", Label.MOSTLY_FALSE, impression.left_out, parts, impression.misleading
+            )
         why = impression.left_out or facts([part for part in implied if part.state != "open"][:1], language)
         reason = f"{say('verdict', language, 'misleading')} {why}".strip()
         return self._drafted(claim, "misleading", Label.HALF_TRUE, reason, parts, impression.misleading)

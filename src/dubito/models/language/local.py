@@ -67,7 +67,6 @@ class LocalRuntime:
         )
         # Weights are repacked for the CPU as they load. A mapped file would keep them in memory twice.
         params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
-        params.flash_attn_type = xllamacpp.llama_flash_attn_type(int(os.environ.get("FA", -1)))
         params.verbosity, params.warmup, params.ui = -1, False, False
         # The runtime always listens on a loopback port too, which other users of the machine can reach.
         params.api_keys = [self._key]
@@ -86,7 +85,6 @@ class LocalRuntime:
         reply = self._server.handle_chat_completions(body | {"chat_template_kwargs": {"enable_thinking": False}})
         if "choices" not in reply:
             raise ReplyError(f"The language model refused the text ({reply.get('error', reply)}). Give a shorter one.")
-        if os.environ.get("TM"): print({k: round(v, 1) for k, v in reply["timings"].items() if k.endswith(("_n", "second"))})
         return dict(reply["choices"][0])
 
     def _slot(self, request: Request) -> int:

@@ -166,9 +166,3 @@ def statements(question: str) -> tuple[str, str]:
         return affirm(clause), deny(clause)
     statement = sentence(text.split())
     return statement, negate(statement)
-
-
-def subject_of(statement: str) -> str | None:
-    """The subject, or None if the main verb is in doubt."""
-    clause = parse_statement(statement)
-    return " ".join(clause.subject) if clause else None

@@ -2,8 +2,8 @@
 
 from itertools import pairwise, takewhile
 
-from dubito.text.grammar.english_clauses import Clause, joins_verbs, parse_statement
-from dubito.text.grammar.english_subjects import find_verb, verbness
+from dubito.text.grammar.english_clauses import Clause, joins_verbs
+from dubito.text.grammar.english_subjects import verbness
 from dubito.text.grammar.english_words import (
     AUXILIARIES,
     among,
@@ -11,50 +11,11 @@ from dubito.text.grammar.english_words import (
     forms,
     is_adverb,
     is_number,
-    is_plural,
     lemma,
     needs_more,
-    split,
 )
 
 _BASE, _TENSED = frozenset({"VB"}), frozenset({"VBD", "VBZ"})
-
-
-def shared_opening(left: str, right: str) -> str | None:
-    """The subject of `left`, with its auxiliary if the verb that opens `right` needs that too."""
-    clause = parse_statement(left)
-    verb, after = [*(word for word in split(right)[:4] if not is_adverb(word)), "", ""][:2]
-    if clause is None or not verb or any(word.endswith((",", ":")) for word in clause.subject):
-        return None
-    subject = " ".join(clause.subject)
-    if among(verb, *AUXILIARIES):
-        return None if verb == "am" else subject
-    if (among(lemma(verb), "nouns") and not verb.endswith("ed")) or after == "by" or among(after, "be", "modals"):
-        return None
-    if "VB" in forms(verb) and any(
-        word in ("to", "not") and "VB" in forms(then) for word, then in pairwise(clause.predicate)
-    ):
-        return None
-    helped = "VB" if among(clause.auxiliary, "modals") else "VBN" if among(clause.auxiliary, "have") else ""
-    return f"{subject} {clause.auxiliary}" if helped in forms(verb) else subject
-
-
-def is_sound(clause: Clause) -> bool:
-    """Whether the subject agrees with the auxiliary, and the place of the verb is more than a guess."""
-    phrase = list(takewhile(lambda word: not among(word, "prepositions", "relatives"), clause.subject))
-    if not phrase or not clause.predicate:
-        return not phrase and bool(clause.predicate)
-    if clause.auxiliary in ("does", "is", "was", "has") and phrase[-1].islower() and is_plural(phrase[-1]):
-        return any(map(is_number, phrase)) or phrase[0].endswith("ing") or phrase[-1] in ("data", "media")
-    if among(clause.auxiliary, "do") and clause.predicate[clause.verb] == "be":
-        return False
-    if clause.auxiliary in ("are", "were") and clause.predicate[0] in ("a", "an") and len(clause.predicate) == 2:
-        return False
-    if among(clause.auxiliary, "have") and clause.predicate[1:2] == ("by",) and clause.predicate[0] != "been":
-        return any(map(is_number, clause.predicate[2:3]))  # "Has it [been] signed by", but "has it risen by 5%"
-    if among(clause.auxiliary, "do", "modals"):
-        return find_verb([*clause.subject, *clause.predicate], _BASE, sure=True) is not None
-    return not (among(clause.auxiliary, "be") and clause.predicate[0] == "of")
 
 
 def _opens_relative(word: str, after: str) -> bool:

@@ -98,7 +98,7 @@ def negate(statement: str) -> str:
     )
     if (
         scoped
-        or _is_counted((subject_of(statement) or "").split())
+        or _is_counted((_subject_of(statement) or "").split())
         or among(words[verb], "obligations")
         or {"solo", "qualche", "né"} & set(after)
     ):
@@ -138,7 +138,7 @@ def statements(question: str) -> tuple[str, str]:
     return sentence(kept), negate(sentence(kept)) if denial.startswith("Non è vero che") else denial
 
 
-def subject_of(statement: str) -> str | None:
+def _subject_of(statement: str) -> str | None:
     """The words before the main verb, less an opening phrase such as "Nel 2014". None if there is no main verb."""
     words = uncapitalised(split(statement))
     verb = main_verb(words)
@@ -157,12 +157,3 @@ def _starts_subject(previous: str, word: str) -> bool:
     if _OPENING.match(word) or (_OPENING.match(previous) and not previous.endswith(",") and "'" not in previous):
         return False
     return previous.endswith(",") or bool(re.match(r"(?:il|lo|la|i|gli|le)$|l'", word) or previous.isdecimal())
-
-
-def shared_opening(left: str, right: str) -> str | None:
-    """The subject of `left`, unless the verb that opens `right` has another or none."""
-    subject, words = subject_of(left) or "", split(right)
-    verb = main_verb(words)
-    if verb is None or ":" in subject or any(word[0].isupper() for word in words[: verb + 1]):
-        return None
-    return None if re.fullmatch(r"c'\w+|bisogna|occorre|basta|\w+amo", words[verb]) else subject
