@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-NEEDS_DATA = {"matching": True, "evidence": True, "search": False, "memory": True}
+NEEDS_DATA = {"matching": True, "evidence": True, "search": False, "memory": True, "careful": True}
 
 
 def lines(figures: dict[str, object], depth: int) -> Iterator[str]:

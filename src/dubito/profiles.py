@@ -65,13 +65,15 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
         return Profile(
             PaperMatcher(settings.match), writer(named, models, examples), reader, reader.rank, PaperJudge(), 0
         )
-    chosen = writer(settings, models, examples)
+    chosen, context = writer(settings, models, examples), CarefulContext(models.language)
     return Profile(
         Matcher(models, settings.match, triage),
         chosen,
-        CarefulReader(models.language, models.entailer, evidence) if careful else QuickReader(models, evidence),
+        CarefulReader(models.language, models.entailer, context.supersedes, evidence)
+        if careful
+        else QuickReader(models, evidence),
         lambda dossier, questions, top_k: merge(dossier.quotes(top_k), questions, top_k),
-        TwoStepJudge(models.entailer, CarefulContext(models.language) if careful else QuickContext(), evidence),
+        TwoStepJudge(models.entailer, context if careful else QuickContext(), evidence),
         chosen.rounds * settings.questions.implied + evidence.rounds,
     )
 

@@ -24,7 +24,7 @@ def dubito(monkeypatch, capsys, tmp_path, models):
 
 
 def test_the_demo_shows_each_outcome_in_both_languages(dubito):
-    code, out, err = dubito("demo", "--json", "--profile", "careful")
+    code, out, err = dubito("demo", "--json")
     results = [json.loads(line) for line in out.splitlines()]
     assert code == 0
     assert "invented" in err

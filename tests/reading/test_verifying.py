@@ -26,8 +26,10 @@ def answer(scripted, reply, *evidence, question=COST):
         (reading(standing="alleged"), "The bridge cost $5 million, a rival says."),
         (reading(standing="forecast"), "The bridge will cost $5 million."),
         (reading(), "The bridge cost $8 million."),
+        (reading(finding="Auditors allege that it did."), "Auditors told a court that the bridge cost $5 million."),
+        (reading(), "A viral post says the bridge cost $5 million."),
     ],
-    ids=["no words", "alleged", "forecast", "another figure"],
+    ids=["no words", "alleged", "forecast", "another figure", "its own sentence doubts it", "a rumour"],
 )
 def test_a_yes_that_code_cannot_verify_is_unknown(scripted, reply, evidence):
     assert answer(scripted, reply, evidence).answer == "unknown"
@@ -62,7 +64,31 @@ def test_words_are_not_found_inside_a_longer_figure():
     ]
 
 
+def test_a_figure_is_not_taken_for_part_of_a_year():
+    assert not Vocabulary("It hired 20 nurses in 2023.", "en").invented("In 2023, it hired 20 nurses.")
+
+
 def test_quotation_marks_stay_only_around_a_sources_words():
     source = "He said that it is safe."
     vetted = Vocabulary(source, "en").vetted("He said “it is safe”, not “it is deadly”.", [source])
     assert vetted == "He said “it is safe”, not it is deadly."
+
+
+@pytest.mark.parametrize(
+    ("standing", "context", "finding", "answered"),
+    [
+        ("established", "misleading", "misleading", ("yes", "qualified")),
+        ("established", "fair", "misleading", ("yes", "qualified")),
+        ("corrected", "superseded", "refuted", ("no", "corrected")),
+        ("established", "unproven", "not-enough-evidence", ("yes", "qualified")),
+        ("disputed", "fair", "conflicting", ("unknown", "disputed")),
+    ],
+)
+def test_a_statement_that_one_paragraph_backs_and_another_undoes_is_never_upheld(
+    scripted, standing, context, finding, answered
+):
+    weighed = {"context": "Later accounts add land and fees.", "claim": context}
+    checker = scripted(reading("false", standing, sentences=[2]), reading(), weighed, evidence={"max_risk": 1})
+    evidence = ["The bridge cost $5 million.", "Later accounts of the bridge add land, lawyers and fees."]
+    result = checker.check("The bridge cost $5 million.", questions=[COST], evidence=evidence)
+    assert (result.verdict.finding, (result.questions[0].answer, result.questions[0].standing)) == (finding, answered)

@@ -44,7 +44,7 @@ class Vocabulary:
             copied = re.search(rf"(?<![\d.,]){re.escape(quantity.text)}(?![.,]?\d)", self.text, re.IGNORECASE)
             if not (copied or (units and (quantity.unit is None or units & {quantity.unit, None}))):
                 new.append(quantity.text)
-            sentence = sentence.replace(quantity.text, " ", 1)
+            sentence = f"{sentence[: quantity.start].ljust(quantity.end)}{sentence[quantity.end :]}"
         return new + [number for number in _DIGITS.findall(sentence) if number.translate(_SEPARATORS) not in digits]
 
     def new_names(self, sentence: str) -> list[str]:

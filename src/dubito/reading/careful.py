@@ -1,6 +1,6 @@
 """The careful profile's reader. The language model says what the passages establish, and code verifies it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dubito.lexicon import say
@@ -12,8 +12,12 @@ from dubito.reading.protocol import Material
 from dubito.reading.verifying import cited, objection, own_words, stated_in, workings
 from dubito.records import Answer, Claim, Question, Stance
 from dubito.settings.evidence import EvidenceSettings
+from dubito.text.hearsay import is_passed_on
 from dubito.text.language import language_name
 from dubito.text.passages import Passage, attributed
+
+Supersedes = Callable[[Claim, str, Sequence[Passage], Sequence[Passage]], bool]
+"""Whether a statement that some passages back is made untrue by the rest."""
 
 _ANSWERS: dict[str, Answer] = {"true": "yes", "false": "no", "unknown": "unknown"}
 _STANCES: dict[Answer, Stance] = {"yes": "supports", "no": "refutes", "unknown": "context"}
@@ -23,8 +27,10 @@ _FIRM, _UNSETTLED = ("established", "corrected"), ("alleged", "forecast", "dispu
 class CarefulReader:
     """Answers questions of any form. The model cites sentences by number, so a quote is always the source's own."""
 
-    def __init__(self, model: LanguageModel, entailer: Entailer, settings: EvidenceSettings) -> None:
-        self._model, self._entailer, self._settings = model, entailer, settings
+    def __init__(
+        self, model: LanguageModel, entailer: Entailer, supersedes: Supersedes, settings: EvidenceSettings
+    ) -> None:
+        self._model, self._entailer, self._supersedes, self._settings = model, entailer, supersedes, settings
 
     def read(self, claim: Claim, questions: Sequence[Question], material: Material) -> list[Question]:
         """Each question is read against the brief. The first few that stay open get a search of their own."""
@@ -41,13 +47,25 @@ class CarefulReader:
         read = self._read(claim, question, passages)
         trusted = [passage for passage in passages if material.is_trusted(passage.paragraph.source)]
         if 0 < len(trusted) < len(passages) and (theirs := self._read(claim, question, trusted)).answer != "unknown":
-            return read if read.answer == theirs.answer else theirs
-        # The model lets a caveat spoil an accurate statement. Whether the caveat matters is for the judge to say.
-        if read.answer == "no" and read.standing != "corrected":
-            stating = stated_in(Statement(question.statement, claim.language, claim.date), passages, self._entailer)
-            if 0 < len(stating) < len(passages) and (alone := self._read(claim, question, stating)).answer == "yes":
-                return alone.model_copy(update={"confidence": round(alone.confidence * (1 - read.confidence / 2), 3)})
-        return read
+            read, passages = (read, passages) if read.answer == theirs.answer else (theirs, trusted)
+        read = self._narrowly(claim, question, passages, read) if read.answer == "no" else read
+        # To the model, a statement that the sources plainly contradict is disputed too.
+        plain = read.answer == "no" and read.standing == "disputed"
+        return read.model_copy(update={"standing": "established"}) if plain else read
+
+    def _narrowly(self, claim: Claim, question: Question, passages: Sequence[Passage], read: Question) -> Question:
+        """The model says no to an accurate statement that has a caveat. Whether the caveat matters is for the judge."""
+        statement = Statement(question.statement, claim.language, claim.date)
+        stating = stated_in(statement, passages, read.evidence, self._entailer)
+        rest = [passage for passage in passages if passage not in stating]
+        if not (stating and rest) or (alone := self._read(claim, question, stating)).answer != "yes":
+            return read
+        if read.standing == "disputed":
+            return read.model_copy(update={"answer": "unknown", "confidence": 0.0})
+        if self._supersedes(claim, question.statement, stating, rest):
+            both = list({quote.text: quote for quote in [*alone.evidence, *read.evidence]}.values())
+            return read.model_copy(update={"standing": "corrected", "evidence": both[::-1]})
+        return alone.model_copy(update={"standing": "qualified"})
 
     def _read(self, claim: Claim, question: Question, passages: Sequence[Passage]) -> Question:
         if not passages:
@@ -67,6 +85,9 @@ class CarefulReader:
         sources = [*attributed(passages), *worked]
         note = Vocabulary(" ".join([*sources, question.text]), claim.language).vetted(reply["finding"], sources)
         found = self._answered(statement, reply, deciding, passages) if question.statement else _quoted(reply, deciding)
+        # The model's sentence is more reliable than its labels: it may write "prosecutors allege", and then "true".
+        if found.get("answer") == "yes" and is_passed_on(reply["finding"], deciding, claim, statement.text):
+            found = {"standing": "alleged"}
         stance = _STANCES[found.get("answer", "unknown")]
         evidence = cited(deciding, found.get("confidence", 0.0), stance)
         return question.model_copy(update={"note": note, "evidence": evidence} | found)
@@ -77,20 +98,13 @@ class CarefulReader:
         standing, answer, language = reply["standing"], _ANSWERS[reply["answer"]], statement.language
         if not deciding or standing == "silent" or (answer == "unknown" and standing not in _UNSETTLED):
             return {"note": say("evidence", language, "not_settled")}
-        # To the model, a statement that the sources contradict is disputed too.
         settling = (*_FIRM, "disputed") if answer == "no" else _FIRM
         if answer == "unknown" or standing not in settling:
             return {"standing": standing}
         if answer == "yes" and (objected := objection(statement, passages)):
             return {"note": objected}
-        confidence = reply.chances["answer"][reply["answer"]] * sum(
-            map(reply.chances["standing"].__getitem__, settling)
-        )
-        return {
-            "answer": answer,
-            "standing": standing if standing in _FIRM else "established",
-            "confidence": round(confidence, 3),
-        }
+        confidence = reply.chances["answer"][reply["answer"]] * sum(reply.chances["standing"][s] for s in settling)
+        return {"answer": answer, "standing": standing, "confidence": round(confidence, 3)}
 
 
 def _quoted(reply: Replied, deciding: Sequence[Passage]) -> dict[str, Any]:

@@ -14,7 +14,8 @@ from dubito.text.passages import Passage
 from dubito.text.words import WORD, fold
 
 _MOST_WORKINGS = 3
-_STATED = 0.5
+# The entailment model only screens here: the language model reads the paragraph next.
+_STATED = 0.1
 
 
 def workings(statement: Statement, passages: Sequence[Passage]) -> list[str]:
@@ -38,11 +39,18 @@ def objection(statement: Statement, passages: Sequence[Passage]) -> str | None:
     return say("evidence", statement.language, "unmatched") if outcomes and "holds" not in outcomes else None
 
 
-def stated_in(statement: Statement, passages: Sequence[Passage], entailer: Entailer) -> list[Passage]:
-    """The passages of the paragraph that, by the entailment model, says what the statement does."""
+def stated_in(
+    statement: Statement, passages: Sequence[Passage], quotes: Sequence[Evidence], entailer: Entailer
+) -> list[Passage]:
+    """The passages of a paragraph that may say what the statement does.
+
+    It is the entailment model's choice or, where that sees none and a no took several quotes, the first of those.
+    """
     chances = entailer.entail([(passage.premise, statement.text) for passage in passages])[:, ENTAILMENT]
-    best = passages[int(chances.argmax())].paragraph
-    return [passage for passage in passages if passage.paragraph == best] if chances.max() > _STATED else []
+    if chances.max() <= _STATED and len(quotes) < 2:
+        return []
+    best = passages[int(chances.argmax())].paragraph if chances.max() > _STATED else quotes[0]
+    return [passage for passage in passages if passage.paragraph.text == best.text]
 
 
 def cited(deciding: Sequence[Passage], score: float, stance: Stance) -> list[Evidence]:

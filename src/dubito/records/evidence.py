@@ -9,7 +9,7 @@ from pydantic import Field
 from dubito.records.base import Record, Span
 
 Stance = Literal["supports", "refutes", "context"]
-Standing = Literal["established", "corrected", "alleged", "forecast", "disputed"]
+Standing = Literal["established", "qualified", "corrected", "alleged", "forecast", "disputed"]
 GIVEN = "input"
 """The source of the paragraphs that came with a claim."""
 

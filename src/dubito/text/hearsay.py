@@ -1,6 +1,7 @@
 """A passage that only passes a claim on is no evidence for it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
@@ -48,6 +49,12 @@ def voice(passage: Passage, claim: Claim, about: str = "") -> Voice:
     if _is_the_speakers(passage.text, passage.language, claim) or _is_quoted_back(passage, claim):
         return Voice("passed-on", passage.text)
     return Voice("passed-on", passage.text) if verbatim else Voice("own", passage.premise)
+
+
+def is_passed_on(summary: str, deciding: Sequence[Passage], claim: Claim, about: str) -> bool:
+    """Whether a statement is only someone's word, by all its deciding passages or by a reader's summary of them."""
+    doubted = cues_in(summary, claim.language, "rumour") and not cues_in(about, claim.language, "speech")
+    return bool(doubted) or all(voice(passage, claim, about).kind != "own" for passage in deciding)
 
 
 def _is_verbatim(passage: Passage, claim: Claim) -> bool:

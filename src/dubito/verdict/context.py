@@ -17,18 +17,21 @@ _FEW_WORDS = 3
 
 @dataclass(frozen=True)
 class Impression:
-    """The chance that the claim misleads, what it leaves out, and whether that has made it untrue."""
+    """The chance that the claim misleads, what it leaves out, and whether that makes it untrue or unproven."""
 
     misleading: float
     left_out: str | None = None
-    outdated: bool = False
+    superseded: bool = False
+    unproven: bool = False
 
 
 class ContextCheck(Protocol):
     """Weighs the passages around an accurate claim."""
 
-    def impression(self, claim: Claim, parts: Sequence[str], passages: Sequence[Passage]) -> Impression | None:
-        """`parts` are the claim's statements. None if it cannot be told."""
+    def impression(
+        self, claim: Claim, parts: Sequence[str], backing: Sequence[Passage], rest: Sequence[Passage]
+    ) -> Impression | None:
+        """`parts` are the claim's statements, and `backing` the passages that show them. None if it cannot be told."""
 
 
 def _is_bare(claim: Claim, passages: Sequence[Passage]) -> bool:
@@ -39,8 +42,11 @@ def _is_bare(claim: Claim, passages: Sequence[Passage]) -> bool:
 class QuickContext:
     """The small models cannot weigh context, so they pass only a claim whose evidence has none."""
 
-    def impression(self, claim: Claim, parts: Sequence[str], passages: Sequence[Passage]) -> Impression | None:
+    def impression(
+        self, claim: Claim, parts: Sequence[str], backing: Sequence[Passage], rest: Sequence[Passage]
+    ) -> Impression | None:
         """Fair, or None."""
+        passages = [*backing, *rest]
         return Impression(0.0) if len(passages) <= len(parts) or _is_bare(claim, passages) else None
 
 
@@ -50,13 +56,22 @@ class CarefulContext:
     def __init__(self, model: LanguageModel) -> None:
         self._model = model
 
-    def impression(self, claim: Claim, parts: Sequence[str], passages: Sequence[Passage]) -> Impression | None:
-        """The model's probability, and its sentence if code finds nothing invented in it."""
-        if _is_bare(claim, passages):
+    def impression(
+        self, claim: Claim, parts: Sequence[str], backing: Sequence[Passage], rest: Sequence[Passage]
+    ) -> Impression:
+        """The model's probability, and its sentence if code finds nothing invented in it.
+
+        The backing is shown apart from the rest. Mixed in, it is all that the model sees.
+        """
+        if _is_bare(claim, [*backing, *rest]):
             return Impression(0.0)
-        sources = attributed(passages)
-        given = {"Sources": sources, "Claim": " ".join(parts), "Language": language_name(claim.language)}
+        shown, also = " ".join(attributed(backing if rest else [])), " ".join(attributed(rest or backing))
+        given = {"Claim": " ".join(parts), "Backing": shown, "Also": also, "Language": language_name(claim.language)}
         reply = self._model.ask(Prompt.load(__package__, "context"), given)
-        known = Vocabulary(" ".join([*sources, *parts]), claim.language)
-        left_out = known.vetted(reply["adds"], sources)
-        return Impression(1 - reply.chances["conclusion"]["stands"], left_out, reply["conclusion"] == "outdated")
+        left_out = Vocabulary(" ".join([shown, also, *parts]), claim.language).vetted(reply["context"], [shown, also])
+        said = reply["claim"]
+        return Impression(1 - reply.chances["claim"]["fair"], left_out, said == "superseded", said == "unproven")
+
+    def supersedes(self, claim: Claim, part: str, backing: Sequence[Passage], rest: Sequence[Passage]) -> bool:
+        """Whether a correction or a later event among the rest has made the part untrue."""
+        return self.impression(claim, [part], backing, rest).superseded

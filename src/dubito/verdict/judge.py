@@ -101,12 +101,19 @@ class TwoStepJudge:
             return self._drafted(claim, "misleading", Label.HALF_TRUE, reason, parts)
         if all(part.certain for part in parts):
             return Draft("supported", Label.TRUE, accurate)
-        impression = self._context.impression(claim, [part.needed for part in parts], passages())
+        heard = passages()
+        backing = [passage for passage in heard if any(part.rests_on(passage) for part in parts)]
+        rest = [passage for passage in heard if passage not in backing]
+        impression = self._context.impression(claim, [part.needed for part in parts], backing, rest)
         if impression is None:
             return Draft("not-enough-evidence", None, say("verdict", language, "unweighed", reason=accurate))
-        if impression.misleading < _MISLEADING:
+        if impression.unproven:
+            reason = f"{say('verdict', language, 'alleged')} {accurate} {impression.left_out or ''}"
+            return Draft("not-enough-evidence", None, reason.strip())
+        # A caveat that swayed the reader is never passed as fair.
+        if impression.misleading < _MISLEADING and not any(part.question.standing == "qualified" for part in parts):
             return self._drafted(claim, "supported", Label.TRUE, accurate, parts, 1 - impression.misleading)
-        if impression.outdated and impression.left_out:
+        if impression.superseded and impression.left_out:
             return self._drafted(
                 claim, "refuted", Label.MOSTLY_FALSE, impression.left_out, parts, impression.misleading
             )

@@ -6,6 +6,7 @@ from typing import Literal
 
 from dubito.models.protocols import ENTAILMENT, Entailer
 from dubito.records import Claim, Question
+from dubito.text.passages import Passage
 from dubito.text.social import clean
 from dubito.text.words import stems
 
@@ -41,6 +42,10 @@ class Part:
     def certain(self) -> bool:
         """Whether a person answered it, so that no model's doubt applies."""
         return self.question.answered_by_person
+
+    def rests_on(self, passage: Passage) -> bool:
+        """Whether the passage is among the answer's deciding words."""
+        return any(passage.text in quote.words for quote in self.question.evidence if quote.deciding)
 
     @property
     def _wants_yes(self) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from dubito.lexicon import say
 from dubito.records import Evidence
+from dubito.text.words import stems
 from dubito.verdict.parts import Part
 
 _MOST_FACTS = 2
@@ -12,7 +13,12 @@ _QUOTED_CHARACTERS = 300
 
 def facts(parts: Sequence[Part], language: str) -> str:
     """What was found of each part. Where the reader has no sentence that passed the checks, the source speaks."""
-    return " ".join(list(dict.fromkeys(_fact(part, language) for part in parts))[:_MOST_FACTS])
+    kept, told = [], set[str]()
+    for fact in (_fact(part, language) for part in parts):
+        if (own := set(stems(fact, language))) - told or not kept:
+            kept.append(fact)
+            told |= own
+    return " ".join(kept[:_MOST_FACTS])
 
 
 def quoted(quote: Evidence, language: str) -> str:
