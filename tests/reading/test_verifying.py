@@ -78,7 +78,7 @@ def test_quotation_marks_stay_only_around_a_sources_words():
     ("standing", "context", "finding", "answered"),
     [
         ("established", "misleading", "misleading", ("yes", "qualified")),
-        ("established", "fair", "misleading", ("yes", "qualified")),
+        ("established", "fair", "not-enough-evidence", ("yes", "qualified")),
         ("corrected", "superseded", "refuted", ("no", "corrected")),
         ("established", "unproven", "not-enough-evidence", ("yes", "qualified")),
         ("disputed", "fair", "conflicting", ("unknown", "disputed")),

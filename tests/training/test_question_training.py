@@ -6,13 +6,13 @@ import pytest
 from safetensors.numpy import load_file
 from typer.testing import CliRunner
 
-from dubito import Checker
+from dubito.checker import Checker, read_examples
 from dubito.cli.trainers.questions import app
 from dubito.errors import InputError
 from dubito.models import hub
 from dubito.models.adapter import WEIGHTS, Recipe, read_recipe
 from dubito.models.generator import Generator
-from dubito.questions.examples import Example, read_examples
+from dubito.questions.examples import Example
 from dubito.records import Claim
 from dubito.settings import load_settings
 from dubito.training.question_targets import epoch_pairs, target_list

@@ -24,14 +24,12 @@ def challenge(
     settings, writer = load_settings(), None
     if chat:
         from dubito.models import Models
-        from dubito.models.chat import ChatClient
 
         server = settings.questions
         if not server.chat_url:
             raise InputError("--chat needs a server. Set chat_url under [questions] in the settings.")
-        key = server.chat_key.get_secret_value() if server.chat_key else None
-        client = ChatClient(server.chat_url, server.chat_model, key)
-        writer = chat_writer(client, Models(settings.models).entailer)
+        models = Models(settings.models)
+        writer = chat_writer(models.served(server.chat_url, server.chat_model, server.chat_key), models.entailer)
     reader = EntryReader(settings.desk)
     entries = {entry.identity: entry for entry in reader.read([file])}
     if not entries:

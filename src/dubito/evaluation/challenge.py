@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
-from pydantic import BaseModel
-
 from dubito.evaluation.challenge_rules import news_like, social_like
 from dubito.lexicon import say
-from dubito.models.chat import ChatClient
+from dubito.models.language import LanguageModel, Prompt
 from dubito.models.protocols import ENTAILMENT, Entailer
 from dubito.numbers.quantities import quantities
 from dubito.records import MAX_CLAIM_LENGTH, Entry
@@ -22,13 +20,10 @@ from dubito.triage.reading import read
 GENRES = {"news": news_like, "social": social_like}
 _TRIES = 5
 _ENTAILED = 0.5
+_REPLY, _REPLY_TOKENS = {"text": {"type": "string"}}, 400
 
 # From a claim, its language and a genre to a rewrite, or None if there is no faithful one.
 Writer = Callable[[str, str, str], str | None]
-
-
-class _Rewrite(BaseModel):
-    text: str
 
 
 def challenge_rows(entry: Entry, seed: int, chat: Writer | None = None) -> Iterator[dict[str, Any]]:
@@ -70,12 +65,13 @@ def _details(text: str, language: str) -> tuple[object, ...]:
     )
 
 
-def chat_writer(client: ChatClient, entailer: Entailer) -> Writer:
+def chat_writer(model: LanguageModel, entailer: Entailer) -> Writer:
     """Rewrites by a chat model, kept only if the details hold and the rewrite entails the claim."""
 
     def write(claim: str, language: str, genre: str) -> str | None:
         instructions = say("challenge", language, "instructions", style=say("challenge", language, genre))
-        text = client.ask(instructions, claim, _Rewrite).text.strip()
+        prompt = Prompt(instructions=instructions, fields=_REPLY, demonstrations=[], max_tokens=_REPLY_TOKENS)
+        text = str(model.ask(prompt, {"Claim": claim})["text"]).strip()
         if not text or not keeps_details(claim, text, language):
             return None
         return text if entailer.entail([(clean(text), clean(claim))])[0, ENTAILMENT] >= _ENTAILED else None

@@ -42,7 +42,8 @@ def run(checker: Checker, cases: Sequence[Known]) -> list[Found]:
     for case in track(cases, "Checking"):
         [result] = checker.run("check", [case.given])
         verdict = None if isinstance(result, Failure) else result.verdict
-        found.append(Found(case.expected, truth(verdict and verdict.finding), verdict.confidence if verdict else 0.0))
+        finding, confidence = (verdict.finding, verdict.confidence) if verdict else (None, 0.0)
+        found.append(Found(case.expected, truth(finding), confidence))
     return found
 
 

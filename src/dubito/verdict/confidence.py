@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dubito.models.linear import Features
 from dubito.models.protocols import CONTRADICTION, ENTAILMENT, Entailer
 from dubito.numbers.vocabulary import Vocabulary
-from dubito.records import Claim, Finding
+from dubito.records import Claim, Finding, Question
 from dubito.verdict.parts import Part
 
 _SUREST = 0.995
@@ -19,20 +19,26 @@ def _logit(chance: float) -> float:
 
 def features(claim: Claim, finding: Finding, parts: Sequence[Part], context: float, entailer: Entailer) -> Features:
     """`parts` are those that the finding rests on, and `context` is how sure the second step was."""
-    read = [part for part in parts if not part.certain]
-    quoted = [" ".join(quote.words for quote in part.question.evidence) for part in read]
-    chances = entailer.entail([(words, part.question.statement) for words, part in zip(quoted, read, strict=True)])
-    sides = [(ENTAILMENT, CONTRADICTION)[:: 1 if part.question.answer == "yes" else -1] for part in read]
+    read = [part.question for part in parts if not part.certain]
+    quoted = [" ".join(quote.words for quote in question.evidence) for question in read]
+    noted = [question.note or words for question, words in zip(read, quoted, strict=True)]
     unquoted = [
-        Vocabulary(words, claim.language).invented(part.question.statement)
-        for words, part in zip(quoted, read, strict=True)
-        if part.question.answer == "yes"
+        Vocabulary(words, claim.language).invented(question.statement)
+        for words, question in zip(quoted, read, strict=True)
+        if question.answer == "yes"
     ]
     return {
-        "reader": _logit(min((part.question.confidence for part in read), default=1.0)),
+        "reader": _logit(min((question.confidence for question in read), default=1.0)),
         "context": _logit(context),
-        "agreement": min((float(row[own]) for row, (own, _) in zip(chances, sides, strict=True)), default=1.0),
-        "opposition": max((float(row[other]) for row, (_, other) in zip(chances, sides, strict=True)), default=0.0),
+        "agreement": _agreement(quoted, read, entailer),
+        "consistency": _agreement(noted, read, entailer),
         "unquoted": float(any(unquoted)),
         "refuted": float(finding == "refuted"),
     }
+
+
+def _agreement(premises: Sequence[str], read: Sequence[Question], entailer: Entailer) -> float:
+    """The entailment model's least chance that a premise gives its question's answer."""
+    chances = entailer.entail([(premise, each.statement) for premise, each in zip(premises, read, strict=True)])
+    sides = [ENTAILMENT if each.answer == "yes" else CONTRADICTION for each in read]
+    return min((float(row[side]) for row, side in zip(chances, sides, strict=True)), default=1.0)

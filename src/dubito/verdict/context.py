@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from dubito.models.language import LanguageModel, Prompt
 from dubito.numbers.vocabulary import Vocabulary
@@ -17,12 +17,11 @@ _FEW_WORDS = 3
 
 @dataclass(frozen=True)
 class Impression:
-    """The chance that the claim misleads, what it leaves out, and whether that makes it untrue or unproven."""
+    """What the context makes of the claim, the chance of that, and what the claim leaves out."""
 
-    misleading: float
+    effect: Literal["fair", "misleading", "superseded", "unproven"] = "fair"
+    chance: float = 1.0
     left_out: str | None = None
-    superseded: bool = False
-    unproven: bool = False
 
 
 class ContextCheck(Protocol):
@@ -47,7 +46,7 @@ class QuickContext:
     ) -> Impression | None:
         """Fair, or None."""
         passages = [*backing, *rest]
-        return Impression(0.0) if len(passages) <= len(parts) or _is_bare(claim, passages) else None
+        return Impression() if len(passages) <= len(parts) or _is_bare(claim, passages) else None
 
 
 class CarefulContext:
@@ -64,14 +63,13 @@ class CarefulContext:
         The backing is shown apart from the rest. Mixed in, it is all that the model sees.
         """
         if _is_bare(claim, [*backing, *rest]):
-            return Impression(0.0)
+            return Impression()
         shown, also = " ".join(attributed(backing if rest else [])), " ".join(attributed(rest or backing))
         given = {"Claim": " ".join(parts), "Backing": shown, "Also": also, "Language": language_name(claim.language)}
         reply = self._model.ask(Prompt.load(__package__, "context"), given)
         left_out = Vocabulary(" ".join([shown, also, *parts]), claim.language).vetted(reply["context"], [shown, also])
-        said = reply["claim"]
-        return Impression(1 - reply.chances["claim"]["fair"], left_out, said == "superseded", said == "unproven")
+        return Impression(reply["claim"], reply.chances["claim"][reply["claim"]], left_out)
 
     def supersedes(self, claim: Claim, part: str, backing: Sequence[Passage], rest: Sequence[Passage]) -> bool:
         """Whether a correction or a later event among the rest has made the part untrue."""
-        return self.impression(claim, [part], backing, rest).superseded
+        return self.impression(claim, [part], backing, rest).effect == "superseded"

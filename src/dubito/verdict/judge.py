@@ -18,7 +18,7 @@ from dubito.verdict.reasons import facts, missing
 Passages = Callable[[], Sequence[Passage]]
 
 _MOSTLY = 0.7
-_MISLEADING = 0.5
+_LIKELY = 0.5
 # No verdict from evidence is certain.
 _SUREST = 0.99
 
@@ -106,20 +106,21 @@ class TwoStepJudge:
         rest = [passage for passage in heard if passage not in backing]
         impression = self._context.impression(claim, [part.needed for part in parts], backing, rest)
         if impression is None:
-            return Draft("not-enough-evidence", None, say("verdict", language, "unweighed", reason=accurate))
-        if impression.unproven:
-            reason = f"{say('verdict', language, 'alleged')} {accurate} {impression.left_out or ''}"
-            return Draft("not-enough-evidence", None, reason.strip())
+            return _withheld(say("verdict", language, "unweighed", reason=accurate))
+        effect, chance, left_out = impression.effect, impression.chance, impression.left_out
+        both = f"{accurate} {left_out or ''}".strip()
+        if effect == "unproven":
+            return _withheld(f"{say('verdict', language, 'alleged')} {both}")
         # A caveat that swayed the reader is never passed as fair.
-        if impression.misleading < _MISLEADING and not any(part.question.standing == "qualified" for part in parts):
-            return self._drafted(claim, "supported", Label.TRUE, accurate, parts, 1 - impression.misleading)
-        if impression.superseded and impression.left_out:
-            return self._drafted(
-                claim, "refuted", Label.MOSTLY_FALSE, impression.left_out, parts, impression.misleading
-            )
-        why = impression.left_out or facts([part for part in implied if part.state != "open"][:1], language)
+        if chance < _LIKELY or (effect == "fair" and any(part.question.standing == "qualified" for part in parts)):
+            return _withheld(say("verdict", language, "unsure", reason=both))
+        if effect == "fair":
+            return self._drafted(claim, "supported", Label.TRUE, accurate, parts, chance)
+        if effect == "superseded" and left_out:
+            return self._drafted(claim, "refuted", Label.MOSTLY_FALSE, left_out, parts, chance)
+        why = left_out or facts([part for part in implied if part.state != "open"][:1], language)
         reason = f"{say('verdict', language, 'misleading')} {why}".strip()
-        return self._drafted(claim, "misleading", Label.HALF_TRUE, reason, parts, impression.misleading)
+        return self._drafted(claim, "misleading", Label.HALF_TRUE, reason, parts, chance)
 
     def _drafted(
         self, claim: Claim, finding: Finding, label: Label, reason: str, parts: Sequence[Part], context: float = 1.0
@@ -127,3 +128,7 @@ class TwoStepJudge:
         if all(part.certain for part in parts):
             return Draft(finding, label, reason)
         return Draft(finding, label, reason, features(claim, finding, parts, context, self._entailer))
+
+
+def _withheld(reason: str) -> Draft:
+    return Draft("not-enough-evidence", None, reason)

@@ -13,7 +13,7 @@ _QUOTED_CHARACTERS = 300
 
 def facts(parts: Sequence[Part], language: str) -> str:
     """What was found of each part. Where the reader has no sentence that passed the checks, the source speaks."""
-    kept, told = [], set[str]()
+    kept, told = list[str](), set[str]()
     for fact in (_fact(part, language) for part in parts):
         if (own := set(stems(fact, language))) - told or not kept:
             kept.append(fact)
