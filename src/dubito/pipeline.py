@@ -15,7 +15,7 @@ from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, 
 from dubito.records.cases import Case, Suggestion, one_line
 from dubito.retrieval import Dossier, merge
 from dubito.settings import Settings
-from dubito.text.passages import Passage, passages
+from dubito.text.passages import Passage, quoted_passages
 from dubito.triage import triage
 
 Warn = Callable[[Iterable[str]], object]
@@ -191,12 +191,7 @@ class _Step:
 
     def _heard(self, questions: Sequence[Question]) -> list[Passage]:
         """The brief, and what a second search added to it."""
-        quoted = [
-            passage
-            for quote in (quote for question in questions for quote in question.evidence if quote.deciding)
-            for passage in passages(Paragraph(**quote.model_dump(include=set(Paragraph.model_fields))))
-            if passage.text in quote.words
-        ]
+        quoted = quoted_passages(quote for question in questions for quote in question.evidence)
         return list(dict.fromkeys([*self._evidence.brief, *quoted]))
 
     @cached_property

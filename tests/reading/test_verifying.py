@@ -27,7 +27,7 @@ def answer(scripted, reply, *evidence, question=COST):
         (reading(standing="forecast"), "The bridge will cost $5 million."),
         (reading(), "The bridge cost $8 million."),
         (reading(finding="Auditors allege that it did."), "Auditors told a court that the bridge cost $5 million."),
-        (reading(), "A viral post says the bridge cost $5 million."),
+        (reading(), "A viral post says: “The bridge cost $5 million.”"),
     ],
     ids=["no words", "alleged", "forecast", "another figure", "its own sentence doubts it", "a rumour"],
 )

@@ -52,9 +52,16 @@ def voice(passage: Passage, claim: Claim, about: str = "") -> Voice:
 
 
 def is_passed_on(summary: str, deciding: Sequence[Passage], claim: Claim, about: str) -> bool:
-    """Whether a statement is only someone's word, by all its deciding passages or by a reader's summary of them."""
-    doubted = cues_in(summary, claim.language, "rumour") and not cues_in(about, claim.language, "speech")
-    return bool(doubted) or all(voice(passage, claim, about).kind != "own" for passage in deciding)
+    """Whether a reader's summary calls the statement an allegation, or its passages only give the claim back.
+
+    A statement about what someone said is shown by just such passages.
+    """
+    if cues_in(about, claim.language, "speech") or _QUOTATION.search(about):
+        return False
+    return bool(cues_in(summary, claim.language, "rumour")) or all(
+        _is_the_speakers(each.text, each.language, claim) or _is_quoted_back(each, claim) or _is_verbatim(each, claim)
+        for each in deciding
+    )
 
 
 def _is_verbatim(passage: Passage, claim: Claim) -> bool:

@@ -1,6 +1,6 @@
 """Paragraphs cut into what a model reads best: a sentence, with the one before it where it leans on that."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -84,6 +84,16 @@ def passages(paragraph: Paragraph) -> tuple[Passage, ...]:
         found += [Passage(paragraph, span, language, previous) for span in _windows(paragraph.text, sentence)]
         previous = found[-1].text
     return tuple(found)
+
+
+def quoted_passages(quotes: Iterable[Evidence]) -> list[Passage]:
+    """The passages that hold the deciding words."""
+    return [
+        passage
+        for quote in quotes
+        for passage in passages(Paragraph(**quote.model_dump(include=set(Paragraph.model_fields))))
+        if quote.deciding and passage.text in quote.words
+    ]
 
 
 def _windows(text: str, sentence: Span) -> Iterator[Span]:

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 
 from dubito.models.linear import Features
 from dubito.models.protocols import CONTRADICTION, ENTAILMENT, Entailer
+from dubito.numbers.change import ratios
+from dubito.numbers.statement import Statement
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.records import Claim, Finding, Question
+from dubito.text.passages import quoted_passages
 from dubito.verdict.parts import Part
 
 _SUREST = 0.995
@@ -30,15 +33,22 @@ def features(claim: Claim, finding: Finding, parts: Sequence[Part], context: flo
     return {
         "reader": _logit(min((question.confidence for question in read), default=1.0)),
         "context": _logit(context),
-        "agreement": _agreement(quoted, read, entailer),
-        "consistency": _agreement(noted, read, entailer),
+        "agreement": _agreement(claim, quoted, read, entailer),
+        "consistency": _agreement(claim, noted, read, entailer),
         "unquoted": float(any(unquoted)),
         "refuted": float(finding == "refuted"),
     }
 
 
-def _agreement(premises: Sequence[str], read: Sequence[Question], entailer: Entailer) -> float:
-    """The entailment model's least chance that a premise gives its question's answer."""
+def _agreement(claim: Claim, premises: Sequence[str], read: Sequence[Question], entailer: Entailer) -> float:
+    """The entailment model's least chance that a premise gives its question's answer. It cannot do sums."""
     chances = entailer.entail([(premise, each.statement) for premise, each in zip(premises, read, strict=True)])
     sides = [ENTAILMENT if each.answer == "yes" else CONTRADICTION for each in read]
-    return min((float(row[side]) for row, side in zip(chances, sides, strict=True)), default=1.0)
+    judged = zip(read, chances, sides, strict=True)
+    return min((float(row[side]) for each, row, side in judged if not _is_computed(claim, each)), default=1.0)
+
+
+def _is_computed(claim: Claim, question: Question) -> bool:
+    statement = Statement(question.statement, claim.language, claim.date)
+    outcomes = {ratio.outcome for ratio in ratios(statement, quoted_passages(question.evidence))}
+    return outcomes == {"holds" if question.answer == "yes" else "fails"}
