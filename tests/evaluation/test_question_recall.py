@@ -71,11 +71,11 @@ def test_a_sheet_goes_out_and_is_scored_when_it_returns(data):
     run("questions", "--data", data, "--system", "rules", "--sheet", sheet)
     with pytest.raises(InputError, match="No row"):
         question_sheet.read(sheet)
-    assert fill(sheet, ["1", "1", "3"])[0][2].startswith("'=")
+    assert fill(sheet, ["1", "1", "2"])[0][2].startswith("'=")
     scored = run("question-sheet", sheet)["rules"]
-    assert (scored["literal"]["value"], scored["implied"]["value"], scored["judge"]["pairs"]) == (0.5, 1.0, 9)
+    assert (scored["literal"]["value"], scored["implied"]["value"], scored["judge"]["pairs"]) == (0.5, 1.0, 6)
     with pytest.raises(InputError, match="no judgement is lost"):
         run("questions", "--data", data, "--sheet", sheet)
-    sheet.write_text(sheet.read_text(encoding="cp1252").replace(";3\n", ";9\n"))
-    with pytest.raises(InputError, match=r"Row 4 .* up to 3"):
+    sheet.write_text(sheet.read_text(encoding="cp1252").replace(";2\n", ";9\n"))
+    with pytest.raises(InputError, match=r"Row 4 .* up to 2"):
         question_sheet.read(sheet)

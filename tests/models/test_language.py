@@ -53,7 +53,7 @@ def test_the_converted_model_has_the_originals_tokens_and_next_word(small):
     import torch
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
-    folder, text = hub.fetch(SMALL), "Nel 2023 è costato €1.250, more or less. The capital of France is"
+    folder, text = hub.fetch(SMALL), "Nel 2023 è costato €1.250, more or less. Monday, Tuesday, Wednesday,"
     tokenizer = AutoTokenizer.from_pretrained(folder)
     ids = tokenizer(text).input_ids
     assert call(small, "tokenize", content=text)["tokens"] == ids

@@ -74,7 +74,7 @@ def test_from_a_pasted_claim_to_a_check_that_a_paraphrase_finds(page):
     expect(first.locator(".tag.machine")).to_contain_text("Dubito: No")
     expect(page.locator("#verdict .verdict")).to_contain_text("false", ignore_case=True)
 
-    first.get_by_role("link", name="report.txt, ¶1").click()
+    first.get_by_role("link", name="report.txt").click()
     expect(page.locator(":target")).to_contain_text("only 1 million passengers")
     page.get_by_role("link", name="Back to case 1").click()
     page.get_by_label("Note").fill("It counted each journey four times.")

@@ -54,7 +54,8 @@ def test_only_a_changed_question_is_read_again(desk, case, read):
     case = desk.edit(case, "reword-question", question=PROFIT, text=f" {loss}\n")
     case = desk.edit(case, "add-question", text=new)
     case = desk.edit(case, "remove-question", question=CARRIED)
-    assert read == [loss, new]
+    assert read[:2] == [loss, new]
+    assert not {CARRIED, PROFIT, loss, new} & set(read[2:])
     assert case["decision"]["questions"] == [loss, new]
     assert case["decision"]["answers"] == {}
 

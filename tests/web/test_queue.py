@@ -91,7 +91,7 @@ def test_a_failed_case_says_why_and_can_be_tried_again(desk, checker, monkeypatc
         raise ModelError("The model cannot be downloaded. Go online.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(checker, "matches", offline)
+        patch.setattr(checker.profile.matcher, "queries", offline)
         case = desk.open(**PARKS)
         assert case["status"] == "failed"
         assert "Go online." in desk.client.get("/cases/1").text

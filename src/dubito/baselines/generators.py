@@ -34,7 +34,10 @@ class GeneratorWriter:
         for _ in range((count or 0) - len(written)):  # The list has ended too soon: it is made to go on.
             more = self._generator.greedy(asked, 1, f"{write_list(written)} implied:", stop="?")
             written += read_list(f"implied: {more}")
-        return written[:count]
+        kinds = {text: kind for kind, text in written[:count]}
+        if count and len(kinds) < count:  # It has repeated itself.
+            kinds |= {text: kind for kind, text in self._samples(asked, count) if text not in kinds}
+        return [(kind, text) for text, kind in kinds.items()][:count]
 
     def _samples(self, asked: str, count: int) -> list[tuple[Kind, str]]:
         written: dict[str, Kind] = {}

@@ -7,12 +7,15 @@ from typing import Literal, Protocol
 from dubito.models.language import LanguageModel, Prompt
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.records import Claim
+from dubito.text.cues import cues
 from dubito.text.language import language_name
 from dubito.text.passages import Passage, attributed
 from dubito.text.words import stems
 
 # Passages that add no more words than this to the claim's own hold no context.
 _FEW_WORDS = 3
+_HEADING_WORDS = 6
+_QUOTATION_MARKS = set('"“«')
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,15 @@ def _is_bare(claim: Claim, passages: Sequence[Passage]) -> bool:
     return len(added) <= _FEW_WORDS
 
 
+def _may_bear_on(passage: Passage, claim: Claim, backing: Sequence[Passage]) -> bool:
+    """A sentence that shares a word with the claim or its backing, denies something, or goes on with a quotation."""
+    subject = {stem for each in backing for stem in each.stems} | set(stems(claim.text, claim.language))
+    quoting = any(each.paragraph == passage.paragraph and _QUOTATION_MARKS & set(each.text) for each in backing)
+    related = subject & set(stems(passage.text, passage.language)) or cues(passage.tokens, "negations")
+    heading = len(passage.text.split()) <= _HEADING_WORDS and not set(".!?:") & set(passage.paragraph.text)
+    return bool(quoting or related) and not heading
+
+
 class QuickContext:
     """The small models cannot weigh context, so they pass only a claim whose evidence has none."""
 
@@ -45,7 +57,7 @@ class QuickContext:
         self, claim: Claim, parts: Sequence[str], backing: Sequence[Passage], rest: Sequence[Passage]
     ) -> Impression | None:
         """Fair, or None."""
-        passages = [*backing, *rest]
+        passages = [*backing, *(passage for passage in rest if _may_bear_on(passage, claim, backing))]
         return Impression() if len(passages) <= len(parts) or _is_bare(claim, passages) else None
 
 
