@@ -1,9 +1,13 @@
 """The article on a web page, without what surrounds it."""
 
 import warnings
+from collections.abc import Iterator
+from typing import Any
 
 from dubito.ingest.pages import page_date, parse_page
 from dubito.ingest.prose import Document
+from dubito.ingest.tables.inside import caption, page_grid
+from dubito.records.tables import Table
 
 _NAMED = "contains(concat(' ', @id, ' ', @class, ' '), ' {} ')"
 # Trafilatura knows these too, but on a short page it falls back to all the text there is.
@@ -15,8 +19,26 @@ _AROUND = " | ".join(
 )
 
 
+def _said(elements: list[Any]) -> list[str]:
+    return [text for element in elements if (text := " ".join(element.text_content().split()))]
+
+
+def _take_tables(tree: Any, name: str) -> Iterator[Table]:
+    """The tables of figures, which are taken off the page so that their rows are not read as prose."""
+    for number, element in enumerate(tree.xpath("//table[not(.//table)]"), 1):
+        from dubito.ingest.tables.building import from_rows
+
+        own = _said(element.xpath("./caption | parent::figure/figcaption"))
+        heading = _said(element.xpath("preceding::*[self::h1 or self::h2 or self::h3 or self::h4][1]"))
+        before = _said(element.xpath("preceding-sibling::*[1][self::p]"))
+        title, around = caption(own or heading or before), [caption(before), *heading, *_said(tree.xpath("//title"))]
+        if found := from_rows(page_grid(element), name, caption=title, around=around, sheet=str(number)):
+            element.drop_tree()
+            yield from found
+
+
 def read_article(data: bytes, name: str) -> Document:
-    """Paragraphs, and the date of publication if the page states one."""
+    """Paragraphs, tables, and the date of publication if the page states one."""
     with warnings.catch_warnings(action="ignore"):  # it misses a proxy library that is of no use here
         import trafilatura
 
@@ -24,9 +46,11 @@ def read_article(data: bytes, name: str) -> Document:
     date = page_date(tree)
     for element in tree.xpath(_AROUND):
         element.drop_tree()
+    tables = list(_take_tables(tree, name))
     blocks = [" ".join(block.text_content().split()) for block in tree.iter("p", "li", "h1", "h2", "h3", "h4")]
     lines = (trafilatura.extract(tree, include_comments=False, include_tables=True) or "").split("\n")
     # That fallback also runs the paragraphs together.
     if len(lines) == 1 and len(kept := [block for block in blocks if block and block in lines[0]]) > 1:
         lines = kept
-    return Document([text for line in lines if (text := line.removeprefix("- ").strip("| ")).strip("-| ")], date=date)
+    texts = [text for line in lines if (text := line.removeprefix("- ").strip("| ")).strip("-| ")]
+    return Document(texts, date=date, tables=tables)

@@ -11,7 +11,7 @@ from itertools import islice
 from dubito.ingest.columns import Columns
 from dubito.ingest.limits import MAX_FILE
 from dubito.ingest.rows import Row
-from dubito.ingest.tables import HEADER_SEARCH, Line, find_header, read_grid
+from dubito.ingest.grids import HEADER_SEARCH, Line, find_header, read_grid
 
 SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"

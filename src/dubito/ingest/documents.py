@@ -1,4 +1,4 @@
-"""Evidence: files, folders and URLs, as paragraphs. No reader opens or fetches what a document links to."""
+"""Evidence: files, folders and URLs, as paragraphs and tables. No reader opens or fetches what a document links to."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,13 +14,26 @@ from dubito.ingest.word import read_word
 from dubito.records import Paragraph
 
 _PROSE = (".txt", ".text", ".md", ".markdown")
-SUFFIXES = (".pdf", ".docx", *PAGE_SUFFIXES, *_PROSE)
-_REMEDY = "Give PDF, Word (.docx), HTML, Markdown or text."
+_TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonstat", ".dic", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SUFFIXES = (".pdf", ".docx", *PAGE_SUFFIXES, *_PROSE, *_TABLES)
+_REMEDY = "Give PDF, Word (.docx), HTML, Markdown, text, CSV, a workbook or JSON-stat."
+_SERVED = {"html": ".html", "csv": ".csv", "tab-separated": ".tsv", "json": ".json", "spreadsheet": ".xlsx"}
 
 
-def _parse(data: bytes, name: str, suffix: str) -> Document:
+def _tables(data: bytes, name: str, path: Path | None) -> Document:
+    from dubito.ingest.tables.codes import is_code_list
+    from dubito.ingest.tables.sheets import read_tables
+
+    if path and is_code_list(path, data):
+        return Document([], code_list=True)
+    return Document([], tables=read_tables(data, name, path))
+
+
+def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Document:
     if data.lstrip()[:8].startswith(PDF) or (suffix == ".pdf" and not is_page(data)):
         return read_pdf(data, name)
+    if suffix in _TABLES and not is_page(data):
+        return _tables(data, name, path)
     if data.startswith(ZIP) or (suffix == ".docx" and not data.startswith(OLE)):
         return read_word(data, name)
     if data.startswith((OLE, b"{\\rtf")):
@@ -31,7 +44,7 @@ def _parse(data: bytes, name: str, suffix: str) -> Document:
 
 
 def _from_file(path: str | Path) -> Document:
-    return _parse(read_bytes(path), name_of(path), Path(path).suffix.lower())
+    return _parse(read_bytes(path), name_of(path), Path(path).suffix.lower(), Path(path))
 
 
 def _from_web(url: str, fetcher: Fetcher) -> Document:
@@ -41,7 +54,7 @@ def _from_web(url: str, fetcher: Fetcher) -> Document:
         raise InputError(
             f"Cannot fetch {url}: {error}. Check the address, or save the page and give the file."
         ) from None
-    return _parse(data, url, ".html" if "html" in kind else "")
+    return _parse(data, url, next((suffix for word, suffix in _SERVED.items() if word in kind), ""))
 
 
 def _no_text(document: Document, name: str) -> str:
@@ -50,10 +63,15 @@ def _no_text(document: Document, name: str) -> str:
     return f"{name} has no text. {_REMEDY}"
 
 
-def _paragraphs(document: Document, source: str) -> list[Paragraph]:
-    if not document.texts:
+def _paragraphs(document: Document, source: str, title: str | None = None) -> list[Paragraph]:
+    """Tables are numbered after the text."""
+    if document.empty:
         raise InputError(_no_text(document, source))
-    return [
+    tables = [
+        table.model_copy(update={"source": source, "paragraph": i, "date": document.date}).titled(title)
+        for i, table in enumerate(document.tables, len(document.texts))
+    ]
+    texts = [
         Paragraph(
             source=source,
             paragraph=i,
@@ -63,6 +81,7 @@ def _paragraphs(document: Document, source: str) -> list[Paragraph]:
         )
         for i, text in enumerate(document.texts)
     ]
+    return [*texts, *tables]
 
 
 def find_files(path: str | Path) -> list[Path]:
@@ -70,9 +89,9 @@ def find_files(path: str | Path) -> list[Path]:
     return walk(Path(path), SUFFIXES) if Path(path).is_dir() else [Path(path)]
 
 
-def read_document(path: str | Path) -> list[Paragraph]:
-    """The paragraphs of a file. One with no text is an error."""
-    return _paragraphs(_from_file(path), str(path))
+def read_document(path: str | Path, title: str | None = None) -> list[Paragraph]:
+    """The paragraphs of a file. One with no text is an error. `title` is for tables that have none."""
+    return _paragraphs(_from_file(path), str(path), title)
 
 
 def read_url(url: str, *, public_only: bool = False, fetcher: Fetcher | None = None) -> list[Paragraph]:
@@ -80,7 +99,7 @@ def read_url(url: str, *, public_only: bool = False, fetcher: Fetcher | None = N
     return _paragraphs(_from_web(url, fetcher or Fetcher(public_only=public_only)), url)
 
 
-def read_evidence(locations: Sequence[str | Path]) -> tuple[list[Paragraph], list[str]]:
+def read_evidence(locations: Sequence[str | Path], title: str | None = None) -> tuple[list[Paragraph], list[str]]:
     """All paragraphs, and warnings for what had no text or was skipped in a folder.
 
     A location that was named and cannot be read is an error.
@@ -95,11 +114,12 @@ def read_evidence(locations: Sequence[str | Path]) -> tuple[list[Paragraph], lis
         else:
             documents[str(location)] = _from_file(location)
     for name, document in documents.items():
-        if not document.texts:
+        if document.empty:
             warnings.append(_no_text(document, name))
         elif document.scanned:
             warnings.append(f"{name} has pages with no text ({_some(document.scanned)}). If they are scans, run OCR.")
-    return [p for name, document in documents.items() if document.texts for p in _paragraphs(document, name)], warnings
+    read = (_paragraphs(document, name, title) for name, document in documents.items() if not document.empty)
+    return [paragraph for paragraphs in read for paragraph in paragraphs], warnings
 
 
 def _read_folder(folder: Path, documents: dict[str, Document]) -> list[str]:

@@ -5,37 +5,52 @@ import statistics
 import threading
 from contextlib import closing
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from dubito.errors import InputError
 from dubito.ingest.limits import MAX_PDF_PAGES
 from dubito.ingest.prose import Document, ends_sentence
+from dubito.ingest.tables.inside import Word, caption, pdf_grids
+from dubito.records.tables import Table
 
 _PDFIUM = threading.Lock()  # it is not thread-safe
+_ENDS_IN_NUMBER = re.compile(r"\d ?[%*)a-z]?$")
 _BROKEN_WORD = re.compile("(.?)[\x02\ufffe\xad] ?(?=(.?))")
 
 
-class _Line(NamedTuple):
-    text: str
-    left: float
-    right: float
-    bottom: float
-    height: float
+def _boxed(layer: Any, text: str, pattern: str) -> list[Word]:
+    boxed = []
+    for found in re.finditer(pattern, text):
+        left, bottom, _, top = layer.get_charbox(found.start(), loose=True)
+        words = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        boxed.append(Word(words, left, layer.get_charbox(found.end() - 1)[2], bottom, top - bottom))
+    return boxed
 
 
-def _lines(page: Any) -> list[_Line]:
+def _lines(page: Any) -> tuple[list[Word], list[Word]]:
+    """A page's lines and, if several end in a number as a table's do, its words."""
     from pypdfium2 import raw
 
     with closing(page), closing(page.get_textpage()) as layer:
         codes = [raw.FPDFText_GetUnicode(layer, index) for index in range(layer.count_chars())]
         text = "".join(chr(code) if 0 < code <= 0x10FFFF else " " for code in codes)
-        lines = []
         # PDFium marks a hyphen at the end of a line, and gives no line end there.
-        for found in re.finditer(r"\S(?:[^\r\n\x02\ufffe]*[^\s\x02\ufffe])?[\x02\ufffe]?", text):
-            left, bottom, _, top = layer.get_charbox(found.start(), loose=True)
-            words = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            lines.append(_Line(words, left, layer.get_charbox(found.end() - 1)[2], bottom, top - bottom))
-        return lines
+        lines = _boxed(layer, text, r"\S(?:[^\r\n\x02\ufffe]*[^\s\x02\ufffe])?[\x02\ufffe]?")
+        tabular = sum(bool(_ENDS_IN_NUMBER.search(line.text)) for line in lines) > 1
+        return lines, _boxed(layer, text, r"\S+") if tabular else []
+
+
+def _page(page: Any, name: str, number: int, opening: list[str]) -> tuple[list[str], list[Table]]:
+    """Its paragraphs, less the rows of its tables of figures. `opening` is the document's first paragraph."""
+    (lines, words), tables = _lines(page), list[Table]()
+    for grid, top, bottom in pdf_grids(words):
+        from dubito.ingest.tables.building import from_rows
+
+        before = _paragraphs([line for line in lines if line.bottom > top + line.height / 2])
+        if found := from_rows(grid, name, caption=caption(before), around=opening or before[:1], page=number):
+            lines = [line for line in lines if not bottom - line.height / 2 < line.bottom < top + line.height / 2]
+            tables += found
+    return _paragraphs(lines), tables
 
 
 def _mend(broken: re.Match[str]) -> str:
@@ -43,7 +58,7 @@ def _mend(broken: re.Match[str]) -> str:
     return broken[1] if broken[1].isalpha() and broken[2].islower() else f"{broken[1]}-"
 
 
-def _paragraphs(lines: list[_Line]) -> list[str]:
+def _paragraphs(lines: list[Word]) -> list[str]:
     if not lines:
         return []
     drops = sorted(a.bottom - b.bottom for a, b in pairwise(lines) if a.bottom - b.bottom > a.height / 2)
@@ -71,9 +86,13 @@ def read_pdf(data: bytes, name: str) -> Document:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PDF_PAGES:
                 raise InputError(f"{name} is over the limit of {MAX_PDF_PAGES:,} pages. Split it.")
-            pages = {number: _paragraphs(_lines(page)) for number, page in enumerate(pdf, 1)}
-            scanned = [n for n, texts in pages.items() if not texts and any(True for _ in pdf[n - 1].get_objects())]
+            pages, tables = dict[int, list[str]](), list[Table]()
+            for number, page in enumerate(pdf, 1):
+                pages[number], found = _page(page, name, number, pages.get(1, [])[:1])
+                tables += found
+            blank = [n for n, texts in pages.items() if not texts and all(table.page != n for table in tables)]
+            scanned = [n for n in blank if any(True for _ in pdf[n - 1].get_objects())]
     except pypdfium2.PdfiumError as error:
         raise InputError(f"{name} is a damaged PDF or needs a password. Save a copy that opens freely.") from error
     numbers = [number for number, texts in pages.items() for _ in texts]
-    return Document([text for texts in pages.values() for text in texts], numbers, scanned=scanned)
+    return Document([text for texts in pages.values() for text in texts], numbers, scanned=scanned, tables=tables)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from dubito.ingest.claimreview import day
+from dubito.records.tables import Table
 
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n)(?:.*\n)*?)---\n")
 _ENDS_SENTENCE = re.compile(r"[.!?…。][\"'”’»)\]]*$")
@@ -13,12 +14,19 @@ _ENDS_SENTENCE = re.compile(r"[.!?…。][\"'”’»)\]]*$")
 
 @dataclass(frozen=True)
 class Document:
-    """What a reader gets out of a file: paragraphs, each with its page if it has one."""
+    """What a reader gets out of a file: paragraphs, each with its page if it has one, and tables of figures."""
 
     texts: list[str]
     pages: list[int] = field(default_factory=list)
     date: dt.date | None = None
     scanned: list[int] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+    code_list: bool = False
+
+    @property
+    def empty(self) -> bool:
+        """A code list is not: it is read with the table beside it."""
+        return not (self.texts or self.tables or self.code_list)
 
 
 def ends_sentence(line: str) -> bool:

@@ -1,6 +1,7 @@
 """Word files, as they read with tracked changes accepted."""
 
 from io import BytesIO
+from itertools import count
 from typing import Any
 from zipfile import BadZipFile
 from zlib import error as ZlibError
@@ -8,8 +9,11 @@ from zlib import error as ZlibError
 from dubito.errors import InputError
 from dubito.ingest.files import check_unpacked
 from dubito.ingest.prose import Document
+from dubito.ingest.tables.inside import Grid, caption
+from dubito.records.tables import Table
 
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_WIDEST = 63  # Word's own limit on columns
 # Moved text and the older twin of a text box would each come twice.
 _SHOWN = "not(ancestor::w:moveFrom or ancestor::w:del or ancestor::*[local-name()='Fallback'])"
 
@@ -19,14 +23,24 @@ def _text(paragraph: Any) -> str:
     return "".join(part.text or "" if tag == "t" else _MARKS.get(tag, "") for tag, part in parts).strip()
 
 
-def _block(element: Any) -> str:
-    if element.tag.endswith("}p"):
-        return _text(element)
-    return " | ".join(filter(None, (" ".join(map(_text, cell.xpath(".//w:p"))).strip() for cell in element.tc_lst)))
+def _grid(table: Any) -> Grid:
+    """A merged cell's text stands in its first column."""
+    rows = table.xpath("./w:tr | ./w:sdt/w:sdtContent/w:tr")
+    return [[text for cell in row.tc_lst for text in _cell(cell)] for row in rows]
+
+
+def _cell(cell: Any) -> list[str]:
+    return [" ".join(map(_text, cell.xpath(".//w:p"))).strip(), *[""] * (min(cell.grid_span, _WIDEST) - 1)]
+
+
+def _figures(grid: Grid, name: str, before: list[str], number: int) -> list[Table]:
+    from dubito.ingest.tables.building import from_rows
+
+    return from_rows(grid, name, caption=caption(before), around=before[:1], sheet=str(number))
 
 
 def read_word(data: bytes, name: str) -> Document:
-    """The body's paragraphs. A table row is one, with its cells parted by bars."""
+    """The body's paragraphs. In a table with no figures each row is one, with its cells parted by bars."""
     import docx
     from lxml.etree import XMLSyntaxError
 
@@ -36,5 +50,12 @@ def read_word(data: bytes, name: str) -> Document:
         body = docx.Document(file).element.body
     except (KeyError, ValueError, BadZipFile, ZlibError, XMLSyntaxError) as error:
         raise InputError(f"{name} is not a Word file that can be opened. Save it as .docx, PDF or text.") from error
-    blocks = body.xpath("(.//w:p | .//w:tr)[not(ancestor::w:p or ancestor::w:tr)]")
-    return Document([text for text in map(_block, blocks) if text])
+    texts, tables, numbers = list[str](), list[Table](), count(1)
+    for block in body.xpath("(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"):
+        if block.tag.endswith("}p"):
+            texts += filter(None, [_text(block)])
+        elif found := _figures(grid := _grid(block), name, texts, next(numbers)):
+            tables += found
+        else:
+            texts += filter(None, (" | ".join(filter(None, row)) for row in grid))
+    return Document(texts, tables=tables)

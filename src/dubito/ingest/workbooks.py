@@ -5,13 +5,13 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from functools import reduce
-from typing import IO
+from typing import IO, Any
 
 from dubito.errors import InputError
 from dubito.ingest.columns import Columns
 from dubito.ingest.limits import MAX_CELLS
 from dubito.ingest.rows import Row
-from dubito.ingest.tables import HEADER_SEARCH, Line, find_header, read_grid
+from dubito.ingest.grids import HEADER_SEARCH, Line, find_header, read_grid
 
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 
@@ -29,7 +29,8 @@ def _check_extent(file: IO[bytes], name: str) -> None:
                 raise InputError(f"A sheet of {name} is over the limit of {MAX_CELLS:,} cells. Delete stray cells.")
 
 
-def _sheets(file: IO[bytes], name: str) -> dict[str, list[Line]]:
+def visible_sheets(file: IO[bytes], name: str) -> Iterator[tuple[str, list[list[Any]]]]:
+    """Each sheet's name and its rows, from the first."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
@@ -42,9 +43,8 @@ def _sheets(file: IO[bytes], name: str) -> dict[str, list[Line]]:
             for s in book.sheets_metadata
             if s.visible == SheetVisibleEnum.Visible and s.typ == SheetTypeEnum.WorkSheet
         ]
-        return {
-            title: list(enumerate(book.get_sheet_by_name(title).to_python(skip_empty_area=False), 1)) for title in shown
-        }
+        for title in shown:
+            yield title, book.get_sheet_by_name(title).to_python(skip_empty_area=False)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise InputError(
             f"{name} is not a workbook that can be opened ({error}). Save it as .xlsx or CSV, with no password."
@@ -53,7 +53,7 @@ def _sheets(file: IO[bytes], name: str) -> dict[str, list[Line]]:
 
 def read_workbook(file: IO[bytes], name: str, columns: Columns) -> Iterator[Row]:
     """The rows of every visible sheet that has a column of claims. A cover sheet has none."""
-    sheets = {title: lines for title, lines in _sheets(file, name).items() if lines}
+    sheets: dict[str, list[Line]] = {t: list(enumerate(rows, 1)) for t, rows in visible_sheets(file, name) if rows}
     fields = {title: find_header(lines[:HEADER_SEARCH], columns)[1] for title, lines in sheets.items()}
     enough = min(2, max(fields.values(), default=0))
     chosen = [title for title in sheets if fields[title] >= enough]

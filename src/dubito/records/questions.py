@@ -6,6 +6,7 @@ from pydantic import Field
 
 from dubito.records.base import Record, Span
 from dubito.records.evidence import Evidence, Standing
+from dubito.records.tables import Working
 
 Answer = Literal["yes", "no", "unknown"]
 Kind = Literal["literal", "implied"]
@@ -29,10 +30,16 @@ class Question(Record):
     reply: str | None = Field(default=None, description="For a who, when or how much: the source's words that answer.")
     answered_by_person: bool = False
     note: str | None = Field(default=None, description="What decided the answer, or why it is open.")
+    working: Working | None = Field(default=None, description="The cells and sums, if a table was consulted.")
     weight: float | None = Field(
         default=None,
         description="-1 to 1. Positive if a yes speaks for the claim; the size is how central it is.",
     )
+
+    @property
+    def computed(self) -> bool:
+        """Whether arithmetic on a table's cells gave the answer."""
+        return bool(self.working and self.working.cells) and self.answer != "unknown"
 
     @property
     def central(self) -> bool:

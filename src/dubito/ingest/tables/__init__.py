@@ -1,0 +1,1 @@
+"""Tables of figures, from spreadsheets, statistical offices' files and documents."""

@@ -1,0 +1,117 @@
+"""From a sheet, or from figures in long form, to `Table` records."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from io import BytesIO
+from itertools import permutations
+from typing import Any
+
+import polars as pl
+
+from dubito.ingest.tables.blocks import Block, blocks
+from dubito.ingest.tables.cells import sheet
+from dubito.ingest.tables.codes import CodeLists, worded
+from dubito.ingest.tables.layout import headed, lay_out, long_form
+from dubito.records.tables import Table
+from dubito.text.language import detect
+
+_LONGEST_LINE = 300
+_CODE = re.compile(r"[A-Z0-9_.()-]+")
+_ROW_GROUP = 100_000
+
+
+def from_rows(
+    rows: Iterable[Sequence[str]],
+    name: str,
+    *,
+    caption: str = "",
+    around: Sequence[str] = (),
+    mark: str | None = None,
+    lists: Callable[[], CodeLists] = dict,
+    **about: Any,
+) -> list[Table]:
+    """The tables of figures in a grid. `caption` and `around` are the words that its document has for it."""
+    found = []
+    for block in blocks(sheet(rows, name)):
+        across = _unpack_eurostat(block)
+        layout = lay_out(block)
+        if not (layout.values and (layout.labels or layout.time)):
+            continue
+        titles = [line for line in block.above if not headed(line, "note_lines")]
+        title, lines = " ".join(titles[:3]) or caption, [*block.above, *block.below, caption, *around]
+        said = " ".join([*lines, *(text for row in block.headers for text in row.values())])[:1000]
+        cells, names = long_form(block, layout, mark or ("," if detect(said) == "it" else "."))
+        names |= {"level0": across} if across else {}
+        notes = [line[:_LONGEST_LINE] for line in dict.fromkeys(lines) if line and line not in title]
+        if not cells.is_empty():
+            found.append(assemble(cells, names, lists, source=name, title=title[:_LONGEST_LINE], notes=notes, **about))
+    return found
+
+
+def _unpack_eurostat(block: Block) -> str:
+    """Its first column joins the dimensions, under "unit,geo\\time". Returns the name of the one that runs across."""
+    joined, _, across = block.headers[-1].get("1", "").partition("\\")
+    if across and "," in joined and " " not in joined:
+        names = joined.split(",")
+        # Named by numbers below 1, so that they stay to the left of the figures.
+        columns = [str(at - len(names)) for at in range(len(names))]
+        parts = pl.col("1").str.split_exact(",", len(names) - 1).struct.rename_fields(columns).struct.unnest()
+        block.body = block.body.select(parts, pl.exclude("1"))
+        block.headers[-1] |= dict(zip(columns, names, strict=True))
+    return across
+
+
+def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], CodeLists] = dict, **about: Any) -> Table:
+    """`cells` has period, value, flag, row and column, and the columns of labels that `names` names."""
+    labels = {column: cells[column].unique(maintain_order=True).cast(pl.String).to_list() for column in names}
+    labels = {column: found for column, found in labels.items() if any(found) and not headed(names[column], "idle_headings")}
+    varied = [column for column in labels if len(labels[column]) > 1]
+    distinct = cells.select(varied).unique(maintain_order=True) if varied else cells
+    settles = {(a, b) for a, b in permutations(varied, 2) if distinct.select(a, b).n_unique() == len(labels[a])}
+    coded = {column for column, found in labels.items() if all(map(_CODE.fullmatch, found[:1000]))}
+    known = lists() if coded else {}
+    twins = _twins(labels, coded, settles, {column for column in coded if headed(names[column], "code_headings")})
+    kept = [column for column in labels if column not in twins.values()]
+    dimensions = []
+    for at, column in enumerate(kept):
+        dimension = worded(names[column], labels[column], labels.get(twins.get(column, ""), []), known)
+        leaders = [other for place, other in enumerate(kept) if place < at or (column, other) not in settles]
+        follows = any((other, column) in settles for other in leaders)
+        dimensions.append(dimension.model_copy(update={"follows": follows}))
+    places = (
+        pl.col(column).cast(pl.String).cast(pl.Enum(labels[column])).to_physical().cast(pl.UInt32).alias(f"d{at}")
+        for at, column in enumerate(kept)
+    )
+    file = BytesIO()
+    figures = cells.lazy().select(*places, _coarsest(cells["period"]), "value", "flag", "row", "column")
+    figures.with_columns(pl.col("flag").cast(pl.String)).sink_parquet(file, row_group_size=_ROW_GROUP)
+    table = Table(paragraph=0, text="", dimensions=tuple(dimensions), cells=file.getvalue(), **about)
+    return table.titled(None)
+
+
+def _twins(
+    labels: dict[str, list[str]], coded: set[str], settles: set[tuple[str, str]], headed_so: set[str]
+) -> dict[str, str]:
+    """For a column of words, the column of codes that says the same. With one label each, only a heading shows it."""
+    twins: dict[str, str] = {}
+    order = list(labels)
+    for code in (column for column in order if column in coded):
+        for column in sorted(order, key=lambda each: abs(order.index(each) - order.index(code) + 0.1)):
+            lone = len(labels[column]) == len(labels[code]) == 1 and code in headed_so
+            if column not in coded and column not in twins and (lone or {(column, code), (code, column)} <= settles):
+                twins[column] = code
+                break
+    return twins
+
+
+def _coarsest(periods: pl.Series) -> pl.Expr:
+    """A spreadsheet writes a month as its first day, and a year as one day of it."""
+    period, days = pl.col("period").cast(pl.String), periods.unique().cast(pl.String).to_list()
+    if len(days) > 1 and all(len(day) == len("2019-07-15") for day in days):
+        if len({day[4:] for day in days}) == 1:
+            return period.str.slice(0, 4)
+        if len({day[:7] for day in days}) == len(days):
+            return period.str.slice(0, 7)
+    # Among months, 2011-12 is December.
+    monthly = sum(bool(re.fullmatch(r"\d{4}-\d\d", day)) for day in days) > sum("/" in day for day in days)
+    return period.str.replace("/", "-") if monthly else period

@@ -1,0 +1,109 @@
+"""The words for codes: from code lists that lie beside a file, and for countries from the CLDR."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from io import StringIO
+from itertools import islice
+from pathlib import Path
+
+from dubito.errors import InputError
+from dubito.ingest.files import decode, read_bytes
+from dubito.ingest.tables.layout import headed
+from dubito.lexicon import LANGUAGES, lexicon
+from dubito.records.tables import Dimension
+from dubito.text.gazetteer import gazetteer
+from dubito.text.tokens import Tokens
+from dubito.text.words import fold
+
+CodeLists = Mapping[str, Mapping[str, str]]
+
+_ISTAT = "dimensionValueID"
+_MOST_SIBLINGS, _SHORT_LIST = 500, 30
+# Eurostat's and the World Bank's own codes.
+_ALIASES = {"EL": "GR", "UK": "GB", "XKX": "XK", "FX": ""}
+_NO_COUNTRIES = ("EU", "EZ", "UN", "QO", "ZZ", "EA")
+
+
+def is_code_list(path: Path, head: bytes) -> bool:
+    """Istat's export, a CSV named after an SDMX list, or one of Eurostat's dictionaries."""
+    return _ISTAT.encode() in head[:200] or path.suffix == ".dic" or bool(re.search(r"(^|[-_])CL_\w+\.csv$", path.name))
+
+
+def lists_beside(path: Path) -> CodeLists:
+    """The code lists in a file's folder, by name. One that cannot be read is passed over."""
+    found = {}
+    for sibling in islice(sorted([*path.parent.glob("*.csv"), *path.parent.glob("*.dic")]), _MOST_SIBLINGS):
+        with suppress(OSError, InputError, csv.Error, IndexError):
+            if not sibling.is_file():
+                continue
+            with sibling.open("rb") as file:
+                head = file.read(200)
+            if is_code_list(sibling, head):
+                found.update([_code_list(sibling)])
+    return found
+
+
+def _code_list(path: Path) -> tuple[str, dict[str, str]]:
+    text = decode(read_bytes(path), str(path))
+    separator = max("\t;,", key=text.partition("\n")[0].count) if path.suffix == ".csv" else "\t"
+    rows = [row for row in csv.reader(StringIO(text), delimiter=separator) if len(row) > 1]
+    at = rows[0].index(_ISTAT) if _ISTAT in rows[0] else 0
+    name = (rows[1][0] if at else path.stem).upper().rpartition("CL_")[2]
+    return name, {row[at]: row[at + 1].strip() for row in rows[path.suffix == ".csv" :] if len(row) > at + 1}
+
+
+@cache
+def _territories() -> dict[str, str]:
+    """English names by code, of two letters and of three."""
+    from babel import Locale
+    from babel.core import get_global
+
+    named = {code: name for code, name in Locale("en").territories.items() if code.isalpha()}
+    named = {code: name for code, name in named.items() if code not in _NO_COUNTRIES}
+    longer = {old: new[0] for old, new in get_global("territory_aliases").items() if len(old) == 3 and len(new) == 1}
+    return named | {old: named[new] for old, new in (longer | _ALIASES).items() if new in named and old.isalpha()}
+
+
+@cache
+def _country_names() -> dict[tuple[str, ...], str]:
+    keys = {fold(name) for name in _territories().values()}
+    return {name: known.key for code in LANGUAGES for name, known in gazetteer(code).items() if known.key in keys}
+
+
+def _country(label: str, code: str) -> str:
+    if code in _territories():
+        return fold(_territories()[code])
+    return _country_names().get(tuple(Tokens(re.sub(r"\s*\(.*|\*", "", label), "en", "names").words), "")
+
+
+def _mostly_countries(name: str, codes: Sequence[str]) -> bool:
+    """The states of the US and the provinces of Italy share many codes with countries."""
+    share = sum(code in _territories() for code in codes) / max(len(codes), 1)
+    return share > 0 if headed(name, "country_headings") else share > 0.75 and len(codes) > 4
+
+
+def _standard(name: str) -> Iterator[Mapping[str, str]]:
+    yield from (codes for key, codes in lexicon("tables", "en")["codes"].items() if headed(name, f"{key}_headings"))
+
+
+def worded(name: str, labels: Sequence[str], codes: Sequence[str], lists: CodeLists) -> Dimension:
+    """A dimension whose codes have been put into words, and whose countries are known."""
+    own = [listed for key, listed in lists.items() if key.rstrip("0123456789") == name.upper().rstrip("0123456789")]
+    listed = max([*own, *_standard(name), {}], key=lambda each: sum(label in each for label in labels))
+    paired = [re.fullmatch(r"([A-Z0-9_-]+): ?(\D.*)", label) for label in labels[:1000]]
+    if all(paired):  # SDMX-CSV with labels: "IT: Italy"
+        codes, labels = [label.partition(":")[0] for label in labels], [x.partition(":")[2].strip() for x in labels]
+    by_code = _mostly_countries(name, codes or labels)
+    if not codes and (by_code or any(label in listed for label in labels)):
+        codes = labels
+        labels = [listed.get(code) or (by_code and _territories().get(code)) or code for code in codes]
+    countries = []
+    if by_code or any(_country(label, "") for label in labels[:1000]):
+        countries = [_country(label, codes[at] if by_code else "") for at, label in enumerate(labels)]
+    absent = [label for label in listed.values() if label not in labels] if own and len(listed) < _SHORT_LIST else []
+    return Dimension(
+        name=name, labels=tuple(labels), codes=tuple(codes), countries=tuple(countries), absent=tuple(absent)
+    )

@@ -1,0 +1,107 @@
+"""Tables inside web pages, Word files and PDF pages, as grids of text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from dubito.ingest.limits import MAX_COLUMNS
+
+Grid = list[list[str]]
+
+_LONGEST_CAPTION = 200
+_NUMBER = re.compile(r"[-−+(]?[$€£]?[\d.,' ]*\d\)?\s?[%*a-z]?")
+
+
+class Word(NamedTuple):
+    """Text on a PDF page, and its box."""
+
+    text: str
+    left: float
+    right: float
+    bottom: float
+    height: float
+
+
+def caption(before: Sequence[str]) -> str:
+    """The paragraph just before a table, if it is short enough. One in brackets goes with the one before it."""
+    lines = before[-2:] if before and before[-1].startswith("(") else before[-1:]
+    return " ".join(line for line in lines if len(line) <= _LONGEST_CAPTION)
+
+
+def _span(cell: Any, name: str) -> int:
+    said = cell.get(name, "").strip()
+    return min(max(int(said), 1), MAX_COLUMNS) if re.fullmatch(r"[0-9]{1,6}", said) else 1
+
+
+def page_grid(table: Any) -> Iterator[list[str]]:
+    """A merged cell's text stands in its first column, in each of its rows. Footnote marks are left out."""
+    hanging: dict[int, tuple[str, int]] = {}
+    for row in table.xpath("./tr | ./*/tr"):
+        texts = {at: text for at, (text, _) in hanging.items()}
+        hanging = {at: (text, left - 1) for at, (text, left) in hanging.items() if left > 1}
+        at = 0
+        for cell in row.xpath("./td | ./th"):
+            while at in texts:
+                at += 1
+            text = " ".join("".join(cell.xpath(".//text()[not(ancestor::sup)]")).split())
+            spanned = {at + more: "" if more else text for more in range(_span(cell, "colspan"))}
+            texts |= spanned
+            if (more_rows := _span(cell, "rowspan") - 1) > 0:
+                hanging |= {column: (said, more_rows) for column, said in spanned.items()}
+            if len(texts) > MAX_COLUMNS:
+                break
+        yield [texts.get(column, "") for column in range(max(texts, default=-1) + 1)]
+
+
+def _rows(words: Sequence[Word]) -> list[list[Word]]:
+    """Words on one baseline are a row, and those a mere space apart are one cell."""
+    lines: list[list[Word]] = []
+    for word in sorted(words, key=lambda each: -each.bottom):
+        if lines and lines[-1][0].bottom - word.bottom < word.height / 2:
+            lines[-1].append(word)
+        else:
+            lines.append([word])
+    rows = []
+    for line in lines:
+        cells: list[Word] = []
+        for word in sorted(line, key=lambda each: each.left):
+            if cells and word.left - cells[-1].right < 0.45 * word.height:
+                cells[-1] = cells[-1]._replace(text=f"{cells[-1].text} {word.text}", right=word.right)
+            else:
+                cells.append(word)
+        rows.append(cells)
+    return rows
+
+
+def _columns(rows: Sequence[list[Word]]) -> list[tuple[float, float]]:
+    """The stretches that the cells of the fullest rows cover."""
+    fullest, columns = max(map(len, rows)), list[tuple[float, float]]()
+    for cell in sorted((cell for row in rows if len(row) == fullest for cell in row), key=lambda each: each.left):
+        if columns and cell.left <= columns[-1][1]:
+            columns[-1] = columns[-1][0], max(columns[-1][1], cell.right)
+        else:
+            columns.append((cell.left, cell.right))
+    return columns
+
+
+def _placed(row: list[Word], columns: list[tuple[float, float]]) -> list[str]:
+    """A cell goes to the first column that it touches, or else to the nearest."""
+    texts = [""] * len(columns)
+    for cell in row:
+        gaps = [max(left - cell.right, cell.left - right, 0) for left, right in columns]
+        at = gaps.index(min(gaps))
+        if at > 1 and cell.right < columns[at][0] and len(row) < len(columns) - 1:
+            at -= 1  # A heading centred over two columns.
+        texts[at] = f"{texts[at]} {cell.text}".strip()
+    return texts
+
+
+def pdf_grids(words: Sequence[Word]) -> Iterator[tuple[Grid, float, float]]:
+    """Each run of rows that have several cells, two of them ending in a number, with its top and bottom baseline."""
+    for is_wide, run in groupby(_rows(words), key=lambda row: len(row) > 1):
+        rows = list(run)
+        numeric = [row for row in rows if _NUMBER.fullmatch(row[-1].text)]
+        if is_wide and len(numeric) > 1:
+            columns = _columns(numeric)
+            yield [_placed(row, columns) for row in rows], rows[0][0].bottom, rows[-1][0].bottom

@@ -1,0 +1,93 @@
+"""JSON-stat: a data set of version 2, or a bundle of them as in version 1."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from dubito.errors import InputError
+from dubito.ingest.limits import MAX_TABLE_CELLS
+from dubito.ingest.tables.building import assemble
+from dubito.ingest.tables.layout import headed
+from dubito.numbers.tables.calendar import split_period
+from dubito.records.tables import Table
+
+
+def read_jsonstat(text: str, name: str) -> list[Table]:
+    """Each data set of a file."""
+    try:
+        return from_jsonstat(json.loads(text), name)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{name} is not valid JSON. Download it again, as JSON-stat or CSV.") from error
+
+
+def from_jsonstat(document: Any, name: str, **about: Any) -> list[Table]:
+    """The same, once parsed."""
+    try:
+        sets = {None: document} if "dimension" in document else document
+        found = [table for key, data in sets.items() for table in _table(data, name, sheet=key, **about)]
+    except InputError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, pl.exceptions.PolarsError) as error:
+        raise InputError(f"{name} is not JSON-stat. Give a table as JSON-stat, CSV or a workbook.") from error
+    return found
+
+
+def _codes(category: dict[str, Any]) -> list[str]:
+    index = category.get("index") or list(category["label"])
+    return sorted(index, key=index.get) if isinstance(index, dict) else list(index)  # type: ignore[arg-type]
+
+
+def _label(category: dict[str, Any], code: str) -> str:
+    label, unit = category.get("label", {}).get(code, code), category.get("unit", {}).get(code, {})
+    said = unit.get("label") or unit.get("symbol") or unit.get("base")
+    return " ".join(f"{label} ({said})".split() if said else str(label).split())
+
+
+def _flags(status: Any, places: list[int]) -> list[str | None]:
+    """One for all values, one for each, or a sparse object."""
+    if isinstance(status, dict):
+        return [status.get(str(place)) for place in places]
+    listed = status if isinstance(status, list) else [status]
+    return [listed[place if len(listed) > 1 else 0] for place in places] if listed else [None] * len(places)
+
+
+def _table(data: dict[str, Any], name: str, **about: Any) -> Iterator[Table]:
+    frame = data if "id" in data else data["dimension"]
+    ids, sizes, given = frame["id"], frame["size"], data["value"]
+    pairs = given.items() if isinstance(given, dict) else enumerate(given)
+    values = {int(at): value for at, value in pairs if isinstance(value, int | float) and math.isfinite(value)}
+    if len(values) > MAX_TABLE_CELLS:
+        raise InputError(f"{name} is over the limit of {MAX_TABLE_CELLS:,} cells. Split it.")
+    if not values:
+        return
+    places, timed = list(values), (frame.get("role") or {}).get("time") or []
+    columns, names, parents = {"period": pl.Series([""] * len(places))}, {}, {}
+    for key, at in zip(ids, np.unravel_index(places, sizes), strict=True):
+        dimension = data["dimension"][key]
+        category, codes = dimension["category"], _codes(dimension["category"])
+        labels = [_label(category, code) for code in codes]
+        if key in timed or (not timed and headed(key, "time_headings")):
+            periods = [split_period(a)[0] or split_period(b)[0] or a for a, b in zip(codes, labels, strict=True)]
+            columns["period"] = pl.Series(periods).gather(at)
+        elif not headed(key, "idle_headings"):
+            columns[f"{key} "], names[f"{key} "] = pl.Series(labels).gather(at), key
+            if key in (frame.get("role") or {}).get("geo", ["geo"]) and len(set(labels)) == len(labels):
+                columns[f"{key} code"], names[f"{key} code"] = pl.Series(codes).gather(at), f"{key} code"
+            parents[key] = {_label(category, code) for code in category.get("child", {})}
+    cells = pl.DataFrame(columns).with_columns(
+        value=pl.Series(list(values.values()), dtype=pl.Float64, strict=False),
+        flag=pl.Series(_flags(data.get("status"), places), dtype=pl.String, strict=False),
+        row=pl.Series(places) + 1,
+        column=0,
+    )
+    notes = [str(note) for note in [data.get("source"), *(data.get("note") or [])] if note]
+    table = assemble(cells, names, source=name, title=str(data.get("label") or ""), notes=notes, **about)
+    grouped = [
+        each.model_copy(update={"groups": tuple(at for at, x in enumerate(each.labels) if x in parents.get(each.name, ()))})
+        for each in table.dimensions
+    ]
+    yield table.model_copy(update={"dimensions": tuple(grouped)})

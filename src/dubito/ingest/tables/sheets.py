@@ -1,0 +1,62 @@
+"""Files that hold only tables: CSV and TSV, workbooks, and JSON-stat."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+
+from dubito.errors import InputError
+from dubito.ingest.files import OLE, ZIP, check_unpacked, decode
+from dubito.ingest.limits import MAX_FILE
+from dubito.ingest.tables.building import from_rows
+from dubito.ingest.tables.cells import as_cell
+from dubito.ingest.tables.codes import lists_beside
+from dubito.ingest.tables.jsonstat import read_jsonstat
+from dubito.ingest.workbooks import visible_sheets
+from dubito.records.tables import Table
+
+_SEPARATORS = "\t;|,"
+_SNIFFED = 200
+
+
+def read_tables(data: bytes, name: str, path: Path | None) -> list[Table]:
+    """The tables of a file. Code lists are looked for beside `path`. A file with no table of figures is an error."""
+    found = list(_workbook(data, name)) if data.startswith((ZIP, OLE)) else _text(decode(data, name), name, path)
+    if not found:
+        raise InputError(f"{name} has no table of figures. Give it a header row, and a column of labels or years.")
+    return found
+
+
+def _workbook(data: bytes, name: str) -> Iterator[Table]:
+    file = BytesIO(data)
+    if data.startswith(ZIP):
+        check_unpacked(file, name)
+    for title, rows in visible_sheets(file, name):
+        yield from from_rows(([as_cell(value) for value in row] for row in rows), name, sheet=title, around=[title])
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _merit(text: str, separator: str) -> int:
+    """How many of the first rows it cuts to one width. Among equals, a comma is likelier to be a decimal one."""
+    widths = Counter(len(row) for row in islice(_rows(text, separator), _SNIFFED) if len(row) > 1)
+    return max(widths.values(), default=0) * (1 if separator == "," else 2)
+
+
+def _text(text: str, name: str, path: Path | None) -> list[Table]:
+    if text[:1000].lstrip().startswith(("{", '[{', "[\n")):
+        return read_jsonstat(text, name)
+    csv.field_size_limit(MAX_FILE)
+    try:
+        separator = max(_SEPARATORS, key=partial(_merit, text))
+        mark = {",": ".", ";": ","}.get(separator)
+        return from_rows(_rows(text, separator), name, mark=mark, lists=partial(lists_beside, path) if path else dict)
+    except csv.Error as error:
+        raise InputError(f"{name} is not a table that can be read ({error}). Save it again as CSV.") from error

@@ -1,0 +1,115 @@
+"""The periods of a table, each with one spelling: 2019, 2019/20, 2019-Q3, 2019-07 or 2019-07-15."""
+
+import calendar
+import datetime as dt
+import re
+from functools import cache, lru_cache
+
+from dubito.lexicon import LANGUAGES, lexicon
+from dubito.text.words import fold
+
+_YEAR = r"(?<![\w.,])(?:fy ?|y(?:r)?)?(?P<year>1[89]\d\d|20\d\d|2100)(?![.,]?\d)"
+_SPELT = re.compile(r"(\d{4})(?:/(\d\d)|-Q([1-4])|-(\d\d)(?:-(\d\d))?)?")
+
+
+@cache
+def _numbered(topic: str, key: str) -> dict[str, int]:
+    tables = (lexicon(topic, language)[key] for language in LANGUAGES)
+    return {word.replace("_", " "): int(n) for table in tables for n, said in table.items() for word in said.split()}
+
+
+@cache
+def _patterns() -> list[re.Pattern[str]]:
+    month, quarter = (
+        "|".join(sorted(_numbered(*listed), key=len, reverse=True))
+        for listed in (("dates", "months"), ("tables", "quarters"))
+    )
+    spellings = [
+        rf"{_YEAR}-(?P<month>\d\d)-(?P<day>\d\d)(?:[ t]00:00:00)?",
+        rf"{_YEAR}[- ]?(?P<quarter>{quarter})\b",
+        rf"\b(?P<quarter>{quarter})(?:[- /]| of | del ){_YEAR}",
+        rf"{_YEAR}[-/–](?P<next>(?:19|20)?\d\d)\b",
+        rf"{_YEAR}-?m(?P<month>\d\d?)\b",
+        rf"{_YEAR}[- ](?P<month>{month})\b",
+        rf"\b(?P<month>{month}|\d\d)\.?[- /]{_YEAR}",
+        rf"{_YEAR}(?!\w)",
+    ]
+    return [re.compile(spelling) for spelling in spellings]
+
+
+def _spelt(parts: dict[str, str]) -> str | None:
+    year, month = int(parts["year"]), parts.get("month")
+    if quarter := parts.get("quarter"):
+        return f"{year}-Q{_numbered('tables', 'quarters')[quarter]}"
+    if following := parts.get("next"):
+        if int(following) % 100 == (year + 1) % 100:
+            return f"{year}/{following[-2:]}"
+        month = following
+    if month is None:
+        return str(year)
+    number = int(month) if month.isdecimal() else _numbered("dates", "months")[month]
+    return f"{year}-{number:02}{'-' + parts['day'] if 'day' in parts else ''}" if 1 <= number <= 12 else None
+
+
+@lru_cache(maxsize=10_000)
+def split_period(text: str) -> tuple[str, str]:
+    """The one period in a heading, and its other words. "Change 2019-2023" has none."""
+    for pattern in _patterns():
+        if found := pattern.search(fold(text)):
+            rest, period = f"{text[: found.start()]} {text[found.end() :]}", _spelt(found.groupdict())
+            if period is None or re.search(_YEAR, rest):
+                break
+            return period, " ".join(re.sub(r"[(\[]\s*[)\]]", "", rest).split()).strip(" ,-:")
+    return "", text
+
+
+def quarters(text: str) -> list[tuple[int, int, str]]:
+    """The quarters that a sentence names: where each starts and ends, and its spelling."""
+    found = (match for pattern in _patterns()[1:3] for match in pattern.finditer(fold(text)))
+    return [(*match.span(), _spelt(match.groupdict()) or "") for match in found]
+
+
+def is_period(text: str) -> bool:
+    """Whether it is spelt as this module spells one."""
+    return bool(_SPELT.fullmatch(text))
+
+
+def grain(period: str) -> str:
+    """The same for periods of one length."""
+    return re.sub(r"\d", "0", period)
+
+
+def a_year(period: str) -> int:
+    """How many such periods make a year."""
+    return {"0000-Q0": 4, "0000-00": 12, "0000-00-00": 365}.get(grain(period), 1)
+
+
+def shifted(period: str, steps: int) -> str:
+    """The period so many later. A table with no time has no other."""
+    if not (found := _SPELT.fullmatch(period)):
+        return "?"
+    year, fiscal, quarter, month, day = found.groups()
+    if day:
+        return str(last_day(period) + dt.timedelta(steps))
+    if quarter or month:
+        later, part = divmod(int(quarter or month) - 1 + steps, a_year(period))
+        return f"{int(year) + later}-Q{part + 1}" if quarter else f"{int(year) + later}-{part + 1:02}"
+    return f"{int(year) + steps}/{(int(year) + steps + 1) % 100:02}" if fiscal else str(int(year) + steps)
+
+
+def between(start: str, end: str) -> list[str]:
+    """Every period from one to the other, both included."""
+    found = [start]
+    while found[-1] < end and is_period(found[-1]) and grain(start) == grain(end):
+        found.append(shifted(found[-1], 1))
+    return found
+
+
+def last_day(period: str) -> dt.date:
+    """When it ends. A year that spans two is taken to end in March."""
+    if not (found := _SPELT.fullmatch(period)):
+        return dt.date.min
+    fiscal, quarter, month, day = (int(part or 0) for part in found.groups()[1:])
+    year = max(int(found[1]), 1) + (found[2] is not None)
+    month = 3 if fiscal or found[2] else min(month or 3 * quarter or 12, 12)
+    return dt.date(year, month, min(day or 31, calendar.monthrange(year, month)[1]))

@@ -1,0 +1,63 @@
+"""The language model's two picks, each from a set that code has narrowed, and each verified after."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from dubito.models.language import LanguageModel, Prompt
+from dubito.numbers.tables.operations import Plan
+from dubito.numbers.tables.series import is_total
+from dubito.reading.tables.candidates import Candidate
+
+_SURE = 0.6
+_LONGEST = 120
+_SIGNS = {"higher": 1, "lower": -1, "flat": 0}
+_SIGNED = ("change", "run", "comparison", "rank", "record")
+
+
+@dataclass(frozen=True)
+class Picker:
+    """With no model, as in the quick profile, it picks only where the words leave no choice."""
+
+    model: LanguageModel | None
+
+    def series(self, candidates: Sequence[Candidate]) -> tuple[Candidate, float] | None:
+        """Of one table's series, the one that the statement is about, and how sure that is."""
+        if self.model is None or not candidates:
+            return None
+        said, numbers = candidates[0].search.said, [str(number) for number in range(1, len(candidates) + 1)]
+        text = said.text
+        # The claimed figure has no bearing on which series is meant.
+        for figure in reversed([each for each in candidates[0].figures if each.unit != "times"]):
+            text = f"{text[: figure.start]}…{'%' * (figure.unit == '%')}{text[figure.end :]}"
+        table = candidates[0].series.table
+        given = {"Table": table.name[: 2 * _LONGEST], "Series": list(map(_listed, candidates)), "Statement": text[:600]}
+        reply = self.model.ask(Prompt.load(__package__, "series"), given, {"series": {"enum": [*numbers, "none"]}})
+        chances = reply.chances["series"]
+        if reply["series"] == "none" or 1 - chances["none"] < _SURE:
+            return None
+        picked = candidates[int(reply["series"]) - 1]
+        # It may not pass over a series that has more of the statement's own words.
+        fair = picked.covered == max(each.covered for each in candidates)
+        return (picked, 1 - chances["none"]) if fair else None
+
+    def plan(self, candidate: Candidate, plans: Sequence[Plan]) -> Plan | None:
+        """The operation and its direction. "More" may go either way before a word that is not the series' own."""
+        doubtful = len(plans) > 1 or (plans[0].operation in _SIGNED and (not plans[0].sign or candidate.qualified))
+        if not doubtful or self.model is None:
+            return None if doubtful else plans[0]
+        by_name = {str(plan.operation): plan for plan in plans}
+        given = {"Measure": candidate.series.name[:_LONGEST], "Statement": candidate.said.text[:600]}
+        narrowed = {"operation": {"enum": [*by_name, "other"]} if len(plans) > 1 else None}
+        reply = self.model.ask(Prompt.load(__package__, "operation"), given, narrowed)
+        plan = by_name.get(reply["operation"]) if len(plans) > 1 else plans[0]
+        if plan is None or (len(plans) > 1 and reply.chances["operation"][reply["operation"]] < _SURE):
+            return None
+        if plan.operation not in _SIGNED or (plan.sign and not candidate.qualified):
+            return plan
+        sign = _SIGNS[reply["direction"]] * (reply.chances["direction"][reply["direction"]] >= _SURE)
+        return replace(plan, sign=sign) if sign and plan.sign in (0, sign) else None
+
+
+def _listed(candidate: Candidate) -> str:
+    labels = [label for label in dict.fromkeys(candidate.series.labels) if label]
+    return ", ".join([label for label in labels if not is_total(label)] or labels or ["Total"])[: 2 * _LONGEST]

@@ -1,0 +1,162 @@
+"""The parts of a statement that code can read: figures, times, names, and the words that frame a statistic."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from dubito.lexicon import LANGUAGES
+from dubito.numbers.quantities import Quantity, quantities
+from dubito.numbers.tables.tolerance import Claimed
+from dubito.numbers.tables.units import per_so_many
+from dubito.reading.tables.times import Time, times
+from dubito.text.cues import Cue, cues, cues_in
+from dubito.text.names import Name, names
+from dubito.text.tokens import Tokens
+from dubito.text.words import WORD, fold, stem, stop_words, word_set
+
+Stretch = tuple[int, int]
+
+_FRAME = ("per_head", "real", "mean", "sum", "share", "run", "ever", "record", "world", "than", "reaching", "passing")
+_SIDED = ("comparatives", "superlatives")
+
+
+def _overlaps(start: int, end: int, stretches: Iterable[Stretch]) -> bool:
+    return any(start < last and first < end for first, last in stretches)
+
+
+def terms(text: str, language: str) -> list[tuple[str, int, int]]:
+    """Each content word's stem and place. The usual groups, and words for people, have one term in both languages."""
+    listed = [
+        cue
+        for code in LANGUAGES
+        for key in ("groups", "same")
+        for cue in cues(Tokens(text.replace("_", " "), code, "tables"), key)
+    ]
+    found = [(f"={cue.meaning}", cue.start, cue.end) for cue in listed]
+    stop = frozenset[str]().union(*map(stop_words, LANGUAGES))
+    for word in WORD.finditer(fold(text)):
+        if word[0] not in stop and not _overlaps(*word.span(), [(cue.start, cue.end) for cue in listed]):
+            found.append((stem(word[0], language), *word.span()))
+    return sorted(set(found), key=lambda term: term[1])
+
+
+def neutral(language: str) -> frozenset[str]:
+    """The stems that say nothing of what is counted."""
+    return frozenset(stem(word, language) for code in LANGUAGES for word in word_set("tables", code, "neutral"))
+
+
+def statistic(text: str, language: str) -> tuple[str, bool]:
+    """A statement less its cause, its conclusion or a closing remark, and whether there was any."""
+    for cause in cues(Tokens(text, language, "tables"), "causes")[:1]:
+        before, after = text[: cause.start], text[cause.end :].partition(",")[2]
+        return (before if len(before.split()) > 2 else after).strip(" ,"), True
+    head, comma, tail = text.rpartition(", ")
+    remark = comma and len(head.split()) > len(tail.split()) and tail == tail.lower()
+    if remark and not (any(map(str.isdecimal, tail)) or quantities(tail, language)):
+        return head, True
+    return text, False
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`taken` are the stretches that turned out to be a table's labels, and so frame nothing."""
+
+    text: str
+    language: str
+    date: dt.date | None = None
+    taken: tuple[Stretch, ...] = ()
+    split_years: bool = False
+
+    def less(self, stretches: Iterable[Stretch], *, split_years: bool) -> "Wording":
+        """As it reads beside one series."""
+        return replace(self, taken=tuple(stretches), split_years=split_years)
+
+    @cached_property
+    def times(self) -> list[Time]:
+        """In order."""
+        return times(self.text, self.language, self.date, split_years=self.split_years)
+
+    @cached_property
+    def names(self) -> list[Name]:
+        """Its places, bodies and people."""
+        return [name for name in names(self.text, self.language) if not _overlaps(name.start, name.end, self._figured)]
+
+    @cached_property
+    def per(self) -> float | None:
+        """The people that a rate is claimed for."""
+        return found[0] if (found := per_so_many(self.text)) else 1.0 if self.cues("per_head") else None
+
+    @cached_property
+    def _per_words(self) -> list[Stretch]:
+        """With the word after them, which says who."""
+        found = per_so_many(self.text)
+        after = found and WORD.search(self.text, found[2])
+        return [(found[1], after.end() if after else found[2])] if found else []
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        """Figures, ranks and lengths of time."""
+        blank = self.text
+        for start, end in [*self._per_words, *((time.start, time.end) for time in self.times)]:
+            blank = blank[:start] + "§" * (end - start) + blank[end:]
+        found = [each for each in quantities(blank, self.language) if not _overlaps(each.start, each.end, self.taken)]
+        # The five of "five straight years" is a length of time.
+        runs = {cue.start - 1 for cue in self.anywhere("counted_runs")}
+        return [replace(each, unit="year") if each.end in runs and not each.unit else each for each in found]
+
+    def claimed(self, quantity: Quantity) -> Claimed:
+        """A figure with its bound. To have passed a figure is to be above it."""
+        if quantity.bound == "exact" and self.led_by(quantity.start, self.cues("passing")):
+            quantity = replace(quantity, bound="above", low=quantity.value, high=float("inf"))
+        return Claimed(quantity, bool(cues_in(quantity.text, self.language, "inclusive")))
+
+    @cached_property
+    def _figured(self) -> list[Stretch]:
+        return [*((x.start, x.end) for x in self.times), *((x.start, x.end) for x in self.quantities), *self._per_words]
+
+    def cues(self, key: str, topic: str = "tables") -> list[Cue]:
+        """The phrases of a list that lie in no figure, time or label."""
+        found = cues(Tokens(self.text, self.language, topic), key)
+        return [cue for cue in found if not _overlaps(cue.start, cue.end, [*self.taken, *self._figured])]
+
+    def anywhere(self, key: str) -> list[Cue]:
+        """The same, wherever they lie."""
+        return cues(Tokens(self.text, self.language, "tables"), key)
+
+    def led_by(self, start: int, leads: Iterable[Cue]) -> bool:
+        """Whether one of the phrases comes just before a place, stop words apart."""
+        stop = stop_words(self.language)
+        gaps = (WORD.findall(fold(self.text[lead.end : start])) for lead in leads if lead.end <= start)
+        return any(len(gap) <= 2 and set(gap) <= stop for gap in gaps)
+
+    @cached_property
+    def directions(self) -> list[Cue]:
+        """Words for rising and falling. "Higher" is a comparative, and the "up" of "made up" is neither."""
+        others = [(cue.start, cue.end) for key in ("comparatives", "superlatives", "share") for cue in self.cues(key)]
+        general = [cue for cue in self.cues("directions", "evidence") if not _overlaps(cue.start, cue.end, others)]
+        return sorted([*general, *self.cues("directions")], key=lambda cue: cue.start)
+
+    @property
+    def negated(self) -> bool:
+        """Whether it has a negation that is no part of "highest ever"."""
+        ever = [(cue.start, cue.end) for cue in self.cues("ever")]
+        return any(not _overlaps(cue.start, cue.end, ever) for cue in self.cues("negations", "evidence"))
+
+    @cached_property
+    def terms(self) -> list[tuple[str, int, int]]:
+        """Its content words outside its times."""
+        dated = [(time.start, time.end) for time in self.times]
+        return [term for term in terms(self.text, self.language) if not _overlaps(*term[1:], dated)]
+
+    @cached_property
+    def subject(self) -> dict[str, str]:
+        """The words that say what is counted, by their terms: no figure, time, name or frame."""
+        framing = [cue for key in (*_FRAME, *_SIDED) for cue in self.cues(key)] + self.directions
+        used = [*self._figured, *((each.start, each.end) for each in framing), *((n.start, n.end) for n in self.names)]
+        idle = neutral(self.language)
+        return {
+            term: self.text[start:end]
+            for term, start, end in self.terms
+            if term not in idle and not _overlaps(start, end, used)
+        }

@@ -1,0 +1,118 @@
+"""A table of figures, and the working of an answer that was computed from one."""
+
+import datetime as dt
+import re
+from typing import Literal, Self
+from urllib.parse import unquote
+
+from pydantic import Field
+
+from dubito.records.base import Record
+from dubito.records.evidence import Paragraph
+
+Operation = Literal["level", "change", "ratio", "share", "sum", "mean", "comparison", "rank", "record", "run"]
+
+_LABELS_DESCRIBED = 40
+
+
+class Dimension(Record):
+    """One way in which a table's figures differ, other than time. `codes` and `countries` run beside `labels`."""
+
+    name: str
+    labels: tuple[str, ...]
+    codes: tuple[str, ...] = ()
+    countries: tuple[str, ...] = Field(default=(), description="The gazetteer's key, or empty for what is no country.")
+    groups: tuple[int, ...] = Field(default=(), description="The labels that the file says are made up of others.")
+    absent: tuple[str, ...] = Field(default=(), description="Labels of its code list that have no figures here.")
+    follows: bool = Field(default=False, description="Another dimension settles it, as a town does its county.")
+
+
+class Table(Paragraph):
+    """A table counts as one paragraph of its document. `text` describes it for search, and is never read as prose.
+
+    `cells` is Parquet, one row a figure: `d0`, `d1`… (places in each dimension's labels), period, value, flag, row
+    and column.
+    """
+
+    title: str = ""
+    sheet: str | None = None
+    notes: tuple[str, ...] = ()
+    dimensions: tuple[Dimension, ...]
+    retrieved: dt.date | None = None
+    cells: bytes
+
+    @property
+    def name(self) -> str:
+        """The title or, with none, the words of the file's name."""
+        stem = re.sub(r"\.\w{1,5}( \(\d+\))?$", "", unquote(re.split(r"[/\\]", self.source)[-1]))
+        return self.title or " ".join(re.split(r"[-_\s]+", stem))
+
+    def titled(self, title: str | None) -> Self:
+        """The table with its description. `title` is its user's, and counts if it has none of its own."""
+        table = self.model_copy(update={"title": self.title or " ".join((title or "").split())})
+        listings = (
+            f"{each.name}: {', '.join(filter(None, each.labels[:_LABELS_DESCRIBED]))}".lstrip("-: ")[:1000]
+            for each in sorted(self.dimensions, key=lambda dimension: len(dimension.labels))
+        )
+        return table.model_copy(update={"text": ". ".join([table.name, *listings])})
+
+
+class Cell(Record):
+    """A figure and where it stands."""
+
+    source: str
+    sheet: str | None = None
+    row: int = Field(description="From 1. In JSON, the place among the values.")
+    column: str | None = Field(default=None, description="In letters, as a spreadsheet has it.")
+    series: str
+    period: str
+    value: float
+    flag: str | None = None
+
+
+class Mark(Record):
+    """A point of the chart. It is `claimed` if the statement is about it."""
+
+    label: str
+    value: float
+    claimed: bool = False
+
+
+class Check(Record):
+    """A context check. It is shown as an implied question, and has a `weight` unless it only informs."""
+
+    text: str
+    answer: Literal["yes", "no"]
+    note: str
+    weight: float
+    cells: list[Cell] = []
+
+    @property
+    def reverses(self) -> bool:
+        """Whether it turns the claim's impression round."""
+        return bool(self.weight) and (self.answer == "yes") != (self.weight > 0)
+
+
+class Pick(Record):
+    """What a person wants a question computed from. A part left null stays the machine's."""
+
+    series: str | None = Field(default=None, max_length=2_000, description="One of the working's `choices`.")
+    start: str | None = Field(default=None, max_length=20, description="A period, such as 2019, 2019-Q3 or 2019-07.")
+    end: str | None = Field(default=None, max_length=20)
+
+
+class Working(Record):
+    """How an answer follows from a table. With no `operation`, nothing was computed."""
+
+    operation: Operation | None = None
+    series: str | None = None
+    unit: str | None = None
+    start: str | None = None
+    end: str | None = None
+    cells: list[Cell] = []
+    sums: list[str] = Field(default=[], description="The arithmetic, written out.")
+    chart: list[Mark] = Field(default=[], description="The series by period, or the things compared.")
+    over_time: bool = True
+    checks: list[Check] = []
+    choices: list[str] = Field(default=[], description="Series that a person may pick instead.")
+    retrieved: dt.date | None = Field(default=None, description="When an outside source gave the table.")
