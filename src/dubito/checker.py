@@ -56,6 +56,7 @@ class Checker:
         settings: Settings | None = None,
         models: Models | None = None,
         store: Store | None = None,
+        title: str | Sequence[str] = (),
     ) -> None:
         if method not in get_args(Method):
             raise InputError(f"There is no method {method!r}. Use 'default' or 'paper'.")
@@ -67,7 +68,9 @@ class Checker:
         self.settings = (settings or load_settings()).model_copy(update={"profile": profile} if profile else {})
         self.models = models or Models(self.settings.models)
         self.store = store or Store(archive or self.settings.archive, self.models.embedder)
-        self.documents, self.skipped = read_evidence([evidence] if isinstance(evidence, str | Path) else evidence)
+        self.documents, self.skipped = read_evidence(
+            [evidence] if isinstance(evidence, str | Path) else evidence, [title] if isinstance(title, str) else title
+        )
         self.fixed_examples: list[Example] | None = None
         self._outside = Outside(self.settings.sources, self.settings.desk)
 

@@ -9,11 +9,12 @@ from dubito.models.protocols import Embedder
 from dubito.pipeline import Warn
 from dubito.profiles import Matching
 from dubito.records import Claim, Hit, Match, Paragraph, Question
+from dubito.records.tables import Table
 from dubito.retrieval.sources import is_listed
 from dubito.settings import Settings
 from dubito.store import Store
 
-_CANDIDATES, _PARAGRAPHS = 20, 10
+_CANDIDATES, _PARAGRAPHS, _TABLES = 20, 10, 6
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,17 @@ class Shelves:
             for text, vector in zip(queries, self.embedder.embed(queries), strict=True):
                 found += self.store.library.search(text, vector, _PARAGRAPHS, self._is_excluded)
         return found
+
+    def tables(self, claim: Claim, warn: Warn) -> list[Table]:
+        """Those of the evidence files, and the nearest that the library and the statistics offices have."""
+        outside, warnings = self.outside.tables(claim, self.embedder)
+        warn([*self.skipped, *warnings])
+        found = [paragraph for paragraph in self.documents if isinstance(paragraph, Table)]
+        if self.store.library.has_tables:
+            found += self.store.library.tables(
+                claim.text, self.embedder.embed([claim.text])[0], _TABLES, self._is_excluded
+            )
+        return [*found, *outside]
 
     def _is_excluded(self, source: str) -> bool:
         return is_listed(source, self.settings.evidence.excluded)

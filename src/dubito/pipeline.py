@@ -11,9 +11,12 @@ from dubito.models import Models
 from dubito.profiles import Profile
 from dubito.questions import from_texts, weigh
 from dubito.questions.plain import whole
+from dubito.reading.tables import or_from_text, with_checks
 from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, Verdict
 from dubito.records.cases import Case, Suggestion, one_line
+from dubito.records.tables import Table
 from dubito.retrieval import Dossier, merge
+from dubito.retrieval.sources import is_listed
 from dubito.settings import Settings
 from dubito.text.passages import Passage, quoted_passages
 from dubito.triage import triage
@@ -30,6 +33,9 @@ class Lookup(Protocol):
 
     def paragraphs(self, claim: Claim, questions: Sequence[Question], warn: Warn) -> list[Paragraph]:
         """Evidence beyond what came with the claim."""
+
+    def tables(self, claim: Claim, warn: Warn) -> list[Table]:
+        """Tables of figures beyond those that came with the claim."""
 
 
 @dataclass(frozen=True)
@@ -72,21 +78,26 @@ class Pipeline:
 
     def dossier(self, claim: Claim, leading: Sequence[Question], paragraphs: Sequence[Paragraph]) -> Dossier:
         """Paragraphs made ready for a reader."""
-        return Dossier(claim, leading, paragraphs, self.models, self.settings.evidence)
+        prose = [paragraph for paragraph in paragraphs if not isinstance(paragraph, Table)]
+        return Dossier(claim, leading, prose, self.models, self.settings.evidence)
+
+
+def as_read(case: Case) -> list[Question]:
+    """The machine's answers, then the context checks of the computed ones. A list of a set length gets few."""
+    read = [case.suggestion.answers[text] for text in case.asked if text in case.suggestion.answers]
+    return with_checks(read, case.claim.language, all_of_them=not (case.claim.count or case.decision.questions))
 
 
 def answered(case: Case) -> list[Question]:
     """The questions that have been read, each with a person's answer where there is one, and a note saying so."""
     questions = []
-    for text in case.asked:
-        question, own = case.suggestion.answers.get(text), case.decision.answers.get(text)
-        if question and own:
+    for question in as_read(case):
+        if own := case.decision.answers.get(question.text):
             language = case.claim.language
             note = say("web", language, "overruled", what=say("web", language, f"answer_{question.answer}"))
             said = {"answer": own, "confidence": 1.0, "note": note, "standing": None, "answered_by_person": True}
             question = question.model_copy(update=said)
-        if question:
-            questions.append(question)
+        questions.append(question)
     return questions
 
 
@@ -156,9 +167,9 @@ class _Step:
         """Literal questions, their answers, then the implied ones that the evidence raises, and theirs."""
         case, suggestion, decision = self._case, self._case.suggestion, self._case.decision
         if suggestion.questions is None and decision.questions is None:
-            return {"questions": self.first_questions(), "rounds_left": self._profile.rounds}
+            return self._from_tables() or {"questions": self.first_questions(), "rounds_left": self._profile.rounds}
         kept = suggestion.answers if suggestion.answered_at >= decision.answer_from else {}
-        if missing := [text for text in case.asked if text not in kept]:
+        if missing := [text for text in case.asked if text not in kept or self._picked_anew(kept[text])]:
             read = self._read([self._question(text) for text in missing])
             return {"answers": kept | dict(zip(missing, read, strict=True)), "answered_at": case.version}
         # Once a person has edited the list, it is no longer the machine's to extend.
@@ -167,6 +178,19 @@ class _Step:
         written, read = suggestion.questions or [], answered(case)
         more = self.more_questions(written) if case.claim.count or not any(map(_sinks, read)) else []
         return {"questions": [*written, *more], "rounds_left": suggestion.rounds_left - 1 if more else 0}
+
+    def _from_tables(self) -> dict[str, Any] | None:
+        """A claim that a table settles as it stands needs no other question."""
+        if self._claim.count or not self._tables:
+            return None
+        [asked] = _tidied([whole(self._claim)], [])
+        read = self._computed(asked)
+        if not (read.computed or (read.working and read.working.series and not self._evidence.paragraphs)):
+            return None
+        return {"questions": [asked], "answers": {asked.text: read}, "answered_at": self._case.version}
+
+    def _picked_anew(self, read: Question) -> bool:
+        return read.working is not None and read.working.pick != self._case.decision.picks.get(read.text)
 
     def _conclude(self, lent: Verdict) -> dict[str, Any]:
         case, judge, questions = self._case, self._profile.judge, answered(self._case)
@@ -186,8 +210,26 @@ class _Step:
 
     def _read(self, questions: Sequence[Question]) -> list[Question]:
         weighed = weigh(self._claim, questions, self._pipeline.models)
-        read = self._profile.reader.read(self._claim, weighed, self._evidence)
+        computed = [self._computed(question) for question in weighed]
+        left = [question for question, found in zip(weighed, computed, strict=True) if not found.computed]
+        read = or_from_text(computed, self._profile.reader.read(self._claim, left, self._evidence))
         return [each.model_copy(update={"evidence": _dated(self._claim, each.evidence)}) for each in read]
+
+    def _computed(self, question: Question) -> Question:
+        """Tables are put the claim's own points and people's questions. The context checks are code's."""
+        reader, decision = self._profile.tables, self._case.decision
+        if reader is None or (question.kind != "literal" and decision.questions is None):
+            return question
+        trusted = [table for table in self._tables if is_listed(table.source, self._pipeline.settings.evidence.trusted)]
+        return reader.read(self._claim, question, self._tables, trusted, decision.picks.get(question.text))
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        if self._profile.tables is None:
+            return []
+        own = [paragraph for paragraph in self._own() if isinstance(paragraph, Table)]
+        found = dict.fromkeys([*own, *self._pipeline.lookup.tables(self._claim, self.warnings.extend)])
+        return [table for table in found if not is_listed(table.source, self._pipeline.settings.evidence.excluded)]
 
     def _heard(self, questions: Sequence[Question]) -> list[Passage]:
         """The brief, and what a second search added to it."""

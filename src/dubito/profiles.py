@@ -14,6 +14,7 @@ from dubito.models import Models
 from dubito.questions import ModelWriter, PlainWriter, QuestionWriter
 from dubito.questions.examples import Example
 from dubito.reading import CarefulReader, QuickReader, Reader
+from dubito.reading.tables import TableReader
 from dubito.records import Claim, Evidence, Hit, Match, Method, Question, Verdict
 from dubito.retrieval import Dossier, merge
 from dubito.settings import Settings
@@ -54,6 +55,7 @@ class Profile:
     ranking: Callable[[Dossier, Sequence[Question], int], list[Evidence]]
     judge: Judge
     rounds: int
+    tables: TableReader | None = None
 
 
 def build(settings: Settings, models: Models, method: Method, examples: Examples) -> Profile:
@@ -75,6 +77,7 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
         lambda dossier, questions, top_k: merge(dossier.quotes(top_k), questions, top_k),
         TwoStepJudge(models.entailer, context if careful else QuickContext(), evidence),
         chosen.rounds * settings.questions.implied + evidence.rounds,
+        TableReader(models.language if careful else None, models.embedder),
     )
 
 

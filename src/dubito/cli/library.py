@@ -49,10 +49,16 @@ def _report(changes: "Changes", as_json: bool) -> None:
 
 
 @app.command()
-def add(paths: Paths, archive: ArchiveOption = None, device: DeviceOption = None, as_json: JsonOption = False) -> None:
+def add(
+    paths: Paths,
+    archive: ArchiveOption = None,
+    title: Annotated[str | None, typer.Option(help="What a table counts, if its file does not say.")] = None,
+    device: DeviceOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Index files and folders. A file that has not changed is not read again."""
     with _open(archive, device) as folders:
-        _report(folders.add(paths), as_json)
+        _report(folders.add(paths, title), as_json)
 
 
 @app.command("list")

@@ -104,7 +104,8 @@ class _Page:
         asked = _text(question.text) + Text(f" ({kind})", "dim")
         if question.reply:
             return Text(), _lines(asked, _text(self._words["quotation"].format(question.reply), "bold"))
-        return self._term("answers", question.answer), _lines(asked, _text(question.note, "dim"))
+        sums = question.working.sums if question.working else []
+        return self._term("answers", question.answer), _lines(asked, _text(question.note, "dim"), *map(_text, sums))
 
     def _quote(self, quote: Evidence) -> Row:
         words = _text(quote.text)

@@ -39,9 +39,14 @@ def run_verb(
     evidence: Annotated[
         list[str] | None, typer.Option(metavar="PATH", help="A file, folder or URL to read. Repeatable.")
     ] = None,
+    title: Annotated[
+        list[str] | None, typer.Option(metavar="[FILE=]TITLE", help="What a table counts, if its file does not say.")
+    ] = None,
     outside: Annotated[
         list[str] | None,
-        typer.Option("--source", metavar="NAME", help="Send the claim to google, wikipedia or searxng. Repeatable."),
+        typer.Option(
+            "--source", metavar="NAME", help="Ask google, wikipedia, searxng, worldbank or eurostat. Repeatable."
+        ),
     ] = None,
     speaker: Annotated[str | None, typer.Option(help="Who said it.")] = None,
     date: Annotated[str | None, typer.Option(help="When, such as 2024-03-31.")] = None,
@@ -84,7 +89,9 @@ def run_verb(
     rows = inputs.rows(claim, source, text, lang, column or [], date_order)
     defaults = {"speaker": speaker, "date": date, "venue": venue, "language": lang, "count": count}
     rows = inputs.with_defaults(rows, defaults, date_order)
-    make_checker = partial(Checker, evidence=evidence or (), method=method, top_k=top_k, settings=settings)
+    make_checker = partial(
+        Checker, evidence=evidence or (), title=title or (), method=method, top_k=top_k, settings=settings
+    )
     verb = str(context.info_name)
     results = batch.run(
         make_checker, verb, rows, ray=ray, journal=journal, progress=claim is None and not sys.stdout.isatty()

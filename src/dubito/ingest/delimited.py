@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from dubito.ingest.columns import Columns
+from dubito.ingest.grids import HEADER_SEARCH, Line, find_header, read_grid
 from dubito.ingest.limits import MAX_FILE
 from dubito.ingest.rows import Row
-from dubito.ingest.grids import HEADER_SEARCH, Line, find_header, read_grid
 
 SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"

@@ -7,9 +7,11 @@ from dubito.errors import InputError
 from dubito.ingest.articles import read_article
 from dubito.ingest.fetch import Fetcher, FetchError, is_url
 from dubito.ingest.files import OLE, PDF, ZIP, decode, name_of, read_bytes, walk
+from dubito.ingest.limits import MB
 from dubito.ingest.pages import PAGE_SUFFIXES, is_page
 from dubito.ingest.pdf import read_pdf
 from dubito.ingest.prose import Document, read_prose
+from dubito.ingest.tables.titles import with_titles
 from dubito.ingest.word import read_word
 from dubito.records import Paragraph
 
@@ -22,11 +24,11 @@ _SERVED = {"html": ".html", "csv": ".csv", "tab-separated": ".tsv", "json": ".js
 
 def _tables(data: bytes, name: str, path: Path | None) -> Document:
     from dubito.ingest.tables.codes import is_code_list
-    from dubito.ingest.tables.sheets import read_tables
+    from dubito.ingest.tables.sheets import read_sheets
 
     if path and is_code_list(path, data):
         return Document([], code_list=True)
-    return Document([], tables=read_tables(data, name, path))
+    return read_sheets(data, name, path)
 
 
 def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Document:
@@ -63,12 +65,12 @@ def _no_text(document: Document, name: str) -> str:
     return f"{name} has no text. {_REMEDY}"
 
 
-def _paragraphs(document: Document, source: str, title: str | None = None) -> list[Paragraph]:
+def _paragraphs(document: Document, source: str) -> list[Paragraph]:
     """Tables are numbered after the text."""
     if document.empty:
         raise InputError(_no_text(document, source))
     tables = [
-        table.model_copy(update={"source": source, "paragraph": i, "date": document.date}).titled(title)
+        table.model_copy(update={"source": source, "paragraph": i, "date": document.date}).titled(None)
         for i, table in enumerate(document.tables, len(document.texts))
     ]
     texts = [
@@ -86,12 +88,24 @@ def _paragraphs(document: Document, source: str, title: str | None = None) -> li
 
 def find_files(path: str | Path) -> list[Path]:
     """The file itself, or the documents under a folder."""
-    return walk(Path(path), SUFFIXES) if Path(path).is_dir() else [Path(path)]
+    if not Path(path).is_dir():
+        return [Path(path)]
+    return [file for file in walk(Path(path), SUFFIXES) if file.suffix.lower() != ".json" or _is_jsonstat(file)]
 
 
-def read_document(path: str | Path, title: str | None = None) -> list[Paragraph]:
-    """The paragraphs of a file. One with no text is an error. `title` is for tables that have none."""
-    return _paragraphs(_from_file(path), str(path), title)
+def _is_jsonstat(path: Path) -> bool:
+    """Other JSON in a folder is no evidence. A file that cannot be opened is kept, for its reader to say why."""
+    try:
+        with path.open("rb") as file:
+            head = file.read(MB)
+    except OSError:
+        return True
+    return b'"dimension"' in head or b'"dataset"' in head
+
+
+def read_document(path: str | Path) -> list[Paragraph]:
+    """The paragraphs and tables of a file. One with neither is an error."""
+    return _paragraphs(_from_file(path), str(path))
 
 
 def read_url(url: str, *, public_only: bool = False, fetcher: Fetcher | None = None) -> list[Paragraph]:
@@ -99,7 +113,7 @@ def read_url(url: str, *, public_only: bool = False, fetcher: Fetcher | None = N
     return _paragraphs(_from_web(url, fetcher or Fetcher(public_only=public_only)), url)
 
 
-def read_evidence(locations: Sequence[str | Path], title: str | None = None) -> tuple[list[Paragraph], list[str]]:
+def read_evidence(locations: Sequence[str | Path], titles: Sequence[str] = ()) -> tuple[list[Paragraph], list[str]]:
     """All paragraphs, and warnings for what had no text or was skipped in a folder.
 
     A location that was named and cannot be read is an error.
@@ -118,8 +132,8 @@ def read_evidence(locations: Sequence[str | Path], title: str | None = None) -> 
             warnings.append(_no_text(document, name))
         elif document.scanned:
             warnings.append(f"{name} has pages with no text ({_some(document.scanned)}). If they are scans, run OCR.")
-    read = (_paragraphs(document, name, title) for name, document in documents.items() if not document.empty)
-    return [paragraph for paragraphs in read for paragraph in paragraphs], warnings
+    read = (_paragraphs(document, name) for name, document in documents.items() if not document.empty)
+    return with_titles([paragraph for paragraphs in read for paragraph in paragraphs], titles), warnings
 
 
 def _read_folder(folder: Path, documents: dict[str, Document]) -> list[str]:

@@ -4,11 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from dubito.ingest.fetch import FetchError
+from dubito.ingest.sources.catalogues import topic
+from dubito.ingest.sources.eurostat import Eurostat
 from dubito.ingest.sources.google import Google
 from dubito.ingest.sources.searxng import Searxng
 from dubito.ingest.sources.wikipedia import Wikipedia
+from dubito.ingest.sources.worldbank import WorldBank
 from dubito.lexicon import say
+from dubito.models.protocols import Embedder
 from dubito.records import Claim, Entry, Paragraph, Question
+from dubito.records.tables import Table
 from dubito.settings.desk import DeskSettings, SourceSettings
 
 
@@ -29,6 +34,11 @@ class Outside:
             self._sources["Wikipedia"] = Wikipedia(settings)
         if "searxng" in settings.use:
             self._sources["SearXNG"] = Searxng(settings)
+        self._offices: dict[str, WorldBank | Eurostat] = {}
+        if "worldbank" in settings.use:
+            self._offices["World Bank"] = WorldBank(settings)
+        if "eurostat" in settings.use:
+            self._offices["Eurostat"] = Eurostat(settings)
 
     def checks(self, claim: Claim) -> tuple[list[Entry], list[str]]:
         """Earlier checks, and warnings."""
@@ -36,6 +46,16 @@ class Outside:
             return self._google.checks(claim) if self._google else [], []
         except FetchError as error:
             return [], [say("sources", claim.language, "down", source="Google Fact Check Tools", cause=error)]
+
+    def tables(self, claim: Claim, embedder: Embedder) -> tuple[list[Table], list[str]]:
+        """Tables from the statistics offices, and warnings."""
+        tables, warnings = list[Table](), []
+        for name, office in self._offices.items() if self._offices and (asked := topic(claim)) else ():
+            try:
+                tables.extend(office.tables(asked, embedder))
+            except FetchError as error:
+                warnings.append(say("sources", claim.language, "down", source=name, cause=error))
+        return tables, warnings
 
     def paragraphs(self, claim: Claim, questions: Sequence[Question]) -> tuple[list[Paragraph], list[str]]:
         """Evidence, and warnings. What a source gave before it failed is kept."""

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from dubito.ingest.documents import read_document, read_url
 from dubito.ingest.fetch import is_url
 from dubito.records import ClaimInput, Failure, Span, explain
+from dubito.records.tables import Table
 from dubito.text.language import detect
 
 Picker = Callable[[str, str], Sequence[Span]]
@@ -19,6 +20,7 @@ def read_speech(location: str | Path, pick: Picker, language: str | None = None)
     Each id gives the place: the paragraph and the characters within it, both from 0.
     """
     paragraphs = read_url(str(location)) if is_url(location) else read_document(location)
+    paragraphs = [paragraph for paragraph in paragraphs if not isinstance(paragraph, Table)]
     language = language or detect(" ".join(paragraph.text for paragraph in paragraphs)[:5000])
     claims: list[ClaimInput | Failure] = []
     for paragraph in paragraphs:

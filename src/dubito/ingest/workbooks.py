@@ -9,9 +9,9 @@ from typing import IO, Any
 
 from dubito.errors import InputError
 from dubito.ingest.columns import Columns
+from dubito.ingest.grids import HEADER_SEARCH, Line, find_header, read_grid
 from dubito.ingest.limits import MAX_CELLS
 from dubito.ingest.rows import Row
-from dubito.ingest.grids import HEADER_SEARCH, Line, find_header, read_grid
 
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 

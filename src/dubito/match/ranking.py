@@ -5,11 +5,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dubito.match.figures import agree
 from dubito.match.similarity import Spelling, grams
 from dubito.match.weights import Weights
 from dubito.match.wording import Wording
 from dubito.models import Models
+from dubito.numbers.retelling import agree
 from dubito.records import Entry, Hit
 from dubito.text.social import clean
 

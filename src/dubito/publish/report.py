@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from dubito.ingest.fetch import is_url
 from dubito.lexicon import lexicon
+from dubito.numbers.tables.writing import Writer
 from dubito.records import Evidence, Failure, Match, Result
 from dubito.records.cases import Ruling
 from dubito.records.matches import WORTH_SHOWING
@@ -62,12 +63,15 @@ def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, C
     languages = [result.language for result in items if isinstance(result, Result)] or ["en"]
     language = max(dict.fromkeys(languages), key=languages.count)
     template = environment.get_template(name)
-    return template.render(results=items, language=language, words=lambda code: lexicon("report", code), **more)
+    words = {"words": lambda code: lexicon("report", code), "writer": Writer}
+    return template.render(results=items, language=language, **words, **more)
 
 
 def html(results: Iterable[Result | Failure], ruling: Ruling | None = None) -> str:
     """A page that loads nothing and runs no script. A person's `ruling` comes first, and Dubito's as a suggestion."""
-    return _render("report.html", results, {}, ruling=ruling)
+    from dubito.publish.charts import chart
+
+    return _render("report.html", results, {"chart": chart}, ruling=ruling)
 
 
 def markdown(results: Iterable[Result | Failure]) -> str:

@@ -12,6 +12,7 @@ from dubito.records.evidence import Evidence
 from dubito.records.matches import Match
 from dubito.records.questions import Answer, Question
 from dubito.records.results import Verdict
+from dubito.records.tables import Pick
 
 Status = Literal["waiting", "checked", "unclear", "open", "failed", "finished"]
 Sameness = Literal["same", "opposite", "different"]
@@ -101,6 +102,9 @@ class Decision(Record):
     questions: list[str] | None = Field(default=None, description="Null while the machine's list stands unedited.")
     reworded: dict[str, str] = Field(default={}, description="New wording to the machine's wording.")
     answers: dict[str, Answer] = Field(default={}, description="Overruled answers, by the question's text.")
+    picks: dict[str, Pick] = Field(
+        default={}, description="Series and periods to compute from, by the question's text."
+    )
     documents: list[Document] = Field(default=[])
     go_on: bool = Field(default=False, description="Ask questions even if the archive or triage would stop the check.")
     ruling: Ruling | None = None

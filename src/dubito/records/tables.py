@@ -5,14 +5,14 @@ import re
 from typing import Literal, Self
 from urllib.parse import unquote
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from dubito.records.base import Record
 from dubito.records.evidence import Paragraph
 
 Operation = Literal["level", "change", "ratio", "share", "sum", "mean", "comparison", "rank", "record", "run"]
 
-_LABELS_DESCRIBED = 40
+_LABELS_DESCRIBED, _LONGEST_TITLE = 40, 300
 
 
 class Dimension(Record):
@@ -34,6 +34,8 @@ class Table(Paragraph):
     and column.
     """
 
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
     title: str = ""
     sheet: str | None = None
     notes: tuple[str, ...] = ()
@@ -48,8 +50,10 @@ class Table(Paragraph):
         return self.title or " ".join(re.split(r"[-_\s]+", stem))
 
     def titled(self, title: str | None) -> Self:
-        """The table with its description. `title` is its user's, and counts if it has none of its own."""
-        table = self.model_copy(update={"title": self.title or " ".join((title or "").split())})
+        """The table with its description. `title` is its user's, and turns the table's own into a note."""
+        given = " ".join((title or "").split())[:_LONGEST_TITLE]
+        notes = (self.title, *self.notes) if given and self.title else self.notes
+        table = self.model_copy(update={"title": given or self.title, "notes": notes})
         listings = (
             f"{each.name}: {', '.join(filter(None, each.labels[:_LABELS_DESCRIBED]))}".lstrip("-: ")[:1000]
             for each in sorted(self.dimensions, key=lambda dimension: len(dimension.labels))
@@ -69,6 +73,11 @@ class Cell(Record):
     value: float
     flag: str | None = None
 
+    @property
+    def citation(self) -> str | None:
+        """Its source, as a quote's is named."""
+        return Paragraph(source=self.source, paragraph=0, text="").citation
+
 
 class Mark(Record):
     """A point of the chart. It is `claimed` if the statement is about it."""
@@ -86,6 +95,7 @@ class Check(Record):
     note: str
     weight: float
     cells: list[Cell] = []
+    sums: list[str] = []
 
     @property
     def reverses(self) -> bool:
@@ -115,4 +125,5 @@ class Working(Record):
     over_time: bool = True
     checks: list[Check] = []
     choices: list[str] = Field(default=[], description="Series that a person may pick instead.")
+    pick: Pick | None = Field(default=None, description="What a person had picked.")
     retrieved: dt.date | None = Field(default=None, description="When an outside source gave the table.")

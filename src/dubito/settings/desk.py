@@ -7,7 +7,7 @@ from pydantic import Field, SecretStr
 from dubito.records import Label
 from dubito.settings.section import Section
 
-SourceName = Literal["google", "wikipedia", "searxng"]
+SourceName = Literal["google", "wikipedia", "searxng", "worldbank", "eurostat"]
 
 # When labels share the desk's words, the words mean the plainest of them.
 _PLAINEST_LAST = (Label.PANTS_ON_FIRE, Label.MOSTLY_FALSE, Label.MOSTLY_TRUE, Label.HALF_TRUE, Label.FALSE, Label.TRUE)
@@ -39,5 +39,7 @@ class SourceSettings(Section):
     google_url: str = "https://factchecktools.googleapis.com/v1alpha1/claims:search"
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
     searxng_url: str | None = None
+    worldbank_url: str = "https://api.worldbank.org/v2"
+    eurostat_url: str = "https://ec.europa.eu/eurostat/api/dissemination"
     timeout: float = Field(default=15.0, gt=0, description="Seconds for one request.")
     cache_hours: float = Field(default=24.0, ge=0)

@@ -12,10 +12,11 @@ from pydantic import TypeAdapter
 from dubito.errors import InputError
 from dubito.records import Claim, Paragraph
 from dubito.records.cases import Case, Decision, Event, Status, Suggestion
+from dubito.records.tables import Table
 from dubito.store import Store
 from dubito.store.cases_schema import case_documents, case_events, cases
 
-_PARAGRAPHS = TypeAdapter(list[Paragraph])
+_PARAGRAPHS = TypeAdapter(list[Table | Paragraph])
 _STATUS = sa.case((cases.c.finished, "finished"), else_=cases.c.status)
 WORKING = cases.c.computed < cases.c.version
 

@@ -32,12 +32,14 @@ class Folders:
     find: Callable[[Path], list[Path]]
     read: Callable[[Path], list[Paragraph]]
 
-    def add(self, paths: Sequence[Path]) -> Changes:
-        """Index files and folders, and remember them for a refresh."""
+    def add(self, paths: Sequence[Path], title: str | None = None) -> Changes:
+        """Index files and folders, and remember them for a refresh. `title` is for the tables of one file."""
         if missing := [path for path in paths if not path.expanduser().exists()]:
             raise InputError(f"{missing[0]} does not exist. Check the path.")
         roots = list(dict.fromkeys(map(_absolute, paths)))
-        changes = self._sync(roots)
+        if title and (len(roots) > 1 or roots[0].is_dir()):
+            raise InputError("A title is for one file. Add that file alone; its code lists are found beside it.")
+        changes = self._sync(roots, title)
         if not (changes.added or changes.updated or changes.unchanged or changes.removed):
             if len(changes.skipped) == 1:
                 raise InputError(changes.skipped[0])
@@ -72,12 +74,12 @@ class Folders:
         self.library.change_roots(remove=[str(root) for root in _within(roots, named)])
         return sum(self.library.remove(str(source)) for source in _within(sources, named))
 
-    def _sync(self, roots: list[Path]) -> Changes:
+    def _sync(self, roots: list[Path], title: str | None = None) -> Changes:
         changes, known = Changes(), self._sources()
         files = list(dict.fromkeys(file for root in roots if root.exists() for file in self.find(root)))
         for file in track(files, "Documents"):
             try:
-                changed = self.library.add(str(file), _digest(file), partial(self.read, file))
+                changed = self.library.add(str(file), _digest(file), partial(self.read, file), title)
             except ArchiveError:
                 raise
             except InputError as error:

@@ -56,6 +56,8 @@ documents = sa.Table(
     metadata,
     sa.Column("source", Key, primary_key=True),
     sa.Column("digest", sa.Text, nullable=False),
+    # What its user calls its tables.
+    sa.Column("title", sa.Text),
 )
 
 # A paragraph is indexed as `windows` items, numbered from its own number up.
@@ -69,6 +71,15 @@ paragraphs = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("page", sa.Integer),
     sa.Column("date", sa.Date),
+)
+
+# A table of figures is a paragraph that has a row here too: the rest of its record as JSON, and its cells as Parquet.
+figures = sa.Table(
+    "library_figures",
+    metadata,
+    sa.Column("number", sa.Integer, sa.ForeignKey("library_paragraphs.number"), primary_key=True, autoincrement=False),
+    sa.Column("record", sa.Text, nullable=False),
+    sa.Column("cells", sa.LargeBinary, nullable=False),
 )
 
 

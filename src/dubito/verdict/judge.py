@@ -62,6 +62,8 @@ class TwoStepJudge:
             return Verdict(finding=draft.finding, reason=draft.reason)
         weights = load_fitted(Linear, __package__, "verdicts", self._settings.verdict_weights)
         confidence = min(sigmoid(weights(draft.features)), _SUREST) if draft.features else _SUREST
+        # The sums are sure, but not the choice of cells.
+        confidence = min([confidence, *(each.confidence for each in questions if each.central and each.computed)])
         if 1 - confidence > self._settings.max_risk:
             reason = say("verdict", claim.language, "unsure", reason=draft.reason)
             return Verdict(finding="not-enough-evidence", reason=reason)

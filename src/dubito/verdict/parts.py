@@ -40,8 +40,8 @@ class Part:
 
     @property
     def certain(self) -> bool:
-        """Whether a person answered it, so that no model's doubt applies."""
-        return self.question.answered_by_person
+        """Whether a person or arithmetic answered it, so that no reader's doubt applies."""
+        return self.question.answered_by_person or self.question.computed
 
     def rests_on(self, passage: Passage) -> bool:
         """Whether the passage is among the answer's deciding words."""

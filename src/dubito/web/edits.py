@@ -6,10 +6,13 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from dubito.errors import InputError
+from dubito.numbers.tables.calendar import split_period
+from dubito.pipeline import answered
 from dubito.records import Answer, Label, Record
 from dubito.records.cases import Case, Event, Judgement, Sameness, one_line
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
 from dubito.records.evidence import GIVEN
+from dubito.records.tables import Pick
 from dubito.store.cases import Change
 from dubito.web.limits import MAX_QUESTION_LENGTH
 
@@ -117,12 +120,35 @@ class AnswerQuestion(Edit):
     answer: Answer | None = None
 
     def apply(self, case: Case, by: str) -> Change:
-        _require_asked(case, self.question)
+        if all(question.text != self.question for question in answered(case)):  # A context check is not in the list.
+            _require_asked(case, self.question)
         answers = _without(case.decision.answers, self.question)
         if self.answer:
             answers[self.question] = self.answer
         read = case.suggestion.answers.get(self.question)
         return self.change(case, by, self.question, read.answer if read else None, self.answer, answers=answers)
+
+
+class PickCells(Edit, Pick):
+    """Compute a question from another series or period. With none given, the choice is the machine's again."""
+
+    action: Literal["pick-cells"]
+    question: str
+
+    def apply(self, case: Case, by: str) -> Change:
+        _require_asked(case, self.question)
+        read = case.suggestion.answers.get(self.question)
+        if not (working := read and read.working):
+            raise InputError("No table was consulted for this question. Attach one first.")
+        if self.series and self.series not in working.choices:
+            raise InputError("That series is not among this question's choices. Give one that is.")
+        start, end = (_period(text) if text else None for text in (self.start, self.end))
+        if start and end and start > end:
+            raise InputError("The period starts after it ends. Swap the two.")
+        picks, said = _without(case.decision.picks, self.question), " · ".join(filter(None, [self.series, start, end]))
+        if said:
+            picks[self.question] = Pick(series=self.series, start=start, end=end)
+        return self.change(case, by, self.question, working.series, said or None, picks=picks)
 
 
 class AddEvidence(Edit):
@@ -181,6 +207,7 @@ AnyEdit = Annotated[
     | RewordQuestion
     | RemoveQuestion
     | AnswerQuestion
+    | PickCells
     | AddEvidence
     | RemoveEvidence
     | GoOn
@@ -192,6 +219,13 @@ AnyEdit = Annotated[
 
 def _without(table: dict[str, Any], key: str) -> dict[str, Any]:
     return {name: value for name, value in table.items() if name != key}
+
+
+def _period(text: str) -> str:
+    period, rest = split_period(text.strip())
+    if rest or not period:
+        raise InputError(f"{text!r} is not a period. Give one such as 2019, 2019/20, 2019-Q3 or 2019-07.")
+    return period
 
 
 def _require_asked(case: Case, text: str) -> None:

@@ -1,4 +1,4 @@
-"""What a browser's form brings. An upload's name is only ever shown: it is never used as a path."""
+"""What a browser's form brings. An upload's name is shown, and never used as a path."""
 
 import re
 import shutil
@@ -16,7 +16,9 @@ from starlette.datastructures import UploadFile
 from dubito.errors import InputError
 from dubito.ingest.documents import read_document, read_url
 from dubito.ingest.prose import split_paragraphs
+from dubito.ingest.tables.titles import with_titles
 from dubito.records import Paragraph, explain
+from dubito.records.tables import Table
 from dubito.web.limits import MAX_FILES
 
 T = TypeVar("T")
@@ -57,7 +59,10 @@ class Form:
             for place, file in enumerate(self.files):
                 name = PureWindowsPath(file.filename or "").name[-200:]
                 suffix = re.search(r"\.[A-Za-z0-9]{1,8}\Z", name)
-                path = Path(folder, f"upload-{place:03}{suffix[0].lower() if suffix else ''}")
+                # The name of a code list says which codes it is for.
+                listed = re.search(r"CL_[A-Za-z0-9_]{1,60}(?=\.csv\Z)|[a-z0-9_]{1,60}(?=\.dic\Z)", name)
+                stem = f"upload-{place:03}" + (f"-CL_{listed[0].removeprefix('CL_')}" if listed else "")
+                path = Path(folder, f"{stem}{suffix[0].lower() if suffix else ''}")
                 with path.open("wb") as copy:
                     shutil.copyfileobj(file.file, copy)
                 saved.names[path] = name
@@ -80,12 +85,18 @@ class Form:
         """The evidence in the files and at the address."""
         with self.saved() as saved:
             documents = [
-                [paragraph.model_copy(update={"source": name}) for paragraph in read_document(path)]
-                for path, name in saved.names.items()
+                [_renamed(paragraph, name) for paragraph in read_document(path)] for path, name in saved.names.items()
             ]
         if address := self.fields.get("address"):
             documents.append(read_url(address, public_only=True))
-        return documents
+        titled = iter(with_titles([each for own in documents for each in own], [self.fields.get("table_title", "")]))
+        return [[next(titled) for _ in own] for own in documents]
+
+
+def _renamed(paragraph: Paragraph, name: str) -> Paragraph:
+    """A table with no title goes by its file's name."""
+    renamed = paragraph.model_copy(update={"source": name})
+    return renamed.titled(None) if isinstance(renamed, Table) else renamed
 
 
 async def _posted(request: Request) -> AsyncIterator[Form]:

@@ -16,6 +16,7 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
 from dubito.lexicon import LANGUAGES, lexicon, say
+from dubito.numbers.tables.writing import Writer
 from dubito.records import Evidence, Label, Span
 from dubito.records.cases import Case
 from dubito.records.evidence import GIVEN
@@ -114,6 +115,7 @@ def page(
         "lang": lang,
         "report": lexicon("report", lang),
         "labels": list(Label),
+        "write": Writer(lang),
         "user": getattr(request.state, "user", None),
         "signed_in": request.app.state.site.needs_sign_in,
         "here": f"{path}?{urlencode(query)}".rstrip("?"),

@@ -1,12 +1,13 @@
 """Asking a JSON service politely: one request at a time, nothing twice, and not while it is down."""
 
+import datetime as dt
 import hashlib
 import json
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from dubito.ingest.fetch import Fetcher, FetchError
 from dubito.ingest.files import replacing
@@ -14,6 +15,7 @@ from dubito.settings import cache_folder
 from dubito.settings.desk import SourceSettings
 
 REST = 60.0
+T = TypeVar("T")
 
 
 class Service:
@@ -32,17 +34,21 @@ class Service:
                     path.unlink()
 
     def ask(self, url: str, params: Mapping[str, str]) -> dict[str, Any]:
-        """The reply, from the cache if it is there and fresh."""
+        """The reply, which is one JSON object."""
+        return self.dated(url, params, json_object)[0]
+
+    def dated(self, url: str, params: Mapping[str, str], read: Callable[[bytes], T]) -> tuple[T, dt.date]:
+        """The reply as `read` takes it, from the cache if it is there and fresh, and the day it was retrieved."""
         path = self._folder / f"{hashlib.sha256(json.dumps([url, params]).encode()).hexdigest()}.json"
         with self._turn:
             with suppress(OSError, FetchError):
-                if time.time() - path.stat().st_mtime < self._keep:
-                    return _reply(path.read_bytes())
+                if time.time() - (kept := path.stat().st_mtime) < self._keep:
+                    return read(path.read_bytes()), dt.date.fromtimestamp(kept)
             if self._failure and time.monotonic() < self._down_until:
                 raise self._failure
             try:
                 body = self._fetcher.get(url, params)[0]
-                reply = _reply(body)
+                reply = read(body)
             except FetchError as error:
                 self._failure, self._down_until = error, time.monotonic() + max(error.wait, REST)
                 raise
@@ -52,10 +58,11 @@ class Service:
                     self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                     with replacing(path) as draft:
                         draft.write_bytes(body)
-            return reply
+            return reply, dt.date.today()
 
 
-def _reply(body: bytes) -> dict[str, Any]:
+def json_object(body: bytes) -> dict[str, Any]:
+    """A reply that should be one, and no error."""
     try:
         reply = json.loads(body)
     except (ValueError, RecursionError):

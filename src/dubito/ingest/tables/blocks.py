@@ -36,7 +36,9 @@ def _kinds(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _row(frame: pl.DataFrame, number: int) -> Row:
-    return {name: " ".join(text.split()) for name, text in frame.drop("row").row(number - 1, named=True).items() if text}
+    return {
+        name: " ".join(text.split()) for name, text in frame.drop("row").row(number - 1, named=True).items() if text
+    }
 
 
 def _heads_years(row: Row) -> bool:
@@ -93,7 +95,9 @@ def blocks(frame: pl.DataFrame) -> Iterator[Block]:
         if found:
             found[-1].below = _lines(frame, notes)
         sections = {n: _lines(frame, [n])[0] for n in others if head < n < rows[-1] and n in lone}
-        block = Block(_lines(frame, between[len(notes) :]), [_row(frame, n) for n in numbers], _body(frame, rows, sections))
+        block = Block(
+            _lines(frame, between[len(notes) :]), [_row(frame, n) for n in numbers], _body(frame, rows, sections)
+        )
         if found and not block.above and block.headers == found[-1].headers:
             found[-1].body = pl.concat([found[-1].body, block.body])
         else:
@@ -118,7 +122,9 @@ def _stack(frame: pl.DataFrame, last: int, heads: set[int], lone: set[int], take
 
 
 def _body(frame: pl.DataFrame, rows: pl.Series, sections: dict[int, str]) -> pl.DataFrame:
-    headings = pl.DataFrame([list(sections), list(sections.values())], {"row": pl.UInt32, "section": pl.String}, orient="col")
+    headings = pl.DataFrame(
+        [list(sections), list(sections.values())], {"row": pl.UInt32, "section": pl.String}, orient="col"
+    )
     body = frame.slice(rows[0] - 1, rows[-1] - rows[0] + 1)
     body = body if len(body) == len(rows) else body.filter(pl.col("row").is_in(rows.implode()))
     return body.join_asof(headings, on="row")

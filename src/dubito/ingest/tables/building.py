@@ -64,7 +64,9 @@ def _unpack_eurostat(block: Block) -> str:
 def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], CodeLists] = dict, **about: Any) -> Table:
     """`cells` has period, value, flag, row and column, and the columns of labels that `names` names."""
     labels = {column: cells[column].unique(maintain_order=True).cast(pl.String).to_list() for column in names}
-    labels = {column: found for column, found in labels.items() if any(found) and not headed(names[column], "idle_headings")}
+    labels = {
+        column: found for column, found in labels.items() if any(found) and not headed(names[column], "idle_headings")
+    }
     varied = [column for column in labels if len(labels[column]) > 1]
     distinct = cells.select(varied).unique(maintain_order=True) if varied else cells
     settles = {(a, b) for a, b in permutations(varied, 2) if distinct.select(a, b).n_unique() == len(labels[a])}

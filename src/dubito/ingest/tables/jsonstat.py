@@ -87,7 +87,9 @@ def _table(data: dict[str, Any], name: str, **about: Any) -> Iterator[Table]:
     notes = [str(note) for note in [data.get("source"), *(data.get("note") or [])] if note]
     table = assemble(cells, names, source=name, title=str(data.get("label") or ""), notes=notes, **about)
     grouped = [
-        each.model_copy(update={"groups": tuple(at for at, x in enumerate(each.labels) if x in parents.get(each.name, ()))})
+        each.model_copy(
+            update={"groups": tuple(at for at, x in enumerate(each.labels) if x in parents.get(each.name, ()))}
+        )
         for each in table.dimensions
     ]
     yield table.model_copy(update={"dimensions": tuple(grouped)})

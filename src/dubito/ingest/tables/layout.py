@@ -116,7 +116,11 @@ def long_form(block: Block, layout: Layout, mark: str) -> tuple[pl.DataFrame, di
     headings, samples = _headings(block, layout), {column: _sample(block, column) for column in layout.values}
     mark = decimal_mark(pl.concat(samples.values())) or mark
     # A label that is merged downwards stands only in its first row.
-    outer = [column for column in layout.labels if any(int(column) < int(c) < int(layout.values[0]) for c in [*layout.labels, *layout.time])]
+    outer = [
+        column
+        for column in layout.labels
+        if any(int(column) < int(c) < int(layout.values[0]) for c in [*layout.labels, *layout.time])
+    ]
     labels = [(pl.col(c).forward_fill() if c in outer else pl.col(c)) for c in [*layout.labels, "section"]]
     body = block.body.with_columns(
         *(label.str.replace_all(r"\s+", " ").fill_null("").cast(pl.Categorical) for label in labels),

@@ -12,6 +12,7 @@ from pathlib import Path
 from dubito.errors import InputError
 from dubito.ingest.files import OLE, ZIP, check_unpacked, decode
 from dubito.ingest.limits import MAX_FILE
+from dubito.ingest.prose import Document, read_prose
 from dubito.ingest.tables.building import from_rows
 from dubito.ingest.tables.cells import as_cell
 from dubito.ingest.tables.codes import lists_beside
@@ -20,15 +21,19 @@ from dubito.ingest.workbooks import visible_sheets
 from dubito.records.tables import Table
 
 _SEPARATORS = "\t;|,"
-_SNIFFED = 200
+_SNIFFED, _SAMPLED = 200, 100_000
+# With so many letters to a digit, a file is text.
+_WORDY = 6
 
 
-def read_tables(data: bytes, name: str, path: Path | None) -> list[Table]:
-    """The tables of a file. Code lists are looked for beside `path`. A file with no table of figures is an error."""
-    found = list(_workbook(data, name)) if data.startswith((ZIP, OLE)) else _text(decode(data, name), name, path)
-    if not found:
-        raise InputError(f"{name} has no table of figures. Give it a header row, and a column of labels or years.")
-    return found
+def read_sheets(data: bytes, name: str, path: Path | None) -> Document:
+    """The tables of a file. Code lists are looked for beside `path`. A list of quotes or the like is read as text."""
+    text = "" if data.startswith((ZIP, OLE)) else decode(data, name)
+    if found := list(_workbook(data, name)) if data.startswith((ZIP, OLE)) else _text(text, name, path):
+        return Document([], tables=found)
+    if sum(map(str.isalpha, text[:_SAMPLED])) > _WORDY * sum(map(str.isdecimal, text[:_SAMPLED])):
+        return read_prose(text)
+    raise InputError(f"{name} has no table of figures. Give it a header row, and a column of labels or years.")
 
 
 def _workbook(data: bytes, name: str) -> Iterator[Table]:
@@ -51,8 +56,8 @@ def _merit(text: str, separator: str) -> int:
 
 
 def _text(text: str, name: str, path: Path | None) -> list[Table]:
-    if text[:1000].lstrip().startswith(("{", '[{', "[\n")):
-        return read_jsonstat(text, name)
+    if text[:1000].lstrip().startswith(("{", "[{", "[\n")):
+        return read_jsonstat(text, name) if '"dimension"' in text else []
     csv.field_size_limit(MAX_FILE)
     try:
         separator = max(_SEPARATORS, key=partial(_merit, text))

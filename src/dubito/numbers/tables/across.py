@@ -29,7 +29,9 @@ def pair(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
     else:
         fit, shown, sums = gap(line, its.value, own.value, plan, write)
     figures = {"own": write.figure(own.value, line), "its": write.figure(its.value, other)}
-    note = write.say("pair", series=line.name, other=other.name, when=write.when(plan.end), result=f" ({shown})", **figures)
+    note = write.say(
+        "pair", series=line.name, other=other.name, when=write.when(plan.end), result=f" ({shown})", **figures
+    )
     alike = (line.unit.kind, line.unit.factor) == (other.unit.kind, other.unit.factor)
     return Outcome(fit if alike else "scale", note, [own, its], sums, _bars([line, other], plan.end, [line]))
 
@@ -51,7 +53,9 @@ def share(line: Line, wholes: Sequence[Line], plan: Plan, write: Writer) -> Outc
 def rank(line: Line, own: Line, peers: Sequence[Line], plan: Plan, write: Writer) -> Outcome:
     """`own` is `line` among its `peers`. Equals share a place. The note names who has the claimed one, or the next."""
     value = point(own, plan.end).value
-    ranked = sorted((each for each in peers if plan.end in each.points), key=lambda x: -plan.sign * x.points[plan.end].value)
+    ranked = sorted(
+        (each for each in peers if plan.end in each.points), key=lambda x: -plan.sign * x.points[plan.end].value
+    )
     others = [each for each in ranked if each is not own]
     if len(ranked) < max(plan.place, 2):
         raise MissingError("no_period", series=write.say("all_rows"), period=plan.end)

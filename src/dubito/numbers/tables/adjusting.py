@@ -52,7 +52,10 @@ def _same_place(series: Series, other: Series) -> bool:
     """Another table's population counts only if the two share a name."""
     own, its = (" ".join([each.table.name, *each.labels]) for each in (series, other))
     named = {word.strip(",.():") for word in its.split() if word[0].isupper() and not has_cue(word, "neutral")}
-    keys = [{d.countries[at] for d, at in zip(s.table.dimensions, s.at, strict=True) if d.countries} for s in (series, other)]
+    keys = [
+        {d.countries[at] for d, at in zip(s.table.dimensions, s.at, strict=True) if d.countries}
+        for s in (series, other)
+    ]
     shared = {word for word in named if fold(word) in words(own) and not _counts(word, "headcounts")}
     return other.table is series.table or bool(shared or (keys[0] & keys[1]) - {""})
 
@@ -84,7 +87,11 @@ class Divisor:
 def population(series: Series, tables: Sequence[Table], per: float | None = None) -> Divisor | None:
     """For a count or a sum of money. Unless `per` is given, counts are per 1,000 people."""
     unit = series.unit
-    if unit.kind not in (None, "kg", "l", *CURRENCIES) or unit.per or any(has_cue(series.name, k) for k in ("rates", "mean")):
+    if (
+        unit.kind not in (None, "kg", "l", *CURRENCIES)
+        or unit.per
+        or any(has_cue(series.name, k) for k in ("rates", "mean"))
+    ):
         return None
     others = (each for table in [series.table, *tables] for each in _companions(series, table, "headcounts"))
     found = next((each for each in others if each.unit.kind is None and _same_place(series, each)), None)
@@ -97,5 +104,7 @@ def prices(series: Series, tables: Sequence[Table]) -> Divisor | None:
     """For a sum of money that is not at constant prices already."""
     if series.unit.kind not in CURRENCIES or has_cue(f"{series.name} {series.table.name}", "real"):
         return None
-    found = next((each for table in [series.table, *tables] for each in _companions(series, table, "price_indices")), None)
+    found = next(
+        (each for table in [series.table, *tables] for each in _companions(series, table, "price_indices")), None
+    )
     return found and Divisor(found, None)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
@@ -28,7 +28,9 @@ def check(text: str, outcome: Outcome, *, yes: bool, reverses: bool, helps: bool
     """`helps` is whether a yes speaks for the claim."""
     weight = (IMPLIED if helps else -IMPLIED) if reverses or yes == helps else 0.0
     cells = list(dict.fromkeys(cell for each in outcome.points for cell in each.cells))
-    return Check(text=text, answer="yes" if yes else "no", note=outcome.note, weight=weight, cells=cells)
+    return Check(
+        text=text, answer="yes" if yes else "no", note=outcome.note, weight=weight, cells=cells, sums=outcome.sums
+    )
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ class Trend:
         return self._moved(start, end) / self._moved(self.start, self.end)
 
     def _over(self, start: str, end: str, line: Line | None = None) -> Outcome:
-        return change(line or self.line, Plan("change", end, start), self.write)
+        outcome = change(line or self.line, Plan("change", end, start), self.write)
+        return replace(outcome, sums=[*self.write.quotients(outcome.points), *outcome.sums])
 
     def _other_base(self) -> Iterator[Check]:
         before, after = shifted(self.start, -1), shifted(self.start, 1)
@@ -78,7 +81,9 @@ class Trend:
 
     def _latest(self) -> Iterator[Check]:
         """Only what was known on the day counts, so a claim with no date is never reversed by it."""
-        known = [p for p in self.line.points if grain(p) == grain(self.end) and last_day(p) <= (self.said_on or dt.date.max)]
+        known = [
+            p for p in self.line.points if grain(p) == grain(self.end) and last_day(p) <= (self.said_on or dt.date.max)
+        ]
         if known and (latest := known[-1]) > self.end:
             survives = self._kept(self.start, latest) > 0
             recent = bool(self.said_on) and len(between(self.end, latest)) <= _RECENT * a_year(latest) + 1

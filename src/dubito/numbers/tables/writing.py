@@ -26,8 +26,7 @@ class Writer:
         from babel.numbers import format_decimal
 
         places = min(2 - math.floor(math.log10(abs(value))), 12) if 0 < abs(value) < 1 else 2
-        locale = self.language if self.language in LANGUAGES else "en"
-        digits = format_decimal(abs(value), f"#,##0.{'#' * places}", locale=locale)
+        digits = format_decimal(abs(value), f"#,##0.{'#' * places}", locale=self._locale)
         return f"−{digits}" if value < 0 and digits != "0" else f"+{digits}" if signed and value > 0 else digits
 
     def figure(self, value: float, line: Line) -> str:
@@ -51,6 +50,16 @@ class Writer:
             if quotient
             for over, under, by in [quotient]
         ]
+
+    def exact(self, value: float) -> str:
+        """A cell as it stands, less the noise of binary fractions."""
+        from babel.numbers import format_decimal
+
+        return format_decimal(f"{value:.12g}", locale=self._locale, decimal_quantization=False).replace("-", "−")
+
+    @property
+    def _locale(self) -> str:
+        return self.language if self.language in LANGUAGES else "en"
 
     def place(self, cell: Cell) -> str:
         """Its sheet, row and column."""

@@ -1,5 +1,6 @@
 """Answers a statement about figures from a table. Code finds and computes; the language model only picks."""
 
-from dubito.reading.tables.reader import TableReader, with_checks
+from dubito.reading.tables.merging import or_from_text, with_checks
+from dubito.reading.tables.reader import TableReader
 
-__all__ = ["TableReader", "with_checks"]
+__all__ = ["TableReader", "or_from_text", "with_checks"]

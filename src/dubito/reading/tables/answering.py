@@ -17,12 +17,16 @@ _QUOTED, _MOST_CELLS, _MOST_MARKS = 6, 200, 400
 
 def quote(table: Table, text: str, stance: Stance = "context") -> Evidence:
     """Words about a table, as evidence from it."""
-    return Evidence(**table.model_dump(include=set(Paragraph.model_fields) - {"text"}), text=text, score=1.0, stance=stance)
+    return Evidence(
+        **table.model_dump(include=set(Paragraph.model_fields) - {"text"}), text=text, score=1.0, stance=stance
+    )
 
 
 def _cited(cells: Sequence[Cell], tables: Sequence[Table], stance: Stance, write: Writer) -> list[Evidence]:
     found = []
-    for (source, sheet), group in groupby(sorted(cells, key=lambda x: (x.source != cells[0].source, x.source)), lambda x: (x.source, x.sheet)):
+    for (source, sheet), group in groupby(
+        sorted(cells, key=lambda x: (x.source != cells[0].source, x.source)), lambda x: (x.source, x.sheet)
+    ):
         own, table = list(group), next(each for each in tables if (each.source, each.sheet) == (source, sheet))
         lines = [
             f"{cell.series}{write.when(cell.period)}: {write.number(cell.value)} ({write.place(cell)})"
@@ -57,7 +61,9 @@ def answer(question: Question, computation: Computation, confidence: float, *, a
         outcome = computation.outcome()
     except MissingError as missing:
         evidence = [quote(series.table, series.table.name)]
-        return question.model_copy(update={"note": write.say(missing.key, **missing.values), "evidence": evidence, "working": working})
+        return question.model_copy(
+            update={"note": write.say(missing.key, **missing.values), "evidence": evidence, "working": working}
+        )
     said, cells = _ANSWERS.get(outcome.fit, "unknown"), cells_of(outcome)
     checks = list(computation.checks(outcome, argued=argued)) if said == "yes" else []
     why = [] if outcome.fit in _ANSWERS else [write.say(outcome.fit)]

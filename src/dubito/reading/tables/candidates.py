@@ -47,8 +47,14 @@ class Candidate:
     def qualified(self) -> bool:
         """Whether "more" or "most" stands before a word that the series lacks, such as "affordable"."""
         said = self.said
-        bare = [cue for cue in said.cues("degrees") if not any(x.start == cue.start and x.end > cue.end for x in said.cues("comparatives"))]
-        return any(term in self.unexplained and 0 < start - cue.end < 3 for cue in bare for term, start, _ in said.terms)
+        bare = [
+            cue
+            for cue in said.cues("degrees")
+            if not any(x.start == cue.start and x.end > cue.end for x in said.cues("comparatives"))
+        ]
+        return any(
+            term in self.unexplained and 0 < start - cue.end < 3 for cue in bare for term, start, _ in said.terms
+        )
 
     @property
     def crowded(self) -> bool:
@@ -69,7 +75,9 @@ class Candidate:
         picked = [d for d, each in enumerate(dimensions) if len(each.labels) > 1 and not each.follows]
         found = [d for d in dict.fromkeys(named + picked) if not is_total(self.series.labels[d])]
         # Columns are parts of one whole only if a total stands beside them.
-        found = [d for d in found if not is_measure(dimensions[d]) or any(map(is_total, filter(None, dimensions[d].labels)))]
+        found = [
+            d for d in found if not is_measure(dimensions[d]) or any(map(is_total, filter(None, dimensions[d].labels)))
+        ]
         return sorted(found, key=lambda d: dimensions[d].follows)
 
     @cached_property
@@ -151,8 +159,17 @@ class Candidate:
         title = table.name.partition("(")[0]
         for name in names(title, said.language):
             title = title.replace(name.text, " ") if name.start else title
-        listed = self._terms(*(each.name for each in table.dimensions), *(x for d in table.dimensions if is_measure(d) for x in d.labels[:50]))
+        listed = self._terms(
+            *(each.name for each in table.dimensions),
+            *(x for d in table.dimensions if is_measure(d) for x in d.labels[:50]),
+        )
         needed = {term for label in unnamed for term in label_terms(label, said.language)}
-        needed |= self._terms(title) - (listed if any(measure) else self._terms(*(each.name for each in table.dimensions)))
+        needed |= self._terms(title) - (
+            listed if any(measure) else self._terms(*(each.name for each in table.dimensions))
+        )
         spare = needed - {term for term, _, _ in said.terms} - neutral(said.language)
-        return bool(said.subject or self._own) and not self.unexplained and not any(term.isalpha() or term[0] == "=" for term in spare)
+        return (
+            bool(said.subject or self._own)
+            and not self.unexplained
+            and not any(term.isalpha() or term[0] == "=" for term in spare)
+        )

@@ -88,21 +88,37 @@ class Computation:
         line, per = own.applied(series.line, self.write) if own else series.line, self.candidate.said.per
         # A rate per 1,000, claimed per 100,000.
         rescaled = line.unit.per and per and per > 1 and not own
-        return replace(line, unit=replace(line.unit, factor=line.unit.factor * (per or 1) / (line.unit.per or 1))) if rescaled else line
+        return (
+            replace(line, unit=replace(line.unit, factor=line.unit.factor * (per or 1) / (line.unit.per or 1)))
+            if rescaled
+            else line
+        )
 
     def _outcome(self, divisor: Divisor | None) -> Outcome:
         series, plan, named = self.candidate.series, self.plan, self.candidate.other
         line = self._line(series, divisor)
         if named:
             if not (other := series.moved(named[0], named[1].label)):
-                raise MissingError("no_period", series=series.table.dimensions[named[0]].labels[named[1].label], period=plan.end)
+                raise MissingError(
+                    "no_period", series=series.table.dimensions[named[0]].labels[named[1].label], period=plan.end
+                )
             its = self._line(other, divisor)
-            return across.share(line, [its], plan, self.write) if plan.operation == "share" else across.pair(line, its, plan, self.write)
+            return (
+                across.share(line, [its], plan, self.write)
+                if plan.operation == "share"
+                else across.pair(line, its, plan, self.write)
+            )
         if plan.operation == "rank":
             return self._rank(line, divisor)
         if plan.operation == "share":
-            first, *others = (across.share(line, self._wholes(axis), plan, self.write) for axis in self.candidate.axes[:2])
-            return replace(first, fit="unclear") if first.fit == "fails" and any(x.fit == "holds" for x in others) else first
+            first, *others = (
+                across.share(line, self._wholes(axis), plan, self.write) for axis in self.candidate.axes[:2]
+            )
+            return (
+                replace(first, fit="unclear")
+                if first.fit == "fails" and any(x.fit == "holds" for x in others)
+                else first
+            )
         return OVER_TIME[plan.operation](line, plan, self.write)
 
     def _peers(self, axis: int) -> dict[int, Line]:
@@ -114,9 +130,13 @@ class Computation:
     def _wholes(self, axis: int) -> list[Line]:
         """The table's own total, or else all its rows, unless they are some of the world's countries."""
         series, dimension = self.candidate.series, self.candidate.series.table.dimensions[axis]
-        totals = [at for at, label in enumerate(dimension.labels) if label and is_total(label) and not has_cue(label, "mean")]
+        totals = [
+            at for at, label in enumerate(dimension.labels) if label and is_total(label) and not has_cue(label, "mean")
+        ]
         if dimension.countries and dimension.countries[series.at[axis]]:
-            totals = [at for at in totals if has_cue(dimension.labels[at], "world") and self.candidate.said.cues("world")]
+            totals = [
+                at for at in totals if has_cue(dimension.labels[at], "world") and self.candidate.said.cues("world")
+            ]
         elif not totals:
             totals = [at for at, key in enumerate(dimension.countries) if key][:1]
             if not totals:
@@ -133,13 +153,17 @@ class Computation:
             peers = self._divided(peers, axis, divisor)
         outcome = across.rank(line, peers[series.at[axis]], list(peers.values()), self.plan, self.write)
         partial = self.candidate.said.cues("world") and len(peers) < _COUNTRIES
-        return replace(outcome, fit="partial") if partial and (outcome.fit == "holds" or self.plan.place > 1) else outcome
+        return (
+            replace(outcome, fit="partial") if partial and (outcome.fit == "holds" or self.plan.place > 1) else outcome
+        )
 
     def _divided(self, peers: dict[int, Line], axis: int, divisor: Divisor) -> dict[int, Line]:
         """A rank per head needs the population of every one."""
         series, divided = self.candidate.series, {}
         for at, line in peers.items():
-            own = len(peers) <= _MOST_DIVIDED and divisor.of_peer(replace(series, at=(*series.at[:axis], at, *series.at[axis + 1 :])))
+            own = len(peers) <= _MOST_DIVIDED and divisor.of_peer(
+                replace(series, at=(*series.at[:axis], at, *series.at[axis + 1 :]))
+            )
             if not own or self.plan.end not in (result := own.applied(line, self.write)).points:
                 raise MissingError("no_people", series=line.name)
             divided[at] = replace(result, name=line.name)

@@ -103,7 +103,11 @@ class Search:
         """Other labels that it mentions, in other words than the series' own."""
         for d, found in enumerate(self.mentioned):
             own = {stretch for each in found if each.label == series.at[d] for stretch in each.stretches}
-            yield from ((d, each) for each in found if own and each.label != series.at[d] and own - set(each.stretches) and set(each.stretches) - own)
+            yield from (
+                (d, each)
+                for each in found
+                if own and each.label != series.at[d] and own - set(each.stretches) and set(each.stretches) - own
+            )
 
     def _named(self, d: int) -> list[int]:
         """The first label mentioned, with its namesakes. What is counted is left to be picked."""
@@ -118,7 +122,9 @@ class Search:
         dimension = self.table.dimensions[d]
         if len(present) == 1:
             return [] if self._asks_for_absent(dimension, d) else present
-        totals = [at for at in present[: 10 * _EMBEDDED] if is_total(dimension.labels[at]) and not is_measure(dimension)]
+        totals = [
+            at for at in present[: 10 * _EMBEDDED] if is_total(dimension.labels[at]) and not is_measure(dimension)
+        ]
         if dimension.countries:
             own = [at for at in present if dimension.countries[at]]
             # Among an office's own regions, its country is the total.

@@ -86,7 +86,9 @@ class Planner:
             return start, periods[periods[0] == start]
         if base:
             steps = self._steps(base)
-            return base, shifted(base, steps) if steps and not self._is_extreme else self._latest(base, fresh=bool(bases))
+            return base, shifted(base, steps) if steps and not self._is_extreme else self._latest(
+                base, fresh=bool(bases)
+            )
         end = periods[0] if periods else self._latest(None, fresh=True)
         return shifted(end, -steps) if (steps := self._steps(end)) else None, end
 
@@ -170,12 +172,19 @@ class Planner:
             return []
         ranked = [plan] * bool(self.candidate.axes)
         timed = len(self.candidate.series.line.points) > 2 and not self._place and bool(self._periods)
-        return ranked + [replace(plan, operation="record", until=max(end, self._latest(end, fresh=False).strip("?")))] * timed
+        return (
+            ranked
+            + [replace(plan, operation="record", until=max(end, self._latest(end, fresh=False).strip("?")))] * timed
+        )
 
     def _over_time(self) -> list[Plan]:
         said, figures, (start, end) = self._said, self.candidate.figures, self._span
         sided = said.directions or said.cues("comparatives")
-        if sided or any(each.unit in ("times", "pp") for each in figures) or any(self._role(x) == "from" for x in figures):
+        if (
+            sided
+            or any(each.unit in ("times", "pp") for each in figures)
+            or any(self._role(x) == "from" for x in figures)
+        ):
             return self._change(_sign(sided))
         if len(figures) == len(self._periods) == 2 and self._figures_are_levels and len(said.times) == 2:
             levels = tuple(zip(self._periods, map(said.claimed, figures), strict=True))
@@ -201,9 +210,17 @@ class Planner:
         size = roles.get("by")
         if len(roles) < len(self.candidate.figures) or not (start or self._periods):
             return []
-        if has_cue(self.candidate.series.name, "changes") and self.candidate.is_rate and self.candidate.unexplained | self._unsaid:
+        if (
+            has_cue(self.candidate.series.name, "changes")
+            and self.candidate.is_rate
+            and self.candidate.unexplained | self._unsaid
+        ):
             return []  # Prices can rise while inflation falls.
-        levels = tuple((period, roles[role]) for role, period in (("from", start or shifted(end, -1)), ("to", end)) if role in roles)
+        levels = tuple(
+            (period, roles[role])
+            for role, period in (("from", start or shifted(end, -1)), ("to", end))
+            if role in roles
+        )
         if any(claimed.unit == "%" for _, claimed in levels) and not self.candidate.is_rate:
             return []
         if not sign and len(levels) == 2:

@@ -18,7 +18,6 @@ from dubito.reading.tables.planning import Planner
 from dubito.reading.tables.wording import Wording, statistic
 from dubito.records import Claim, Question
 from dubito.records.tables import Pick, Table, Working
-from dubito.text.statements import negate
 
 _SEARCHED, _ASKED, _OPTIONS, _CHOICES = 12, 2, 6, 24
 # Below this cosine, a series that shares no word with the statement is not put to the model.
@@ -32,31 +31,19 @@ class TableReader:
     def __init__(self, model: LanguageModel | None, embedder: Embedder) -> None:
         self._picker, self._embedder = Picker(model), embedder
 
-    def read(self, claim: Claim, question: Question, tables: Sequence[Table], pick: Pick | None = None) -> Question:
+    def read(
+        self,
+        claim: Claim,
+        question: Question,
+        tables: Sequence[Table],
+        trusted: Sequence[Table] = (),
+        pick: Pick | None = None,
+    ) -> Question:
         """The question with its `working`, or as it was if it is not about figures. `pick` is a person's."""
         if not (tables and question.statement and len(question.statement) <= _LONGEST):
             return question
-        return _Reading(claim, question, tables, pick or Pick(), self._picker, self._embedder).answered()
-
-
-def with_checks(questions: Sequence[Question], language: str, *, all_of_them: bool) -> list[Question]:
-    """The questions, then their context checks as implied ones. A check that reverses the claim is never left out."""
-    found = {question.text: question for question in questions}
-    for working in (each.working for each in questions if each.working and each.answer == "yes"):
-        for check in (check for check in working.checks if all_of_them or check.reverses):
-            said = {"text": check.text, "answer": check.answer, "note": check.note, "weight": check.weight}
-            implied = Question(
-                **said,
-                kind="implied",
-                statement=check.note,
-                negation=negate(check.note, language),
-                confidence=1.0,
-                standing="established",
-                working=Working(cells=check.cells),
-            )
-            if check.text not in found or (check.reverses and found[check.text].kind == "implied"):
-                found[check.text] = implied
-    return list(found.values())
+        read = _Reading(claim, question, tables, trusted, pick or Pick(), self._picker, self._embedder).answered()
+        return read.model_copy(update={"working": read.working and read.working.model_copy(update={"pick": pick})})
 
 
 @dataclass(frozen=True)
@@ -64,6 +51,7 @@ class _Reading:
     claim: Claim
     question: Question
     tables: Sequence[Table]
+    trusted: Sequence[Table]
     pick: Pick
     picker: Picker
     embedder: Embedder
@@ -72,6 +60,8 @@ class _Reading:
         """Tables that have the statement's own words are all computed from, and must agree."""
         answers = [found for candidate, sure in self._chosen() if (found := self._computed(candidate, sure))]
         settled = [each for each in answers if each.answer != "unknown"]
+        preferred = {table.source for table in self.trusted}
+        settled = [each for each in settled if each.evidence[0].source in preferred] or settled
         found = [*settled, *answers, self._uncovered()][0]
         if rivals := [each for each in settled if each.answer != found.answer]:
             note = f"{self._write.say('disputed')} {found.note} {rivals[0].note}"
@@ -108,9 +98,16 @@ class _Reading:
             return []
         texts = [text for each in candidates for text in (_measure(each), each.series.table.name)]
         asked, *vectors = self.embedder.embed([candidates[0].search.topic, *texts])
-        cosines = [max(float(own @ asked), float(title @ asked)) for own, title in zip(vectors[::2], vectors[1::2], strict=True)]
+        cosines = [
+            max(float(own @ asked), float(title @ asked))
+            for own, title in zip(vectors[::2], vectors[1::2], strict=True)
+        ]
         subject = len(self._said.subject)
-        kept = [x for x, cosine in zip(candidates, cosines, strict=True) if cosine >= _RELATED or len(x.unexplained) < subject or not subject]
+        kept = [
+            x
+            for x, cosine in zip(candidates, cosines, strict=True)
+            if cosine >= _RELATED or len(x.unexplained) < subject or not subject
+        ]
         return sorted(kept, key=lambda each: -each.covered)[:_OPTIONS]
 
     def _chosen(self) -> Iterator[tuple[Candidate, float]]:
@@ -124,7 +121,9 @@ class _Reading:
             return
         for candidates in list(filter(None, map(self._related, exact or possible)))[:_ASKED]:
             # Two rows of one name cannot be told apart.
-            if len({each.series.name for each in candidates}) == len(candidates) and (picked := self.picker.series(candidates)):
+            if len({each.series.name for each in candidates}) == len(candidates) and (
+                picked := self.picker.series(candidates)
+            ):
                 yield picked
                 return
 
@@ -139,11 +138,13 @@ class _Reading:
 
     def _uncovered(self) -> Question:
         said, search = self._said, self._searches[0]
-        if not (said.quantities or said.directions or said.cues("comparatives") or said.cues("superlatives")):
+        if not said.about_figures:
             return self.question
         table, unknown = search.table, search.unknown_names
         note = self._write.say("not_named" if unknown else "not_covered", table=table.name, name=", ".join(unknown))
-        return self.question.model_copy(update={"note": note, "evidence": [quote(table, table.name)], "working": Working()})
+        return self.question.model_copy(
+            update={"note": note, "evidence": [quote(table, table.name)], "working": Working()}
+        )
 
     @cached_property
     def _choices(self) -> dict[str, Candidate]:
@@ -166,4 +167,6 @@ def _moved(plan: Plan, pick: Pick) -> Plan:
     """The plan over the periods that a person gave."""
     start, end = plan.start and (pick.start or plan.start), pick.end or plan.end
     levels = tuple((end if at == plan.end else start if at == plan.start and start else at, x) for at, x in plan.levels)
-    return replace(plan, start=pick.start if plan.operation == "record" and pick.start else start, end=end, levels=levels)
+    return replace(
+        plan, start=pick.start if plan.operation == "record" and pick.start else start, end=end, levels=levels
+    )

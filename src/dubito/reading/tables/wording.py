@@ -138,6 +138,11 @@ class Wording:
         return sorted([*general, *self.cues("directions")], key=lambda cue: cue.start)
 
     @property
+    def about_figures(self) -> bool:
+        """Whether it has a figure, a direction or a comparison."""
+        return bool(self.quantities or self.directions or any(self.cues(key) for key in (*_SIDED, "record")))
+
+    @property
     def negated(self) -> bool:
         """Whether it has a negation that is no part of "highest ever"."""
         ever = [(cue.start, cue.end) for cue in self.cues("ever")]

@@ -9,6 +9,8 @@ from fastapi.responses import RedirectResponse
 from pydantic import TypeAdapter
 
 from dubito.errors import DubitoError
+from dubito.pipeline import as_read
+from dubito.publish.charts import chart
 from dubito.records import ClaimInput, Label, Match
 from dubito.records.cases import Case
 from dubito.records.matches import WORTH_SHOWING
@@ -19,13 +21,14 @@ from dubito.web.edits import AnyEdit
 from dubito.web.forms import Posted
 from dubito.web.learn import EXPORTS
 from dubito.web.limits import MAX_NUMBER
-from dubito.web.rendering import language_of, page
+from dubito.web.rendering import fingerprint, language_of, page
 
 router = APIRouter()
 
 _INPUT = TypeAdapter(ClaimInput)
 _EDIT: TypeAdapter[AnyEdit] = TypeAdapter(AnyEdit)
 _RECENT = 5
+_CHART_HEADERS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"}
 
 
 def _check_page(request: Request, bench: Bench, **values: Any) -> Response:
@@ -71,6 +74,7 @@ def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Re
         near=near,
         far=[match for match in matches if match not in near],
         written=written,
+        checks=[question for question in as_read(case) if question.text not in case.asked],
         removed=[text for text in written if text not in kept],
         history=bench.cases.history(number),
         archived=bench.archive.get(ruling.entry) if ruling else None,
@@ -119,6 +123,17 @@ def show_source(request: Request, id: CaseNumber, name: str, bench: TheBench) ->
         if quote.deciding and quote.stance != "context":
             deciding[quote.text].append(quote.deciding)
     return page(request, "source.html", case=case, name=name, paragraphs=paragraphs, deciding=deciding)
+
+
+@router.get("/cases/{id}/chart")
+def show_chart(request: Request, id: CaseNumber, question: str, bench: TheBench) -> Response:
+    """`question` is the fingerprint of one that was computed."""
+    read = next(
+        (each for text, each in bench.cases.get(id).suggestion.answers.items() if fingerprint(text) == question), None
+    )
+    if not (read and read.working and read.working.chart):
+        raise NotFoundError("This case has no such chart. Open the case again.")
+    return Response(chart(read.working, language_of(request)), media_type="image/svg+xml", headers=_CHART_HEADERS)
 
 
 @router.get("/learn")

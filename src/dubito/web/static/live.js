@@ -7,11 +7,12 @@ const shown = new Map();
 
 function changed(field) {
   if (field.type === "radio" || field.type === "checkbox") return field.checked !== field.defaultChecked;
+  if (field.options) return [...field.options].some((option) => option.index && option.selected !== option.defaultSelected);
   return field.value !== field.defaultValue;
 }
 
 function inUse(part) {
-  const fields = [...part.querySelectorAll("input:not([type=hidden]), textarea")];
+  const fields = [...part.querySelectorAll("input:not([type=hidden]), textarea, select")];
   return fields.some((field) => field === document.activeElement || changed(field));
 }
 
