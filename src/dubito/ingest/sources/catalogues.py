@@ -20,7 +20,7 @@ _RELATED = 0.4
 def topic(claim: Claim) -> str:
     """What a claim counts. Empty unless it is about figures and names a place."""
     said = Wording(claim.text[:_LONGEST], claim.language, claim.date)
-    return " ".join(said.subject.values()) if said.about_figures and said.names else ""
+    return said.topic if said.about_figures and (said.names or said.cues("world")) else ""
 
 
 def nearest(asked: str, titles: Mapping[str, str], embedder: Embedder) -> list[str]:

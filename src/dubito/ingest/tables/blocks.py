@@ -113,7 +113,7 @@ def _stack(frame: pl.DataFrame, last: int, heads: set[int], lone: set[int], take
     numbers = [last]
     while len(numbers) < _MOST_HEADERS and (number := numbers[0] - 1) > taken:
         cells = _row(frame, number)
-        merged = number in lone and frame.columns[1] not in cells and not re.match(rf"^{FLAG}$", [*cells.values()][0])
+        merged = number in lone and frame.columns[1] not in cells and not re.match(rf"^{FLAG}$", min(cells.values()))
         keyed = len(cells) == 2 and next(iter(cells.values())).endswith(":")  # "Source:", "Istat"
         if keyed or not (number in heads or merged):
             break

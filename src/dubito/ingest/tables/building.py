@@ -70,13 +70,16 @@ def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], Cod
     varied = [column for column in labels if len(labels[column]) > 1]
     distinct = cells.select(varied).unique(maintain_order=True) if varied else cells
     settles = {(a, b) for a, b in permutations(varied, 2) if distinct.select(a, b).n_unique() == len(labels[a])}
-    coded = {column for column, found in labels.items() if all(map(_CODE.fullmatch, found[:1000]))}
+    coded = {column for column, found in labels.items() if all(map(_CODE.fullmatch, filter(None, found[:1000])))}
     known = lists() if coded else {}
     twins = _twins(labels, coded, settles, {column for column in coded if headed(names[column], "code_headings")})
     kept = [column for column in labels if column not in twins.values()]
     dimensions = []
     for at, column in enumerate(kept):
-        dimension = worded(names[column], labels[column], labels.get(twins.get(column, ""), []), known)
+        codes = labels.get(twins.get(column, ""), [])
+        if codes and len(codes) < len(labels[column]):  # Several regions have no code.
+            codes = distinct.unique(column, keep="first", maintain_order=True)[twins[column]].cast(pl.String).to_list()
+        dimension = worded(names[column], labels[column], codes, known)
         leaders = [other for place, other in enumerate(kept) if place < at or (column, other) not in settles]
         follows = any((other, column) in settles for other in leaders)
         dimensions.append(dimension.model_copy(update={"follows": follows}))
@@ -100,7 +103,8 @@ def _twins(
     for code in (column for column in order if column in coded):
         for column in sorted(order, key=lambda each: abs(order.index(each) - order.index(code) + 0.1)):
             lone = len(labels[column]) == len(labels[code]) == 1 and code in headed_so
-            if column not in coded and column not in twins and (lone or {(column, code), (code, column)} <= settles):
+            both_ways = (code, column) in settles or (code in headed_so and "" in labels[code])
+            if column not in coded and column not in twins and (lone or (both_ways and (column, code) in settles)):
                 twins[column] = code
                 break
     return twins
@@ -109,11 +113,10 @@ def _twins(
 def _coarsest(periods: pl.Series) -> pl.Expr:
     """A spreadsheet writes a month as its first day, and a year as one day of it."""
     period, days = pl.col("period").cast(pl.String), periods.unique().cast(pl.String).to_list()
-    if len(days) > 1 and all(len(day) == len("2019-07-15") for day in days):
-        if len({day[4:] for day in days}) == 1:
-            return period.str.slice(0, 4)
-        if len({day[:7] for day in days}) == len(days):
-            return period.str.slice(0, 7)
     # Among months, 2011-12 is December.
-    monthly = sum(bool(re.fullmatch(r"\d{4}-\d\d", day)) for day in days) > sum("/" in day for day in days)
-    return period.str.replace("/", "-") if monthly else period
+    if sum(bool(re.fullmatch(r"\d{4}-\d\d", day)) for day in days) > sum("/" in day for day in days):
+        period, days = period.str.replace("/", "-"), [day.replace("/", "-") for day in days]
+    dated = len(days) > 1 and all(len(day) == len("2019-07-15") for day in days)
+    if len({day[4:] for day in days}) == 1 and (dated or (len(days) > 2 and days[0][4:] in ("-01", "-12"))):
+        return period.str.slice(0, 4)
+    return period.str.slice(0, 7) if dated and len({day[:7] for day in days}) == len(days) else period

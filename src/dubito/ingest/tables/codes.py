@@ -15,8 +15,8 @@ from dubito.ingest.tables.layout import headed
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records.tables import Dimension
 from dubito.text.gazetteer import gazetteer
-from dubito.text.tokens import Tokens
-from dubito.text.words import fold
+from dubito.text.tokens import Tokens, phrases
+from dubito.text.words import fold, words
 
 CodeLists = Mapping[str, Mapping[str, str]]
 
@@ -76,12 +76,28 @@ def _country_names() -> dict[tuple[str, ...], str]:
 def _country(label: str, code: str) -> str:
     if code in _territories():
         return fold(_territories()[code])
-    return _country_names().get(tuple(Tokens(re.sub(r"\s*\(.*|\*", "", label), "en", "names").words), "")
+    name = re.sub(r"\s*\(.*|\*", "", label)
+    if official := phrases("tables", "en", "countries").meanings.get(tuple(words(name))):
+        return fold(_territories()[official])
+    # "Egypt, Arab Rep." is a country, and "Italy, north" is not.
+    usual = re.sub(r",.*\b(Rep|Republic|RB|The|Sts)\b\.?$", "", name)
+    return _country_names().get(tuple(Tokens(usual, "en", "names").words), "")
+
+
+def _ages(code: str) -> str | None:
+    """Eurostat's codes for age groups."""
+    spellings = {
+        r"Y(\d+)-(\d+)": "{} to {} years",
+        r"Y_LT(\d+)": "Less than {} years",
+        r"Y_GE(\d+)": "{} years or over",
+    }
+    found = ((re.fullmatch(pattern, code), said) for pattern, said in spellings.items())
+    return next((said.format(*match.groups()) for match, said in found if match), None)
 
 
 def _mostly_countries(name: str, codes: Sequence[str]) -> bool:
     """The states of the US and the provinces of Italy share many codes with countries."""
-    share = sum(code in _territories() for code in codes) / max(len(codes), 1)
+    share = sum(code in _territories() for code in codes) / max(sum(map(bool, codes)), 1)
     return share > 0 if headed(name, "country_headings") else share > 0.75 and len(codes) > 4
 
 
@@ -93,6 +109,8 @@ def worded(name: str, labels: Sequence[str], codes: Sequence[str], lists: CodeLi
     """A dimension whose codes have been put into words, and whose countries are known."""
     own = [listed for key, listed in lists.items() if key.rstrip("0123456789") == name.upper().rstrip("0123456789")]
     listed = max([*own, *_standard(name), {}], key=lambda each: sum(label in each for label in labels))
+    if not own and headed(name, "age_headings"):
+        listed = {code: said for code in labels if (said := _ages(code))}
     paired = [re.fullmatch(r"([A-Z0-9_-]+): ?(\D.*)", label) for label in labels[:1000]]
     if all(paired):  # SDMX-CSV with labels: "IT: Italy"
         codes, labels = [label.partition(":")[0] for label in labels], [x.partition(":")[2].strip() for x in labels]
@@ -103,6 +121,10 @@ def worded(name: str, labels: Sequence[str], codes: Sequence[str], lists: CodeLi
     countries = []
     if by_code or any(_country(label, "") for label in labels[:1000]):
         countries = [_country(label, codes[at] if by_code else "") for at, label in enumerate(labels)]
+    named = [at for at, key in enumerate(countries) if key]
+    # Among its regions a country comes first or last. In the middle it is a namesake, as Georgia is among states.
+    if len(named) == 1 and not codes and 0 < named[0] < len(labels) - 1 and not labels[named[0]].isupper():
+        countries = []
     absent = [label for label in listed.values() if label not in labels] if own and len(listed) < _SHORT_LIST else []
     return Dimension(
         name=name, labels=tuple(labels), codes=tuple(codes), countries=tuple(countries), absent=tuple(absent)

@@ -13,6 +13,7 @@ from dubito.text.words import words
 
 _SAMPLE = 2_000
 _MOSTLY = 0.7
+_RUN_TOGETHER = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
 @dataclass
@@ -76,7 +77,8 @@ def lay_out(block: Block) -> Layout:
 
 def _holds_figures(head: str, texts: pl.Series, *, first: bool) -> bool:
     is_code = headed(head, "code_headings") or _share(texts, r"^0\d+$") > 0
-    return _share(texts, FIGURE) > _MOSTLY and not is_code and not first
+    numbers_rows = first and _share(texts, r"^\d+$") == 1
+    return _share(texts, FIGURE) > _MOSTLY and not is_code and not numbers_rows
 
 
 def _periods(block: Block, layout: Layout) -> pl.Expr:
@@ -102,8 +104,9 @@ def _headings(block: Block, layout: Layout) -> dict[str, list[str]]:
             running = row.get(column, "" if above or row is block.headers[-1] else running)
             period, rest = ("", running) if layout.time else split_period(running)
             found[column][0] = period or found[column][0]
-            idle = headed(rest, "value_headings") or headed(rest, "time_headings") or re.fullmatch(FLAG, rest)
-            found[column].append("" if idle else rest if " " in rest else rest.replace("_", " "))
+            idle = headed(rest, "value_headings") and (period or len(layout.values) == 1)
+            idle = idle or headed(rest, "time_headings") or re.fullmatch(FLAG, rest)
+            found[column].append("" if idle else rest if " " in rest else _RUN_TOGETHER.sub(" ", rest))
     for column, said in found.items():
         signs = _sample(block, column).str.extract("([%$€£])").drop_nulls()
         if len(signs) and signs[0] not in " ".join(said):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dubito.numbers.tables.calendar import shifted
 from dubito.numbers.tables.operations import MissingError, Outcome, Plan, gap, level_fit, levels_fit, point
 from dubito.numbers.tables.series import Line
 from dubito.numbers.tables.tolerance import worst
@@ -34,6 +35,28 @@ def pair(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
     )
     alike = (line.unit.kind, line.unit.factor) == (other.unit.kind, other.unit.factor)
     return Outcome(fit if alike else "scale", note, [own, its], sums, _bars([line, other], plan.end, [line]))
+
+
+def race(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
+    """Whether one series rose, or fell, by more than another: rates in points, and other figures in per cent."""
+    start, moves, points, sums = plan.start or shifted(plan.end, -1), [], [], []
+    for each in (line, other):
+        before, after = point(each, start), point(each, plan.end)
+        if each.unit.kind != "%" and before.value <= 0:
+            raise MissingError("unclear")
+        moves.append((after.value - before.value) * (1 if each.unit.kind == "%" else 100 / before.value))
+        points += [before, after]
+        sums += gap(each, before.value, after.value, Plan("change", plan.end), write)[2]
+    shown = [write.number(move, signed=True) for move in moves]
+    own, its = (write.say("points", value=text) if line.unit.kind == "%" else f"{text}%" for text in shown)
+    note = write.say("race", series=line.name, other=other.name, start=start, end=plan.end, own=own, its=its)
+    ahead = (moves[0] - moves[1]) * plan.sign > 0
+    # The larger of two may gain more and yet grow more slowly.
+    in_figures = (points[1].value - points[0].value - points[3].value + points[2].value) * plan.sign > 0
+    bars = [
+        Mark(label=each.name, value=move, claimed=each is line) for each, move in zip((line, other), moves, strict=True)
+    ]
+    return Outcome("holds" if ahead else "unclear" if in_figures else "fails", note, points, sums, bars)
 
 
 def share(line: Line, wholes: Sequence[Line], plan: Plan, write: Writer) -> Outcome:

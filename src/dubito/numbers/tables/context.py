@@ -1,4 +1,4 @@
-"""What a careful statistician asks of a figure that holds. A check has weight only if it holds, or reverses the claim."""
+"""What a careful statistician asks of a figure that holds. A check that neither holds nor reverses it only informs."""
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
@@ -63,7 +63,7 @@ class Trend:
 
     def _over(self, start: str, end: str, line: Line | None = None) -> Outcome:
         outcome = change(line or self.line, Plan("change", end, start), self.write)
-        return replace(outcome, sums=[*self.write.quotients(outcome.points), *outcome.sums])
+        return replace(outcome, sums=[*self.write.derivations(outcome.points), *outcome.sums])
 
     def _other_base(self) -> Iterator[Check]:
         before, after = shifted(self.start, -1), shifted(self.start, 1)
@@ -101,7 +101,11 @@ class Trend:
         if self.start in line.points and self.end in line.points:
             moved = self._moved(self.start, self.end, line)
             holds = moved * self._moved(self.start, self.end) > 0
-            reverses = not holds and abs(moved) > _MATERIAL * abs(line.points[self.start].value)
+            base, own = abs(line.points[self.start].value), abs(self.line.points[self.start].value)
+            material = abs(moved) > _MATERIAL * base
+            # A count that merely trails the population is still the news. Money that trails prices is not.
+            outweighs = abs(moved) * own > abs(self._moved(self.start, self.end)) * base
+            reverses = not holds and material and (outweighs or self.argued or key == "real_asked")
             yield check(self.write.say(key), self._over(self.start, self.end, line), yes=holds, reverses=reverses)
 
 

@@ -28,7 +28,7 @@ class Plan:
     """What to compute. `sign` is 1 for up or most, and -1 for down or least.
 
     `figure` is what the operation should give, and `levels` are figures claimed for single periods. A record is
-    sought from `start` to `until`.
+    sought from `start` to `until`. A `denied` plan holds where its operation fails.
     """
 
     operation: Operation
@@ -40,6 +40,7 @@ class Plan:
     place: int = 1
     until: str | None = None
     ever: bool = False
+    denied: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ def point(line: Line, period: str) -> Point:
 
 def level_fit(line: Line, value: float, claimed: Claimed) -> Fit:
     """Compared in the claim's unit."""
-    return claimed.level_fit(value * line.unit.factor, scaled=line.unit.factor != 1 or line.unit.kind == "%")
+    fractions = all(abs(each.value) <= 1 for each in line.points.values())
+    return claimed.level_fit(value * line.unit.factor, scaled=line.unit.factor != 1, fractions=fractions)
 
 
 def levels_fit(line: Line, plan: Plan) -> Fit:

@@ -7,21 +7,28 @@ from functools import cached_property, lru_cache
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from dubito.numbers.tables.calendar import split_period
+from dubito.lexicon import lexicon
+from dubito.numbers.tables.calendar import a_year, split_period
 from dubito.numbers.tables.units import Unit, has_cue, stated, unit_of
 from dubito.records.tables import Cell, Dimension, Table
-from dubito.text.words import words
+from dubito.text.names import names
+from dubito.text.words import fold, words
 
 # With fewer rows than this, North and South are taken for places like any other.
 _HAS_AREAS = 8
+_MOST_SCANNED = 2_000
 
 
 class Point(NamedTuple):
-    """A figure. One that is no cell is `quotient`: the first, divided by the second, times the third."""
+    """A figure. One that is no cell is `quotient`: the first, divided by the second, times the third.
+
+    With `shared_by`, it is the sum of its cells divided by that.
+    """
 
     value: float
     cells: tuple[Cell, ...]
     quotient: tuple[float, float, float] | None = None
+    shared_by: int | None = None
 
 
 @dataclass(frozen=True)
@@ -43,11 +50,44 @@ class Line:
         }
         return Line(name, unit, points)
 
+    def yearly(self, name: str, *, summed: bool) -> "Line":
+        """The total or the mean of each year that has all its months or quarters."""
+        years: dict[tuple[str, int], list[Point]] = {}
+        for period, point in self.points.items():
+            years.setdefault((period[:4], a_year(period)), []).append(point)
+        points = {
+            year: Point(sum(each.value for each in own) / by, tuple(c for each in own for c in each.cells), None, by)
+            for (year, count), own in years.items()
+            if len(own) == count > 1
+            for by in [1 if summed else count]
+        }
+        return Line(name, self.unit, points)
+
 
 @lru_cache(maxsize=10_000)
 def is_total(label: str) -> bool:
     """Whether a label stands for all the others. A blank one does."""
     return not label or has_cue(f"^ {' '.join(words(label))} $", "totals")
+
+
+def wholes(dimension: Dimension) -> list[int]:
+    """The labels that stand for everyone: totals or, among age groups, one that takes in working life."""
+    labels = dimension.labels[:_MOST_SCANNED]
+    found = [at for at, label in enumerate(labels) if is_total(label)]
+    if found or not has_cue(dimension.name, "age_headings"):
+        return found
+    ages = {at: [int(age) for age in re.findall(r"\d+", label)] for at, label in enumerate(labels)}
+    spans = {at: own[1] - own[0] for at, own in ages.items() if len(own) == 2 and own[0] <= 20 and own[1] >= 64}
+    return sorted(spans, key=lambda at: -spans[at])
+
+
+def members_of(label: str, period: str) -> set[str]:
+    """The gazetteer's keys of the countries in a union, if the lexicon lists them."""
+    from babel import Locale
+
+    keys, unions = {name.key for name in names(label, "en")}, lexicon("tables", "en")["members"]
+    listed = [member.partition("/") for key in keys & unions.keys() for member in unions[key].split()]
+    return {fold(Locale("en").territories[code]) for code, _, left in listed if not left or period < left}
 
 
 def select(table: Table, allowed: Mapping[int, list[int]]) -> Any:
@@ -147,7 +187,7 @@ def _alike(dimension: Dimension, own: int, other: int, title: str) -> bool:
 
 def _shape(code: str) -> tuple[bool, int]:
     """In a hierarchy such as NUTS, the length of a code is its level."""
-    return code.isdecimal(), 0 if code.isdecimal() and code[0] != "0" else len(code)
+    return code.isdecimal(), 0 if code.isdecimal() and code[:1] != "0" else len(code)
 
 
 def _letters(column: int) -> str | None:

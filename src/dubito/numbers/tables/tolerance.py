@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from dubito.numbers.quantities import Quantity
+from dubito.numbers.quantities import Bound, Quantity
 
 Fit = Literal["holds", "fails", "near", "scale", "unclear", "short", "partial", "foreseen"]
 """All but the first two leave a question open, and name the message that says why."""
@@ -30,6 +30,24 @@ class Claimed:
         """That of the quantity."""
         return self.quantity.unit
 
+    def negative(self) -> "Claimed":
+        """A fall of so much, as a change: "more than 2% down" is below −2%."""
+        said = self.quantity
+        turned: dict[Bound, Bound] = {"above": "below", "below": "above"}
+        high = 0.0 if said.bound == "below" else -said.low
+        return replace(
+            self,
+            quantity=replace(
+                said, value=-said.value, low=-said.high, high=high, bound=turned.get(said.bound, said.bound)
+            ),
+        )
+
+    @classmethod
+    def signed(cls, sign: int) -> "Claimed":
+        """Any figure above zero, or any below it."""
+        above = cls(Quantity(0, 0, "", 0.0, 0.0, math.inf, "above", "%", None))
+        return above if sign > 0 else above.negative()
+
     def admits(self, value: float) -> bool:
         """Whether the value lies in its interval."""
         said, slack = self.quantity, abs(value) * _EPSILON
@@ -44,19 +62,19 @@ class Claimed:
         said = self.quantity
         if self.admits(value):
             return "holds"
-        if value and said.value and not 1 / _OTHER_SCALE < abs(value / said.value) < _OTHER_SCALE:
+        if said.unit != "%" and value and said.value and not 1 / _OTHER_SCALE < abs(value / said.value) < _OTHER_SCALE:
             return "scale"
         missed = min(abs(value - said.low), abs(value - said.high))
         margin = abs(said.value) * (_NEAR_A_CHANGE if of_change or said.high == said.value else _NEAR)
         return "near" if missed < margin and said.bound not in ("above", "below") else "fails"
 
-    def level_fit(self, value: float, *, scaled: bool) -> Fit:
-        """A table that states no scale meets "under 5 million" by chance, and may hold 64.5% as 0.645."""
+    def level_fit(self, value: float, *, scaled: bool, fractions: bool) -> Fit:
+        """A table that states no scale meets "under 5 million" by chance. One of `fractions` may hold 64% as 0.64."""
         said = self.quantity
-        if not scaled and value and abs(said.value / value) > _OTHER_SCALE:
+        if not scaled and said.unit != "%" and value and abs(said.value / value) > _OTHER_SCALE:
             return "scale"
         fit = self.fit(value)
-        fraction = said.unit == "%" and abs(value) <= 1 and self.admits(100 * value) != (fit == "holds")
+        fraction = fractions and said.unit == "%" and self.admits(100 * value) != (fit == "holds")
         return "scale" if fraction and abs(said.value) > 10 * abs(value) else fit
 
     def multiple_fit(self, ratio: float) -> Fit:

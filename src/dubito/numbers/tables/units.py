@@ -70,7 +70,9 @@ def unit_of(labels: Sequence[str], general: Sequence[str]) -> Unit:
     per = next((unit for unit in [*own, *shared] if unit.per), Unit())
     if kind.kind == "%":
         return Unit("%", text="%")
-    scaled = [unit for unit in [*own, *([] if per in own else shared)] if unit.factor != 1 and unit.kind != "%"]
+    scaled = [
+        unit for unit in [*own, *([] if per.per and per in own else shared)] if unit.factor != 1 and unit.kind != "%"
+    ]
     scale = next((unit for unit in scaled if unit.kind in (None, kind.kind)), kind)
     factor = scale.factor * (1 if scale.kind else kind.factor)
     return Unit(kind.kind, factor, per.per, " ".join(dict.fromkeys(f"{kind.text} {scale.text} {per.text}".split())))

@@ -42,14 +42,16 @@ class Writer:
         terms = [self.number(value) for value in values]
         return " + ".join(terms if len(terms) <= _MOST_TERMS else [*terms[:3], "…", terms[-1]])
 
-    def quotients(self, points: Sequence[Point]) -> list[str]:
+    def derivations(self, points: Sequence[Point]) -> list[str]:
         """How each figure that is no cell came about."""
-        return [
-            f"{self.number(over)} ÷ {self.number(under)}{'' if by == 1 else f' × {self.number(by)}'} = {self.number(value)}"
-            for value, _, quotient in points[:_MOST_TERMS]
-            if quotient
-            for over, under, by in [quotient]
-        ]
+        return [f"{terms} = {self.number(each.value)}" for each in points[:_MOST_TERMS] if (terms := self._terms(each))]
+
+    def _terms(self, point: Point) -> str:
+        if point.quotient:
+            over, under, by = map(self.number, point.quotient)
+            return f"{over} ÷ {under}" if by == "1" else f"{over} ÷ {under} × {by}"
+        added = self.added([cell.value for cell in point.cells]) if point.shared_by else ""
+        return f"({added}) ÷ {point.shared_by}" if (point.shared_by or 1) > 1 else added
 
     def exact(self, value: float) -> str:
         """A cell as it stands, less the noise of binary fractions."""

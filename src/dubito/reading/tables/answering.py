@@ -53,11 +53,12 @@ def _chart(computation: Computation, outcome: Outcome | None) -> list[Mark]:
 
 
 def answer(question: Question, computation: Computation, confidence: float, *, argued: bool, more: bool) -> Question:
-    """`more` is whether the statement goes beyond its figures. Then a yes stands only beside a check that reverses it."""
+    """If a statement says `more` than its figures, a yes stands only beside a check that reverses it."""
     series, plan, write = computation.candidate.series, computation.plan, computation.write
     start, end = (period if period and period != "?" else None for period in (plan.start, plan.end))
     working = Working(series=series.name, start=start, end=end, retrieved=series.table.retrieved)
     try:
+        computation = computation.fitted()
         outcome = computation.outcome()
     except MissingError as missing:
         evidence = [quote(series.table, series.table.name)]

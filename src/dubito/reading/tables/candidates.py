@@ -1,17 +1,22 @@
 """A series beside a statement: what code can verify of their being about the same thing."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 from dubito.numbers.quantities import Quantity
-from dubito.numbers.tables.series import Series, is_measure, is_total
+from dubito.numbers.tables.series import Series, is_measure, is_total, wholes
 from dubito.numbers.tables.units import CURRENCIES, has_cue
-from dubito.reading.tables.finding import Mention, Search, label_terms
+from dubito.reading.tables.finding import Search
+from dubito.reading.tables.mentions import Mention, bare, label_terms
+from dubito.reading.tables.times import times
 from dubito.reading.tables.wording import Wording, neutral, terms
 from dubito.text.names import names
 from dubito.text.words import fold, words
 
 _PEOPLE = "=population"
+_LISTED = 50
+_BREAKDOWN = re.compile(r" by .*| per (?!capita|head|abitante).*")
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,17 @@ class Candidate:
         return [(d, each) for d, mentions in found for each in mentions if each.label == self.series.at[d]]
 
     @cached_property
+    def scope(self) -> str | None:
+        """The whole within which the statement ranks it, such as the EU."""
+        found = [(d, each) for d, each in self.search.rivals(self.series) if self.search.is_scope(d, each)]
+        said = self.search.said
+        compared = said.cues("than") or (said.cues("comparatives") and said.cues("mean"))
+        figured = any(each.unit != "ordinal" for each in said.quantities) and not said.cues("superlatives")
+        if not found or compared or (figured and not said.directions):
+            return None
+        return self.series.table.dimensions[found[0][0]].labels[found[0][1].label]
+
+    @cached_property
     def other(self) -> tuple[int, Mention] | None:
         """A second label that the statement names. The "people" of "5 million people are in work" is none."""
         said, dimensions = self.search.said, self.series.table.dimensions
@@ -35,31 +51,35 @@ class Candidate:
             for d, each in self.search.rivals(self.series)
             if label_terms(dimensions[d].labels[each.label], said.language) != {_PEOPLE}
             and (not dimensions[d].follows or each.named)
+            and not (self.scope and self.search.is_scope(d, each))
         ]
         return found[0] if found else None
 
     @property
     def leads(self) -> bool:
-        """Of two labels that are compared, the first is the subject."""
+        """Of two labels that are compared, the first is the subject. A part is, wherever its whole stands."""
+        if self.other and self.search.is_scope(*self.other) and not self.search.said.cues("than"):
+            return True
         return not self.other or any(d == self.other[0] and each.start < self.other[1].start for d, each in self._own)
 
     @property
     def qualified(self) -> bool:
         """Whether "more" or "most" stands before a word that the series lacks, such as "affordable"."""
         said = self.said
-        bare = [
+        alone = [
             cue
             for cue in said.cues("degrees")
             if not any(x.start == cue.start and x.end > cue.end for x in said.cues("comparatives"))
         ]
         return any(
-            term in self.unexplained and 0 < start - cue.end < 3 for cue in bare for term, start, _ in said.terms
+            term in self.unexplained and 0 < start - cue.end < 3 for cue in alone for term, start, _ in said.terms
         )
 
     @property
     def crowded(self) -> bool:
         """Whether it names three labels of one dimension."""
-        return len({each.stretches for _, each in self.search.rivals(self.series) if each.named}) > 1
+        rivals = [(d, each) for d, each in self.search.rivals(self.series) if not self.search.is_scope(d, each)]
+        return len({each.stretches for _, each in rivals if each.named}) > 1
 
     @property
     def mentioned(self) -> list[tuple[int, Mention]]:
@@ -76,9 +96,17 @@ class Candidate:
         found = [d for d in dict.fromkeys(named + picked) if not is_total(self.series.labels[d])]
         # Columns are parts of one whole only if a total stands beside them.
         found = [
-            d for d in found if not is_measure(dimensions[d]) or any(map(is_total, filter(None, dimensions[d].labels)))
+            d
+            for d in found
+            if not is_measure(dimensions[d]) or any(is_total(x) and len(words(x)) == 1 for x in dimensions[d].labels)
         ]
         return sorted(found, key=lambda d: dimensions[d].follows)
+
+    @property
+    def names_axis(self) -> bool:
+        """Whether the statement says what it is one of: a town, a region."""
+        kinds = self._terms(*(self.series.table.dimensions[d].name for d in self.axes))
+        return not kinds.isdisjoint(term for term, _, _ in self.search.said.terms)
 
     @cached_property
     def said(self) -> Wording:
@@ -95,6 +123,14 @@ class Candidate:
         """Whether its figures may be percentages."""
         unit = self.series.unit
         return unit.kind == "%" or (not unit.kind and not unit.per and has_cue(self.series.name, "rates"))
+
+    @property
+    def is_growth(self) -> bool:
+        """Whether it gives the change in what the statement is about. Prices can rise while inflation falls."""
+        own = self._terms(
+            *(word for word in words(f"{self.series.name} {self.series.table.name}") if has_cue(word, "changes"))
+        )
+        return bool(own) and self.is_rate and own.isdisjoint(term for term, _, _ in self.search.said.terms)
 
     @cached_property
     def figures(self) -> list[Quantity]:
@@ -134,42 +170,68 @@ class Candidate:
     @property
     def unexplained(self) -> set[str]:
         """The statement's words that the series does not have."""
-        return self.search.said.subject.keys() - self._described
+        said, spans = self.search.said, [x for _, each in self.search.rivals(self.series) for x in each.stretches]
+        spans += [stretch for _, each in self._own for stretch in each.stretches]
+        named = {term for term, start, _ in said.terms if any(first <= start < last for first, last in spans)}
+        return said.subject.keys() - self._described - named
 
     @property
     def same_group(self) -> bool:
-        """Youth unemployment is not unemployment, whichever of the two the table has."""
-        asked = {term for term, _, _ in self.search.said.terms if term.startswith("=")} - {_PEOPLE}
-        listed = self._terms(*(label for each in self.series.table.dimensions for label in each.labels[:50]))
-        own = self._terms(*(label for label in self.series.labels if not is_total(label)))
-        own |= self._terms(self.series.table.name) - listed
-        return asked <= self._described and {term for term in own if term.startswith("=")} - {_PEOPLE} <= asked
+        """Youth unemployment is not unemployment, whichever of the two the table has.
+
+        The "children" of "400,000 children were born" is what is counted, and is left to the model.
+        """
+        said, table = self.search.said, self.series.table
+        ends = [each.end for each in said.quantities]
+        groups = [(term, start) for term, start, _ in said.terms if term.startswith("=") and term != _PEOPLE]
+        needed = {term for term, start in groups if not any(0 < start - end <= len(" di ") for end in ends)}
+        listed = self._terms(*(label for each in table.dimensions for label in each.labels[:_LISTED]))
+        own = self._terms(*(bare(label) for label in self.series.labels if not is_total(label)))
+        own |= self._terms(bare(table.name)) - listed
+        return needed <= self._described and {x for x in own if x.startswith("=")} <= {_PEOPLE, *dict(groups)}
 
     @cached_property
     def exact(self) -> bool:
         """Whether the statement and the series have the same words, so that no model need be asked."""
-        said, table = self.search.said, self.series.table
-        measure = [self.series.labels[d] for d, each in enumerate(table.dimensions) if is_measure(each)]
-        unnamed = [
-            label
-            for d, label in enumerate(self.series.labels)
-            if not (is_total(label) or any(d == own for own, _ in self._own) or table.dimensions[d].follows)
-            and (len(table.dimensions[d].labels) > 1 or not (label.isupper() or table.dimensions[d].countries))
+        said = self.search.said
+        spare = (self._label_terms | self._title_terms) - {term for term, _, _ in said.terms} - neutral(said.language)
+        worded = any(term.isalpha() or term[0] == "=" for term in spare)
+        whole = self.other is None or self.other[1].whole
+        return bool(said.topic or self._own) and whole and not self.unexplained and not worded
+
+    @property
+    def literal(self) -> bool:
+        """Whether the statement spells what the series counts as its heading does."""
+        measures = zip(self.series.table.dimensions, self.series.labels, strict=True)
+        spelt = f" {' '.join(words(self.search.said.text))} "
+        return all(
+            f" {' '.join(words(bare(label)))} " in spelt for each, label in measures if is_measure(each) and label
+        )
+
+    @property
+    def _label_terms(self) -> set[str]:
+        """The words of the labels that narrow it down. A unit, a total and a code do not."""
+        found = set()
+        for at, label, dimension in zip(self.series.at, self.series.labels, self.series.table.dimensions, strict=True):
+            lone = len(dimension.labels) == 1 and label.isupper()
+            idle = lone or dimension.countries or dimension.follows or has_cue(dimension.name, "unit_names")
+            if not (idle or at in wholes(dimension)):
+                found |= label_terms(label, self.search.said.language)
+        return found
+
+    @property
+    def _title_terms(self) -> set[str]:
+        """The words of the title's head that no heading repeats. A file's name counts only for want of a heading."""
+        table, language = self.series.table, self.search.said.language
+        measures = [
+            x for d in table.dimensions if is_measure(d) and not has_cue(d.name, "unit_names") for x in d.labels
         ]
-        title = table.name.partition("(")[0]
-        for name in names(title, said.language):
-            title = title.replace(name.text, " ") if name.start else title
-        listed = self._terms(
-            *(each.name for each in table.dimensions),
-            *(x for d in table.dimensions if is_measure(d) for x in d.labels[:50]),
-        )
-        needed = {term for label in unnamed for term in label_terms(label, said.language)}
-        needed |= self._terms(title) - (
-            listed if any(measure) else self._terms(*(each.name for each in table.dimensions))
-        )
-        spare = needed - {term for term, _, _ in said.terms} - neutral(said.language)
-        return (
-            bool(said.subject or self._own)
-            and not self.unexplained
-            and not any(term.isalpha() or term[0] == "=" for term in spare)
-        )
+        if any(measures) and not table.title:
+            return set()
+        title = _BREAKDOWN.sub("", bare(table.name))
+        idle = [
+            *(name for name in names(title, language) if name.start),
+            *times(title, language, None, split_years=False),
+        ]
+        found = {term for term, start, _ in terms(title, language) if not any(x.start <= start < x.end for x in idle)}
+        return found - self._terms(*(each.name for each in table.dimensions), *measures[:_LISTED])

@@ -1,81 +1,74 @@
 """The series that a statement may be about, by its names and words and by the embedder."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 from dubito.models.protocols import Embedder
-from dubito.numbers.tables.series import Series, is_measure, is_total, select
-from dubito.reading.tables.wording import Stretch, Wording, neutral, terms
-from dubito.records.tables import Dimension, Table
+from dubito.numbers.tables.series import Series, is_measure, is_total, select, wholes
+from dubito.numbers.tables.units import has_cue
+from dubito.reading.tables.mentions import FEW_LABELS, Mention, label_terms, leading, mentions, translations
+from dubito.reading.tables.wording import Wording, terms
+from dubito.records.tables import Table
 from dubito.text.names import names
-from dubito.text.words import fold, words
 
-_OPTIONS, _EMBEDDED, _MOST_SERIES = 5, 200, 40
-_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
-
-
-class Mention(NamedTuple):
-    """A label whose every word is in the statement. It is `named` if it is a proper name there."""
-
-    start: int
-    label: int
-    stretches: tuple[Stretch, ...]
-    named: bool
-
-
-def label_terms(label: str, language: str) -> set[str]:
-    """The words of a label that a statement must have, less its unit."""
-    found = {term for term, _, _ in terms(_ASIDE.sub("", label), language)}
-    return found - neutral(language) or found
-
-
-def mentions(labels: Sequence[str], countries: Sequence[str], said: Wording) -> list[Mention]:
-    """In order. "York" is not mentioned by "New York", if that is a label too."""
-    places = {term: (start, end) for term, start, end in reversed(said.terms)}
-    keys = {name.key: (name.start, name.end) for name in said.names}
-    found = [Mention(keys[key][0], at, (keys[key],), True) for at, key in enumerate(countries) if key in keys]
-    # Stemming a hundred thousand labels is slow, so they must first share the start of a word.
-    starts = re.compile("|".join(re.escape(word[:4]) for word in words(said.text) if len(word) > 1) or "$^")
-    for at, label in enumerate(labels):
-        if (len(labels) > _EMBEDDED and not starts.match(fold(label))) or (countries and countries[at] in keys):
-            continue
-        wanted = label_terms(label, said.language)
-        if wanted and wanted <= places.keys() and not is_total(label):
-            own = tuple(sorted(places[term] for term in wanted))
-            named = any(name.start <= own[0][0] < name.end for name in said.names)
-            found.append(Mention(own[0][0], at, own, named))
-    covered = [{at for start, end in each.stretches for at in range(start, end)} for each in found]
-    return sorted(each for each, own in zip(found, covered, strict=True) if not any(own < its for its in covered))
+_OPTIONS, _MOST_SERIES, _MOST_SCORED = 5, 40, 5_000
 
 
 @dataclass(frozen=True)
 class Search:
     """One statement against one table."""
 
-    said: Wording
+    statement: Wording
     table: Table
     embedder: Embedder
 
     @cached_property
+    def said(self) -> Wording:
+        """The statement in the table's own terms."""
+        return replace(self.statement, translated=translations(self.statement, self.table, self.embedder))
+
+    @cached_property
     def mentioned(self) -> list[list[Mention]]:
-        """For each dimension."""
-        return [mentions(each.labels, each.countries, self.said) for each in self.table.dimensions]
+        """For each dimension. Where two things are compared, a label's leading word will do."""
+        said, dimensions = self.said, self.table.dimensions
+        found = [mentions(each.labels, each.countries, said) for each in dimensions]
+        if not (said.cues("comparatives") or any(each.unit == "times" for each in said.quantities)):
+            return found
+        spans = [stretch for own in found for each in own for stretch in each.stretches]
+        taken = {term for term, start, _ in said.terms if any(first <= start < last for first, last in spans)}
+        return [
+            sorted(own + self._average(d, own) + ([] if each.countries else leading(each.labels, said, taken)))
+            for d, (each, own) in enumerate(zip(dimensions, found, strict=True))
+        ]
+
+    def _average(self, d: int, own: list[Mention]) -> list[Mention]:
+        """The average that the one label named is above or below is the row for them all."""
+        after = [
+            cue for sided in self.said.cues("comparatives") for cue in self.said.cues("mean") if cue.start > sided.start
+        ]
+        if len(own) != 1 or not after:
+            return []
+        places = range(min(len(self.table.dimensions[d].labels), FEW_LABELS))
+        found = [Mention(after[0].start, at, ((after[0].start, after[0].end),), False) for at in places]
+        found = [each for each in found if each.label != own[0].label and self.is_scope(d, each)]
+        return found if len(found) == 1 and not has_cue(self.table.dimensions[d].name, "sex_headings") else []
 
     @cached_property
     def unknown_names(self) -> list[str]:
         """The statement's names that are no label, and stand nowhere in the table's title, headings or notes."""
         table, language = self.table, self.said.language
         lone = [dimension.labels[0] for dimension in table.dimensions if len(dimension.labels) == 1]
-        measures = [label for each in table.dimensions if is_measure(each) for label in each.labels[:_EMBEDDED]]
+        measures = [label for each in table.dimensions if is_measure(each) for label in each.labels[:FEW_LABELS]]
         # A file's name has no capitals.
         title = table.title or re.sub(r"\b\w\w\b", lambda short: short[0].upper(), table.name)
         text = ". ".join([title, *table.notes, *lone, *measures, *(each.name for each in table.dimensions)])
+        text = text.replace("US$", "$")
         known = {term for term, _, _ in terms(text, language)}
         keys = {name.key for code in {language, "en", "it"} for name in names(text, code)}
         labelled = [stretch for found in self.mentioned for each in found for stretch in each.stretches]
+        labelled += [(cue.start, cue.end) for cue in self.said.cues("world")]
         return [
             name.text
             for name in self.said.names
@@ -92,7 +85,7 @@ class Search:
         allowed = {d: found for d in dimensions if (found := self._named(d))}
         for d in sorted(set(dimensions) - allowed.keys(), key=lambda each: self.table.dimensions[each].follows):
             present = select(self.table, allowed).select(f"d{d}").unique().collect().to_series().sort().to_list()
-            allowed[d] = self._likely(d, present) or (present[:_OPTIONS] if loosely else [])
+            allowed[d] = list(dict.fromkeys(self._likely(d, present) + present[: _OPTIONS * loosely]))
         if not allowed:
             return [Series(self.table, ())]
         rows = select(self.table, allowed).select(f"d{d}" for d in dimensions).unique().collect().rows()
@@ -102,52 +95,57 @@ class Search:
     def rivals(self, series: Series) -> Iterator[tuple[int, Mention]]:
         """Other labels that it mentions, in other words than the series' own."""
         for d, found in enumerate(self.mentioned):
-            own = {stretch for each in found if each.label == series.at[d] for stretch in each.stretches}
-            yield from (
-                (d, each)
-                for each in found
-                if own and each.label != series.at[d] and own - set(each.stretches) and set(each.stretches) - own
-            )
+            own = _characters([each for each in found if each.label == series.at[d]])
+            for each in found if own else ():
+                if own - (its := _characters([each])) and its - own:
+                    yield d, each
+
+    def is_scope(self, d: int, mention: Mention) -> bool:
+        """Whether a label is what others are part of: the world, or a country among its regions."""
+        dimension = self.table.dimensions[d]
+        lone = dimension.countries and dimension.countries[mention.label] and sum(map(bool, dimension.countries)) == 1
+        return bool(lone) or is_total(dimension.labels[mention.label])
 
     def _named(self, d: int) -> list[int]:
         """The first label mentioned, with its namesakes. What is counted is left to be picked."""
-        found = self.mentioned[d]
+        found = [each for each in self.mentioned[d] if each.whole]
         if not found or is_measure(self.table.dimensions[d]):
             return []
+        if not self.said.cues("than"):
+            found = [each for each in found if not self.is_scope(d, each)] or found
         first = next((each for each in found if each.named), found[0])
-        return [each.label for each in found if each.stretches == first.stretches]
+        return [each.label for each in self.mentioned[d] if each.stretches == first.stretches or not each.whole]
 
     def _likely(self, d: int, present: list[int]) -> list[int]:
-        """A country that the statement does not name is never guessed."""
+        """A country, a sex or an age that the statement does not name is never guessed."""
         dimension = self.table.dimensions[d]
         if len(present) == 1:
-            return [] if self._asks_for_absent(dimension, d) else present
-        totals = [
-            at for at in present[: 10 * _EMBEDDED] if is_total(dimension.labels[at]) and not is_measure(dimension)
-        ]
+            # A file of the injured says nothing of the dead, whom its code list names too.
+            return [] if not self.mentioned[d] and mentions(dimension.absent, (), self.said) else present
+        totals = [] if is_measure(dimension) else [at for at in wholes(dimension) if at in present]
         if dimension.countries:
             own = [at for at in present if dimension.countries[at]]
             # Among an office's own regions, its country is the total.
-            return own if len(own) == 1 else totals[:1] if not own else self._named_totals(dimension, totals)
+            return own if len(own) == 1 else [] if own else totals[:1]
         if dimension.follows:
             return present
+        if has_cue(dimension.name, "age_headings") or has_cue(dimension.name, "sex_headings"):
+            return totals[:2]
         subject = set(self.said.subject)
-        shared = {at: len(subject & label_terms(dimension.labels[at], self.said.language)) for at in present[:5000]}
-        near = sorted(shared, key=lambda at: -shared[at])[:_EMBEDDED]
+        shared = {
+            at: len(subject & label_terms(dimension.labels[at], self.said.language)) for at in present[:_MOST_SCORED]
+        }
+        near = sorted(shared, key=lambda at: -shared[at])[:FEW_LABELS]
         asked, *vectors = self.embedder.embed([self.topic, *(dimension.labels[at] or "-" for at in near)])
         scores = {at: shared[at] + float(vector @ asked) for at, vector in zip(near, vectors, strict=True)}
         mentioned = [each.label for each in self.mentioned[d] if each.label in present]
         return list(dict.fromkeys([*mentioned, *totals[:1], *sorted(near, key=lambda at: -scores[at])]))[:_OPTIONS]
 
-    def _named_totals(self, dimension: Dimension, totals: list[int]) -> list[int]:
-        said = set(words(self.said.text)) | {word for name in self.said.names for word in name.key.split()}
-        return [at for at in totals if set(words(dimension.labels[at])) <= said]
-
-    def _asks_for_absent(self, dimension: Dimension, d: int) -> bool:
-        """A file of the injured says nothing of the dead, whom its code list names too."""
-        return not self.mentioned[d] and bool(mentions(dimension.absent, (), self.said))
-
     @property
     def topic(self) -> str:
         """What the statement counts, in its own words."""
-        return " ".join(self.said.subject.values()) or self.said.text
+        return self.statement.topic or self.statement.text
+
+
+def _characters(found: list[Mention]) -> set[int]:
+    return {at for each in found for start, end in each.stretches for at in range(start, end)}

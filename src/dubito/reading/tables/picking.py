@@ -16,7 +16,7 @@ _SIGNED = ("change", "run", "comparison", "rank", "record")
 
 @dataclass(frozen=True)
 class Picker:
-    """With no model, as in the quick profile, it picks only where the words leave no choice."""
+    """With no model, as in the quick profile, it picks nothing."""
 
     model: LanguageModel | None
 
@@ -33,18 +33,14 @@ class Picker:
         given = {"Table": table.name[: 2 * _LONGEST], "Series": list(map(_listed, candidates)), "Statement": text[:600]}
         reply = self.model.ask(Prompt.load(__package__, "series"), given, {"series": {"enum": [*numbers, "none"]}})
         chances = reply.chances["series"]
-        if reply["series"] == "none" or 1 - chances["none"] < _SURE:
+        if reply["series"] == "none" or chances[reply["series"]] < _SURE:
             return None
-        picked = candidates[int(reply["series"]) - 1]
-        # It may not pass over a series that has more of the statement's own words.
-        fair = picked.covered == max(each.covered for each in candidates)
-        return (picked, 1 - chances["none"]) if fair else None
+        return candidates[int(reply["series"]) - 1], chances[reply["series"]]
 
     def plan(self, candidate: Candidate, plans: Sequence[Plan]) -> Plan | None:
-        """The operation and its direction. "More" may go either way before a word that is not the series' own."""
-        doubtful = len(plans) > 1 or (plans[0].operation in _SIGNED and (not plans[0].sign or candidate.qualified))
-        if not doubtful or self.model is None:
-            return None if doubtful else plans[0]
+        """The operation and its direction."""
+        if self.model is None:
+            return None
         by_name = {str(plan.operation): plan for plan in plans}
         given = {"Measure": candidate.series.name[:_LONGEST], "Statement": candidate.said.text[:600]}
         narrowed = {"operation": {"enum": [*by_name, "other"]} if len(plans) > 1 else None}
@@ -52,10 +48,15 @@ class Picker:
         plan = by_name.get(reply["operation"]) if len(plans) > 1 else plans[0]
         if plan is None or (len(plans) > 1 and reply.chances["operation"][reply["operation"]] < _SURE):
             return None
-        if plan.operation not in _SIGNED or (plan.sign and not candidate.qualified):
+        if not needs_a_sign(plan, candidate):
             return plan
         sign = _SIGNS[reply["direction"]] * (reply.chances["direction"][reply["direction"]] >= _SURE)
         return replace(plan, sign=sign) if sign and plan.sign in (0, sign) else None
+
+
+def needs_a_sign(plan: Plan, candidate: Candidate) -> bool:
+    """Whether code cannot tell which way it goes. "More" may go either way before a word that the series lacks."""
+    return plan.operation in _SIGNED and (not plan.sign or candidate.qualified)
 
 
 def _listed(candidate: Candidate) -> str:

@@ -17,6 +17,7 @@ from dubito.text.words import words
 
 # A statement with no time is about the present, which a figure older than this does not show.
 _STALE = dt.timedelta(days=2 * 365)
+_NEAR_THAN = 20
 _SIGNS = {"up": 1, "down": -1}
 
 
@@ -37,13 +38,23 @@ class Planner:
 
     def plans(self) -> list[Plan]:
         """None where the statement says more than one operation can check."""
-        said, other = self._said, self.candidate.other
+        said, candidate = self._said, self.candidate
         opposed = said.directions and not _sign(said.directions)
-        if said.negated or said.cues("unsure") or opposed or self.candidate.crowded or len(self._periods) > 2:
+        if said.joined or said.cues("unsure") or opposed or candidate.crowded or len(self._periods) > 2:
             return []
-        if other:
+        if not said.negated:
+            return self._affirmed()
+        # Only a bare rise, fall or comparison has a plain denial.
+        plain = said.cues("denials") and len(said.cues("negations", "evidence")) == 1 and not candidate.figures
+        simple = [plan for plan in self._affirmed() if plain and plan.operation in ("change", "comparison", "level")]
+        return [replace(plan, denied=True) for plan in simple if plan.sign or plan.levels]
+
+    def _affirmed(self) -> list[Plan]:
+        if self.candidate.is_growth:
+            return self._growth()
+        if self.candidate.other:
             return self._pair()
-        if said.cues("run"):
+        if self._said.cues("run"):
             return self._run()
         return self._extreme() if self._is_extreme else self._over_time()
 
@@ -66,8 +77,10 @@ class Planner:
 
     def _steps(self, period: str) -> int | None:
         """The length of time that it names, in periods like this one."""
-        timed = [each for each in self._said.quantities if each.unit == "year" and each not in self.candidate.figures]
-        return round(timed[0].value * a_year(period)) if timed and timed[0].value >= 1 / a_year(period) - 0.01 else None
+        said = self._said
+        years = [each.value for each in said.quantities if each.unit == "year" and each not in self.candidate.figures]
+        years += [float(cue.meaning) for cue in said.cues("lengths")]
+        return round(years[0] * a_year(period)) if years and years[0] >= 1 / a_year(period) - 0.01 else None
 
     @cached_property
     def _since(self) -> str | None:
@@ -79,7 +92,11 @@ class Planner:
     def _span(self) -> tuple[str | None, str]:
         """The period to count from, if it gives one, and the period that it is about."""
         said, periods = self._said, self._periods
-        bases = [time.first for time in said.times if said.led_by(time.start, said.cues("than"))]
+        sided = said.directions or said.cues("comparatives") or any(x.unit == "times" for x in said.quantities)
+        leads = said.cues("than") if sided else []
+        bases = [time.first for time in said.times if said.led_by(time.start, leads)]
+        if not self.candidate.other and not self._is_extreme:  # "than it was in 1990"
+            bases += [time.first for time in said.times if any(0 <= time.start - x.end < _NEAR_THAN for x in leads)]
         base = next(iter(bases), self._since)
         if len(periods) == 2:
             start = base if base in periods else min(periods)
@@ -100,7 +117,10 @@ class Planner:
     def _is_extreme(self) -> bool:
         """Italian has no other superlative than a comparative with nothing to compare to."""
         said = self._said
-        alone = said.cues("comparatives") and not said.cues("than") and not self.candidate.figures
+        alone = (
+            said.language == "it" and said.cues("comparatives") and not (self.candidate.figures or self.candidate.other)
+        )
+        alone = alone and not any(x.start > said.cues("comparatives")[0].start for x in said.cues("than"))
         return bool(said.cues("superlatives") or said.cues("ever") or said.cues("record") or self._place or alone)
 
     def _leads(self, meaning: str) -> list[Cue]:
@@ -126,13 +146,33 @@ class Planner:
         units = {each.unit for each in self.candidate.figures}
         return not units & {"times", "pp"} and ("%" not in units or self.candidate.is_rate)
 
+    def _growth(self) -> list[Plan]:
+        """A rise or a fall in one period is the level of a series of changes."""
+        said, figures, (start, end) = self._said, self.candidate.figures, self._span
+        sign, sided = _sign(said.directions), _sign(said.cues("comparatives"))
+        if not sign or start not in (None, shifted(end, -1)) or said.cues("run") or self._is_extreme:
+            return []
+        if self.candidate.other:
+            return [Plan("comparison", end, sign=sign * sided)] * bool(sided and not figures)
+        if sided or len(figures) > 1 or any(each.unit != "%" or self._role(each) != "by" for each in figures):
+            return []
+        size = said.claimed(figures[0]) if figures else Claimed.signed(1)
+        return [Plan("level", end, levels=((end, size if sign > 0 else size.negative()),))]
+
     def _pair(self) -> list[Plan]:
         said, figures, (start, end) = self._said, self.candidate.figures, self._span
+        if said.directions and said.cues("comparatives") and not figures and (start or self._periods):
+            sign = _sign(said.directions) * _sign(said.cues("comparatives"))
+            return [Plan("change", end, start or shifted(end, -1), sign)] * bool(sign)
         if start or said.directions or said.cues("superlatives") or self._place or len(figures) > 1:
             return []
+        candidate, unit = self.candidate, self.candidate.series.unit
+        averaged = candidate.is_rate or unit.per or has_cue(candidate.series.name, "mean")
+        if said.anywhere("mean") and candidate.other and candidate.search.is_scope(*candidate.other) and not averaged:
+            return []  # The total of a count is not its average.
         figure, sign = said.claimed(figures[0]) if figures else None, _sign(said.cues("comparatives"))
         # "Compared with China, India has more."
-        if said.led_by(self.candidate.mentioned[0][1].start, said.cues("than")):
+        if any(said.led_by(each.start, said.cues("than")) for _, each in self.candidate.mentioned[:1]):
             return []
         if figure and figure.unit == "times":
             return [Plan("ratio", end, sign=sign, figure=figure)]
@@ -172,10 +212,11 @@ class Planner:
             return []
         ranked = [plan] * bool(self.candidate.axes)
         timed = len(self.candidate.series.line.points) > 2 and not self._place and bool(self._periods)
-        return (
-            ranked
-            + [replace(plan, operation="record", until=max(end, self._latest(end, fresh=False).strip("?")))] * timed
-        )
+        own, peers = said.cues("of_its_own"), said.cues("of_its_peers") or said.cues("world") or self.candidate.scope
+        if bool(own) != bool(peers or self.candidate.names_axis):
+            ranked, timed = ranked * (not own), timed and bool(own)
+        until = max(end, self._latest(end, fresh=False).strip("?"))
+        return ranked + [replace(plan, operation="record", until=until)] * timed
 
     def _over_time(self) -> list[Plan]:
         said, figures, (start, end) = self._said, self.candidate.figures, self._span
@@ -197,6 +238,8 @@ class Planner:
             return [Plan("level", end, levels=self._levels(end))] * bool(figures)
         if not figures or not self._figures_are_levels:
             return self._change(0)
+        if len(said.times) == 2 and said.cues("joiners") and shifted(start, 1) != end:
+            return []  # Two periods, and not those between them.
         cued: list[Operation] = [key for key in ("mean", "sum") if said.cues(key)]
         operations: list[Operation] = cued[:1] or ["mean", *["sum"] * (not self.candidate.is_rate)]
         # "Over five years" takes in five figures, and a change over five years six.
@@ -210,12 +253,10 @@ class Planner:
         size = roles.get("by")
         if len(roles) < len(self.candidate.figures) or not (start or self._periods):
             return []
-        if (
-            has_cue(self.candidate.series.name, "changes")
-            and self.candidate.is_rate
-            and self.candidate.unexplained | self._unsaid
-        ):
-            return []  # Prices can rise while inflation falls.
+        if not start and self._lacks_a_base:
+            return []
+        if not start and said.anywhere("year_before"):
+            start = shifted(end, -a_year(end))
         levels = tuple(
             (period, roles[role])
             for role, period in (("from", start or shifted(end, -1)), ("to", end))
@@ -230,7 +271,12 @@ class Planner:
         return [Plan("change", end, start or shifted(end, -1), sign, size, levels)]
 
     @property
-    def _unsaid(self) -> set[str]:
-        """The series' word for a change, if the statement lacks it."""
-        own = {word for word in words(self.candidate.series.name) if has_cue(word, "changes")}
-        return own - set(words(self._said.text))
+    def _lacks_a_base(self) -> bool:
+        """Whether it compares with something that was not understood. A bare rise is on the period before."""
+        said = self._said
+        opened = said.anywhere("multiple_of")
+        multiple = any(
+            0 <= cue.start - x.end < 2 for x in self.candidate.figures if x.unit == "times" for cue in opened
+        )
+        compares = multiple or said.cues("than") or (said.cues("comparatives") and not said.directions)
+        return bool(compares) and not (said.anywhere("year_before"))

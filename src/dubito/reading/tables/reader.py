@@ -1,6 +1,6 @@
 """From a question to the series, the operation and the answer, or to the reason why no table gives one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,19 +9,20 @@ from dubito.models.protocols import Embedder
 from dubito.numbers.tables.operations import Plan
 from dubito.numbers.tables.series import is_measure
 from dubito.numbers.tables.writing import Writer
+from dubito.reading.tables import shortlist
 from dubito.reading.tables.answering import answer, quote
 from dubito.reading.tables.candidates import Candidate
 from dubito.reading.tables.computing import Computation
 from dubito.reading.tables.finding import Search
-from dubito.reading.tables.picking import Picker
+from dubito.reading.tables.picking import Picker, needs_a_sign
 from dubito.reading.tables.planning import Planner
 from dubito.reading.tables.wording import Wording, statistic
 from dubito.records import Claim, Question
 from dubito.records.tables import Pick, Table, Working
 
-_SEARCHED, _ASKED, _OPTIONS, _CHOICES = 12, 2, 6, 24
-# Below this cosine, a series that shares no word with the statement is not put to the model.
-_RELATED = 0.25
+_SEARCHED, _ASKED, _CHOICES = 12, 2, 24
+# How sure an answer is, by who chose its cells.
+_BY_A_PERSON, _BY_WORDS, _BY_THE_MODEL = 0.99, 0.95, 0.85
 _LONGEST = 1_000
 
 
@@ -58,7 +59,7 @@ class _Reading:
 
     def answered(self) -> Question:
         """Tables that have the statement's own words are all computed from, and must agree."""
-        answers = [found for candidate, sure in self._chosen() if (found := self._computed(candidate, sure))]
+        answers = self._answers()
         settled = [each for each in answers if each.answer != "unknown"]
         preferred = {table.source for table in self.trusted}
         settled = [each for each in settled if each.evidence[0].source in preferred] or settled
@@ -88,49 +89,32 @@ class _Reading:
             searches = [searches[at] for at in sorted(range(len(vectors)), key=lambda at: -float(vectors[at] @ asked))]
         return searches[:_SEARCHED]
 
-    def _possible(self, search: Search) -> list[Candidate]:
-        found = (Candidate(search, series) for series in ([] if search.unknown_names else search.series()))
-        return [each for each in found if each.leads and each.in_its_unit and each.same_group and Planner(each).plans()]
-
-    def _related(self, candidates: Sequence[Candidate]) -> list[Candidate]:
-        """The nearest few in meaning, those with the statement's words first."""
-        if not candidates:
-            return []
-        texts = [text for each in candidates for text in (_measure(each), each.series.table.name)]
-        asked, *vectors = self.embedder.embed([candidates[0].search.topic, *texts])
-        cosines = [
-            max(float(own @ asked), float(title @ asked))
-            for own, title in zip(vectors[::2], vectors[1::2], strict=True)
-        ]
-        subject = len(self._said.subject)
-        kept = [
-            x
-            for x, cosine in zip(candidates, cosines, strict=True)
-            if cosine >= _RELATED or len(x.unexplained) < subject or not subject
-        ]
-        return sorted(kept, key=lambda each: -each.covered)[:_OPTIONS]
-
-    def _chosen(self) -> Iterator[tuple[Candidate, float]]:
+    def _answers(self) -> list[Question]:
+        """One a table. The model is asked only if no table has the statement's own words."""
         if self.pick.series:
-            yield from [(self._choices[self.pick.series], 1.0)] if self.pick.series in self._choices else []
-            return
-        possible = list(filter(None, map(self._possible, self._searches)))
-        exact = [found for candidates in possible if (found := [each for each in candidates if each.exact])]
-        if any(len(found) == 1 for found in exact):
-            yield from ((found[0], 1.0) for found in exact if len(found) == 1)
-            return
-        for candidates in list(filter(None, map(self._related, exact or possible)))[:_ASKED]:
+            picked = self._choices.get(self.pick.series)
+            return list(filter(None, [picked and self._computed(picked, _BY_A_PERSON)]))
+        possible = list(filter(None, map(shortlist.possible, self._searches)))
+        exact = list(filter(None, map(shortlist.exact, possible)))
+        if answers := [found for each in exact if (found := _agreed([self._computed(x, _BY_WORDS) for x in each]))]:
+            return answers
+        for candidates in list(filter(None, exact or map(shortlist.related, possible)))[:_ASKED]:
             # Two rows of one name cannot be told apart.
-            if len({each.series.name for each in candidates}) == len(candidates) and (
-                picked := self.picker.series(candidates)
-            ):
-                yield picked
-                return
+            distinct = len({each.series.name for each in candidates}) == len(candidates)
+            if distinct and (chosen := self.picker.series(candidates)):
+                return list(filter(None, [self._computed(chosen[0], min(chosen[1], _BY_THE_MODEL))]))
+        return []
 
     def _computed(self, candidate: Candidate, confidence: float) -> Question | None:
+        """Where every possible operation gives one answer, it does not matter which is meant."""
         plans = Planner(candidate).plans()
-        if not (plan := self.picker.plan(candidate, plans) if plans else None):
-            return None
+        clear = not any(needs_a_sign(plan, candidate) for plan in plans)
+        if clear and (found := _agreed([self._carried_out(candidate, plan, confidence) for plan in plans])):
+            return found
+        plan = self.picker.plan(candidate, plans) if plans else None
+        return plan and self._carried_out(candidate, plan, min(confidence, _BY_THE_MODEL))
+
+    def _carried_out(self, candidate: Candidate, plan: Plan, confidence: float) -> Question:
         computation = Computation(candidate, _moved(plan, self.pick), self.tables, self._write)
         more = statistic(self.question.statement, self.claim.language)[1]
         argued = bool(Wording(self.claim.text[:_LONGEST], self.claim.language).anywhere("causes"))
@@ -138,10 +122,12 @@ class _Reading:
 
     def _uncovered(self) -> Question:
         said, search = self._said, self._searches[0]
-        if not said.about_figures:
+        if not (said.about_figures or self.pick.series):
             return self.question
         table, unknown = search.table, search.unknown_names
         note = self._write.say("not_named" if unknown else "not_covered", table=table.name, name=", ".join(unknown))
+        if not table.title and (unknown or not any(map(is_measure, table.dimensions))):
+            note = f"{note} {self._write.say('untitled')}"
         return self.question.model_copy(
             update={"note": note, "evidence": [quote(table, table.name)], "working": Working()}
         )
@@ -157,10 +143,9 @@ class _Reading:
         return found
 
 
-def _measure(candidate: Candidate) -> str:
-    """The labels that say what is counted."""
-    labels = zip(candidate.series.table.dimensions, candidate.series.labels, strict=True)
-    return " ".join(label for each, label in labels if is_measure(each) or not each.countries) or "-"
+def _agreed(answers: Sequence[Question | None]) -> Question | None:
+    """The first, if all say the same."""
+    return answers[0] if len({each and each.answer for each in answers}) == 1 else None
 
 
 def _moved(plan: Plan, pick: Pick) -> Plan:

@@ -20,7 +20,7 @@ class Time(NamedTuple):
 
 
 def times(text: str, language: str, date: dt.date | None, *, split_years: bool) -> list[Time]:
-    """With `split_years`, 2019/20 is one period. "Today" and "the last five years" name none: they end at the latest."""
+    """With `split_years`, 2019/20 is one period. "Today" and "the last five years" name none."""
     found = [Time(start, end, period, period) for start, end, period in quarters(text)]
     for match in _SPLIT_YEAR.finditer(text) if split_years else ():
         if "/" in (period := split_period(match[0])[0]):

@@ -5,19 +5,37 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dubito.lexicon import LANGUAGES
+from dubito.lexicon import LANGUAGES, lexicon
 from dubito.numbers.quantities import Quantity, quantities
 from dubito.numbers.tables.tolerance import Claimed
 from dubito.numbers.tables.units import per_so_many
 from dubito.reading.tables.times import Time, times
 from dubito.text.cues import Cue, cues, cues_in
 from dubito.text.names import Name, names
+from dubito.text.sentences import sentences
 from dubito.text.tokens import Tokens
 from dubito.text.words import WORD, fold, stem, stop_words, word_set
 
 Stretch = tuple[int, int]
 
-_FRAME = ("per_head", "real", "mean", "sum", "share", "run", "ever", "record", "world", "than", "reaching", "passing")
+_FRAME = (
+    "of_its_peers",
+    "year_before",
+    "joiners",
+    "per_head",
+    "real",
+    "mean",
+    "sum",
+    "share",
+    "run",
+    "ever",
+    "record",
+    "world",
+    "than",
+    "reaching",
+    "passing",
+)
+_INFINITIVES: dict[str, str] = lexicon("tables", "en")["infinitives"]
 _SIDED = ("comparatives", "superlatives")
 
 
@@ -37,7 +55,7 @@ def terms(text: str, language: str) -> list[tuple[str, int, int]]:
     stop = frozenset[str]().union(*map(stop_words, LANGUAGES))
     for word in WORD.finditer(fold(text)):
         if word[0] not in stop and not _overlaps(*word.span(), [(cue.start, cue.end) for cue in listed]):
-            found.append((stem(word[0], language), *word.span()))
+            found.append((stem(_INFINITIVES.get(word[0], word[0]), language), *word.span()))
     return sorted(set(found), key=lambda term: term[1])
 
 
@@ -60,13 +78,17 @@ def statistic(text: str, language: str) -> tuple[str, bool]:
 
 @dataclass(frozen=True)
 class Wording:
-    """`taken` are the stretches that turned out to be a table's labels, and so frame nothing."""
+    """`taken` are the stretches that turned out to be a table's labels, and so frame nothing.
+
+    `translated` pairs a term with the one that a table has for it.
+    """
 
     text: str
     language: str
     date: dt.date | None = None
     taken: tuple[Stretch, ...] = ()
     split_years: bool = False
+    translated: tuple[tuple[str, str], ...] = ()
 
     def less(self, stretches: Iterable[Stretch], *, split_years: bool) -> "Wording":
         """As it reads beside one series."""
@@ -75,7 +97,9 @@ class Wording:
     @cached_property
     def times(self) -> list[Time]:
         """In order."""
-        return times(self.text, self.language, self.date, split_years=self.split_years)
+        before = [(cue.start, cue.end) for cue in self.anywhere("year_before")]
+        found = times(self.text, self.language, self.date, split_years=self.split_years)
+        return [time for time in found if not _overlaps(time.start, time.end, before)]
 
     @cached_property
     def names(self) -> list[Name]:
@@ -98,7 +122,8 @@ class Wording:
     def quantities(self) -> list[Quantity]:
         """Figures, ranks and lengths of time."""
         blank = self.text
-        for start, end in [*self._per_words, *((time.start, time.end) for time in self.times)]:
+        before = [(cue.start, cue.end) for cue in self.anywhere("year_before")]
+        for start, end in [*self._per_words, *before, *((time.start, time.end) for time in self.times)]:
             blank = blank[:start] + "§" * (end - start) + blank[end:]
         found = [each for each in quantities(blank, self.language) if not _overlaps(each.start, each.end, self.taken)]
         # The five of "five straight years" is a length of time.
@@ -134,6 +159,7 @@ class Wording:
     def directions(self) -> list[Cue]:
         """Words for rising and falling. "Higher" is a comparative, and the "up" of "made up" is neither."""
         others = [(cue.start, cue.end) for key in ("comparatives", "superlatives", "share") for cue in self.cues(key)]
+        others += [(c.start, c.end) for c in self.cues("until") if any(self.led_by(t.start, [c]) for t in self.times)]
         general = [cue for cue in self.cues("directions", "evidence") if not _overlaps(cue.start, cue.end, others)]
         return sorted([*general, *self.cues("directions")], key=lambda cue: cue.start)
 
@@ -141,6 +167,15 @@ class Wording:
     def about_figures(self) -> bool:
         """Whether it has a figure, a direction or a comparison."""
         return bool(self.quantities or self.directions or any(self.cues(key) for key in (*_SIDED, "record")))
+
+    @property
+    def joined(self) -> bool:
+        """Whether it may be two statements. An "and" before a time, a figure or a label joins only those."""
+        starts = [start for start, _ in [*self._figured, *self.taken]]
+        loose = [cue for cue in self.cues("joiners") if not any(self.led_by(start, [cue]) for start in starts)]
+        # Folding makes "e" of "è".
+        loose = [cue for cue in loose if self.text[cue.start : cue.end].isascii() and self.text[cue.end :][:1] != "'"]
+        return bool(loose) or len(sentences(self.text, self.language)) > 1
 
     @property
     def negated(self) -> bool:
@@ -152,7 +187,10 @@ class Wording:
     def terms(self) -> list[tuple[str, int, int]]:
         """Its content words outside its times."""
         dated = [(time.start, time.end) for time in self.times]
-        return [term for term in terms(self.text, self.language) if not _overlaps(*term[1:], dated)]
+        found, its = terms(self.text, self.language), dict(self.translated)
+        # "PIL" is "GDP".
+        found += [(stem(name.key, self.language), name.start, name.end) for name in self.names if not name.place]
+        return [(its.get(term, term), start, end) for term, start, end in found if not _overlaps(start, end, dated)]
 
     @cached_property
     def subject(self) -> dict[str, str]:
@@ -165,3 +203,9 @@ class Wording:
             for term, start, end in self.terms
             if term not in idle and not _overlaps(start, end, used)
         }
+
+    @property
+    def topic(self) -> str:
+        """What is counted, in its own words. A name that is no place may say so, as "GDP" does."""
+        named = [name.text for name in self.names if not name.place and name.text.isupper()]
+        return " ".join([*named, *self.subject.values()])
