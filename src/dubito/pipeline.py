@@ -11,7 +11,7 @@ from dubito.models import Models
 from dubito.profiles import Profile
 from dubito.questions import from_texts, weigh
 from dubito.questions.plain import whole
-from dubito.reading.tables import or_from_text, with_checks
+from dubito.reading.tables import is_one_point, or_from_text, with_checks
 from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, Verdict
 from dubito.records.cases import Case, Suggestion, one_line
 from dubito.records.tables import Table
@@ -180,14 +180,15 @@ class _Step:
         return {"questions": [*written, *more], "rounds_left": suggestion.rounds_left - 1 if more else 0}
 
     def _from_tables(self) -> dict[str, Any] | None:
-        """A claim that a table settles as it stands needs no other question."""
+        """A claim that a table settles as it stands needs no other question, nor does a simple one with no text."""
         if self._claim.count or not self._tables:
             return None
         [asked] = _tidied([whole(self._claim)], [])
         read = self._computed(asked)
-        if not (read.computed or (read.working and read.working.series and not self._evidence.paragraphs)):
+        if not (read.computed or (is_one_point(self._claim) and not self._evidence.paragraphs)):
             return None
-        return {"questions": [asked], "answers": {asked.text: read}, "answered_at": self._case.version}
+        found = {"questions": [asked], "answers": {asked.text: read}, "answered_at": self._case.version}
+        return found | {"rounds_left": 0 if read.computed else self._profile.rounds}
 
     def _picked_anew(self, read: Question) -> bool:
         return read.working is not None and read.working.pick != self._case.decision.picks.get(read.text)

@@ -38,6 +38,7 @@ def from_rows(
         if not (layout.values and (layout.labels or layout.time)):
             continue
         titles = [line for line in block.above if not headed(line, "note_lines")]
+        titles[1:] = [line for line in titles[1:] if not line.endswith(".")]
         title, lines = " ".join(titles[:3]) or caption, [*block.above, *block.below, caption, *around]
         said = " ".join([*lines, *(text for row in block.headers for text in row.values())])[:1000]
         cells, names = long_form(block, layout, mark or ("," if detect(said) == "it" else "."))

@@ -171,6 +171,12 @@ def is_measure(dimension: Dimension) -> bool:
     return not dimension.countries and (not dimension.name or has_cue(dimension.name, "measure_headings"))
 
 
+def headings(table: Table) -> list[str]:
+    """The labels that say what is counted, other than units."""
+    worded = (each for each in table.dimensions if is_measure(each) and not has_cue(each.name, "unit_names"))
+    return [label for dimension in worded for label in dimension.labels if label]
+
+
 def _alike(dimension: Dimension, own: int, other: int, title: str) -> bool:
     label = dimension.labels[other]
     if dimension.countries and dimension.countries[own]:

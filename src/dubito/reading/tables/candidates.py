@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from dubito.numbers.quantities import Quantity
-from dubito.numbers.tables.series import Series, is_measure, is_total, wholes
+from dubito.numbers.tables.series import Series, headings, is_measure, is_total, wholes
 from dubito.numbers.tables.units import CURRENCIES, has_cue
 from dubito.reading.tables.finding import Search
 from dubito.reading.tables.mentions import Mention, bare, label_terms
@@ -223,10 +223,8 @@ class Candidate:
     def _title_terms(self) -> set[str]:
         """The words of the title's head that no heading repeats. A file's name counts only for want of a heading."""
         table, language = self.series.table, self.search.said.language
-        measures = [
-            x for d in table.dimensions if is_measure(d) and not has_cue(d.name, "unit_names") for x in d.labels
-        ]
-        if any(measures) and not table.title:
+        measures = headings(table)
+        if measures and not table.title:
             return set()
         title = _BREAKDOWN.sub("", bare(table.name))
         idle = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from dubito.models.language import LanguageModel, Prompt
 from dubito.numbers.tables.operations import Plan
-from dubito.numbers.tables.series import is_total
+from dubito.numbers.tables.series import headings, is_measure, wholes
 from dubito.reading.tables.candidates import Candidate
 
 _SURE = 0.6
@@ -29,13 +29,15 @@ class Picker:
         # The claimed figure has no bearing on which series is meant.
         for figure in reversed([each for each in candidates[0].figures if each.unit != "times"]):
             text = f"{text[: figure.start]}…{'%' * (figure.unit == '%')}{text[figure.end :]}"
-        table = candidates[0].series.table
-        given = {"Table": table.name[: 2 * _LONGEST], "Series": list(map(_listed, candidates)), "Statement": text[:600]}
-        reply = self.model.ask(Prompt.load(__package__, "series"), given, {"series": {"enum": [*numbers, "none"]}})
-        chances = reply.chances["series"]
-        if reply["series"] == "none" or chances[reply["series"]] < _SURE:
-            return None
-        return candidates[int(reply["series"]) - 1], chances[reply["series"]]
+        table, listed = candidates[0].series.table, [_listed(each) for each in candidates]
+        # A file's name with digits in it is a code.
+        title = table.name[: 2 * _LONGEST] if table.title or not any(map(str.isdecimal, table.name)) else None
+        if len(listed) == 1 and not any(x for x in headings(table) if not x.isupper()):
+            title, listed = None, [", ".join(filter(None, [table.name[: 2 * _LONGEST], *listed]))]
+        given = {"Table": title, "Series": [each or "Total" for each in listed], "Statement": text[:600]}
+        reply = self.model.ask(Prompt.load(__package__, "series"), given, {"series": {"enum": numbers}})
+        sure = reply.chances["match"]["same"] * (reply.chances["series"][reply["series"]] if len(numbers) > 1 else 1)
+        return (candidates[int(reply["series"]) - 1], sure) if sure >= _SURE else None
 
     def plan(self, candidate: Candidate, plans: Sequence[Plan]) -> Plan | None:
         """The operation and its direction."""
@@ -60,5 +62,12 @@ def needs_a_sign(plan: Plan, candidate: Candidate) -> bool:
 
 
 def _listed(candidate: Candidate) -> str:
-    labels = [label for label in dict.fromkeys(candidate.series.labels) if label]
-    return ", ".join([label for label in labels if not is_total(label)] or labels or ["Total"])[: 2 * _LONGEST]
+    """Its labels, less totals, codes that the title explains, and the country, which code has matched already."""
+    series = candidate.series
+    labels = [
+        label
+        for dimension, at, label in zip(series.table.dimensions, series.at, series.labels, strict=True)
+        if not dimension.countries and (is_measure(dimension) or at not in wholes(dimension))
+        if not (series.table.title and len(dimension.labels) == 1 and label.isupper())
+    ]
+    return ", ".join(filter(None, dict.fromkeys(labels)))[: 2 * _LONGEST]

@@ -7,7 +7,7 @@ from functools import cached_property
 from dubito.models.language import LanguageModel
 from dubito.models.protocols import Embedder
 from dubito.numbers.tables.operations import Plan
-from dubito.numbers.tables.series import is_measure
+from dubito.numbers.tables.series import headings
 from dubito.numbers.tables.writing import Writer
 from dubito.reading.tables import shortlist
 from dubito.reading.tables.answering import answer, quote
@@ -45,6 +45,14 @@ class TableReader:
             return question
         read = _Reading(claim, question, tables, trusted, pick or Pick(), self._picker, self._embedder).answered()
         return read.model_copy(update={"working": read.working and read.working.model_copy(update={"pick": pick})})
+
+
+def is_one_point(claim: Claim) -> bool:
+    """Whether a claim is a single statement about figures, which splitting it into questions would only repeat."""
+    said = Wording(claim.text[:_LONGEST], claim.language, claim.date)
+    return (
+        said.about_figures and len(said.quantities) < 2 and not (said.joined or statistic(said.text, said.language)[1])
+    )
 
 
 @dataclass(frozen=True)
@@ -126,7 +134,7 @@ class _Reading:
             return self.question
         table, unknown = search.table, search.unknown_names
         note = self._write.say("not_named" if unknown else "not_covered", table=table.name, name=", ".join(unknown))
-        if not table.title and (unknown or not any(map(is_measure, table.dimensions))):
+        if not table.title and (unknown or all(map(str.isupper, headings(table)))):
             note = f"{note} {self._write.say('untitled')}"
         return self.question.model_copy(
             update={"note": note, "evidence": [quote(table, table.name)], "working": Working()}

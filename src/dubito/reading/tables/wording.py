@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.numbers.quantities import Quantity, quantities
@@ -19,6 +19,7 @@ from dubito.text.words import WORD, fold, stem, stop_words, word_set
 Stretch = tuple[int, int]
 
 _FRAME = (
+    "lengths",
     "of_its_peers",
     "year_before",
     "joiners",
@@ -59,9 +60,12 @@ def terms(text: str, language: str) -> list[tuple[str, int, int]]:
     return sorted(set(found), key=lambda term: term[1])
 
 
+@cache
 def neutral(language: str) -> frozenset[str]:
     """The stems that say nothing of what is counted."""
-    return frozenset(stem(word, language) for code in LANGUAGES for word in word_set("tables", code, "neutral"))
+    months = [word for code in LANGUAGES for said in lexicon("dates", code)["months"].values() for word in said.split()]
+    listed = [word for code in LANGUAGES for word in word_set("tables", code, "neutral")]
+    return frozenset(stem(word, language) for word in [*listed, *(month for month in months if len(month) > 3)])
 
 
 def statistic(text: str, language: str) -> tuple[str, bool]:
