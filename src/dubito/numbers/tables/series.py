@@ -123,7 +123,9 @@ class Series:
         general = [self.table.name, *(note for note in self.table.notes if has_cue(note, "unit_notes"))]
         if stated(self.table.name).kind == "%" and any(stated(label).kind == "%" for label in sisters):
             general = []
-        return unit_of(self.labels, general)
+        # The euro area is no sum of money.
+        own = [label for label, each in zip(self.labels, self.table.dimensions, strict=True) if not each.countries]
+        return unit_of(own, general)
 
     @cached_property
     def line(self) -> Line:

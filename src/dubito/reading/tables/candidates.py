@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from dubito.numbers.quantities import Quantity
 from dubito.numbers.tables.series import Series, headings, is_measure, is_total, wholes
@@ -104,9 +105,11 @@ class Candidate:
 
     @property
     def names_axis(self) -> bool:
-        """Whether the statement says what it is one of: a town, a region."""
+        """Whether the statement says what it is one of, or in: a town, a region, the OECD."""
         kinds = self._terms(*(self.series.table.dimensions[d].name for d in self.axes))
-        return not kinds.isdisjoint(term for term, _, _ in self.search.said.terms)
+        said, own = self.search.said, {start for _, each in self._own for start, _ in each.stretches}
+        wider = [name for name in said.names if name.start not in own and said.led_by(name.start, said.cues("within"))]
+        return bool(wider) or not kinds.isdisjoint(term for term, _, _ in said.terms)
 
     @cached_property
     def said(self) -> Wording:
@@ -127,10 +130,13 @@ class Candidate:
     @property
     def is_growth(self) -> bool:
         """Whether it gives the change in what the statement is about. Prices can rise while inflation falls."""
-        own = self._terms(
-            *(word for word in words(f"{self.series.name} {self.series.table.name}") if has_cue(word, "changes"))
-        )
+        own = self._change_terms
         return bool(own) and self.is_rate and own.isdisjoint(term for term, _, _ in self.search.said.terms)
+
+    @cached_property
+    def _change_terms(self) -> set[str]:
+        spelt = words(f"{self.series.name} {self.series.table.name}")
+        return self._terms(*(word for word in spelt if has_cue(word, "changes")))
 
     @cached_property
     def figures(self) -> list[Quantity]:
@@ -193,11 +199,36 @@ class Candidate:
     @cached_property
     def exact(self) -> bool:
         """Whether the statement and the series have the same words, so that no model need be asked."""
-        said = self.search.said
-        spare = (self._label_terms | self._title_terms) - {term for term, _, _ in said.terms} - neutral(said.language)
-        worded = any(term.isalpha() or term[0] == "=" for term in spare)
         whole = self.other is None or self.other[1].whole
-        return bool(said.topic or self._own) and whole and not self.unexplained and not worded
+        unsaid = self._unsaid(self._label_terms | self._title_terms)
+        return bool(self.search.said.topic or self._own) and whole and not (self.unexplained or unsaid)
+
+    def lacks(self, counted: str) -> set[str]:
+        """The words of a name for what is counted that the series does not have."""
+        return self._terms(Wording(counted, "en").topic) - self._described - {_PEOPLE}
+
+    def is_called(self, counted: str) -> bool:
+        """Whether such a name has the series' words and no others, and leaves out none that narrows the statement."""
+        needed = self._label_terms | (set() if headings(self.series.table) else self._title_terms)
+        unsaid = self._unsaid(needed - self._terms(counted))
+        return bool(Wording(counted, "en").topic) and not (self.lacks(counted) or unsaid or self._is_narrowed)
+
+    @property
+    def _is_narrowed(self) -> bool:
+        """Whether a word that the series lacks qualifies one that it has: "food inflation", "morti di Covid"."""
+        said = self.search.said
+        spans = [(term in self.unexplained, start, end) for term, start, end in said.terms if term in said.subject]
+        return any(
+            first != second and len(said.text[end:start].split()) <= second
+            for (first, _, end), (second, start, _) in pairwise(spans)
+        )
+
+    def _unsaid(self, needed: set[str]) -> set[str]:
+        """A series of changes need not be named as one."""
+        said = self.search.said
+        spare = needed - {term for term, _, _ in said.terms} - neutral(said.language)
+        spare -= self._change_terms if self.is_growth else set()
+        return {term for term in spare if term.isalpha() or term[0] == "="}
 
     @property
     def literal(self) -> bool:

@@ -53,6 +53,7 @@ class Search:
         places = range(min(len(self.table.dimensions[d].labels), FEW_LABELS))
         found = [Mention(after[0].start, at, ((after[0].start, after[0].end),), False) for at in places]
         found = [each for each in found if each.label != own[0].label and self.is_scope(d, each)]
+        found = [each for each in found if " " not in self.table.dimensions[d].labels[each.label]] or found
         return found if len(found) == 1 and not has_cue(self.table.dimensions[d].name, "sex_headings") else []
 
     @cached_property

@@ -8,7 +8,7 @@ from dubito.numbers.tables.operations import Plan
 from dubito.numbers.tables.series import headings, is_measure, wholes
 from dubito.reading.tables.candidates import Candidate
 
-_SURE = 0.6
+_SURE, _SURE_OF_OTHER_WORDS, _SAME_WORDS = 0.6, 0.7, 0.8
 _LONGEST = 120
 _SIGNS = {"higher": 1, "lower": -1, "flat": 0}
 _SIGNED = ("change", "run", "comparison", "rank", "record")
@@ -36,8 +36,14 @@ class Picker:
             title, listed = None, [", ".join(filter(None, [table.name[: 2 * _LONGEST], *listed]))]
         given = {"Table": title, "Series": [each or "Total" for each in listed], "Statement": text[:600]}
         reply = self.model.ask(Prompt.load(__package__, "series"), given, {"series": {"enum": numbers}})
-        sure = reply.chances["match"]["same"] * (reply.chances["series"][reply["series"]] if len(numbers) > 1 else 1)
-        return (candidates[int(reply["series"]) - 1], sure) if sure >= _SURE else None
+        picked, same = candidates[int(reply["series"]) - 1], reply.chances["match"]["same"]
+        # The model names what is counted far better than it judges a match, so code compares the words too.
+        if picked.is_called(reply["counts"]):
+            same = max(same, _SAME_WORDS)
+        elif same < (_SURE if not picked.lacks(reply["counts"]) else _SURE_OF_OTHER_WORDS):
+            return None
+        sure = same * (reply.chances["series"][reply["series"]] if len(numbers) > 1 else 1)
+        return (picked, sure) if sure >= _SURE else None
 
     def plan(self, candidate: Candidate, plans: Sequence[Plan]) -> Plan | None:
         """The operation and its direction."""
