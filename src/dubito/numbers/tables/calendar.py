@@ -6,7 +6,7 @@ import re
 from functools import cache, lru_cache
 
 from dubito.lexicon import LANGUAGES, lexicon
-from dubito.text.words import fold
+from dubito.text.words import fold, words
 
 _YEAR = r"(?<![\w.,])(?:fy ?|y(?:r)?)?(?P<year>1[89]\d\d|20\d\d|2100)(?![.,]?\d)"
 _SPELT = re.compile(r"(\d{4})(?:/(\d\d)|-Q([1-4])|-(\d\d)(?:-(\d\d))?)?")
@@ -67,6 +67,12 @@ def quarters(text: str) -> list[tuple[int, int, str]]:
     """The quarters that a sentence names: where each starts and ends, and its spelling."""
     found = (match for pattern in _patterns()[1:3] for match in pattern.finditer(fold(text)))
     return [(*match.span(), _spelt(match.groupdict()) or "") for match in found]
+
+
+def months_in(text: str) -> set[str]:
+    """The months that a title names, as two digits each."""
+    months = _numbered("dates", "months")
+    return {f"{months[word]:02}" for word in words(text) if word in months and len(word) > 3}
 
 
 def is_period(text: str) -> bool:

@@ -28,7 +28,8 @@ class Plan:
     """What to compute. `sign` is 1 for up or most, and -1 for down or least.
 
     `figure` is what the operation should give, and `levels` are figures claimed for single periods. A record is
-    sought from `start` to `until`. A `denied` plan holds where its operation fails.
+    sought from `start` to `until`. A `denied` plan holds where its operation fails, and the figure of a `paced` one
+    is the change in an average year.
     """
 
     operation: Operation
@@ -41,6 +42,7 @@ class Plan:
     until: str | None = None
     ever: bool = False
     denied: bool = False
+    paced: bool = False
 
 
 @dataclass(frozen=True)
@@ -113,11 +115,31 @@ def gap(line: Line, base: float, value: float, plan: Plan, write: Writer) -> tup
     return (fit if not is_rate else "unclear" if bounded and fit != absolute else either(fit, absolute)), shown, sums
 
 
+def _pace(line: Line, base: float, value: float, years: float, plan: Plan, write: Writer) -> tuple[Fit, str, list[str]]:
+    """The change in an average year. One in per cent is compounded."""
+    number, claimed = write.number, plan.figure
+    if claimed and claimed.unit == "%" and line.unit.kind != "%" and min(base, value) > 0:
+        step = 100 * ((value / base) ** (1 / years) - 1)
+        terms, shown = (
+            f"(({number(value)} ÷ {number(base)}) ^ (1 ÷ {number(years)}) − 1) × 100",
+            f"{number(step, signed=True)}%",
+        )
+        size = abs(step)
+    else:
+        step = (value - base) / years
+        terms, shown = f"({number(value)} − {number(base)}) ÷ {number(years)}", number(step, signed=True)
+        size = abs(step) * line.unit.factor
+    fit = claimed.fit(size, of_change=True) if claimed and step * plan.sign > 0 else "fails"
+    return fit, write.say("a_year", change=shown), [f"{terms} = {shown}"]
+
+
 def change(line: Line, plan: Plan, write: Writer) -> Outcome:
     """From `start` to `end`, absolute, in per cent, in points or as a multiple."""
     start = plan.start or shifted(plan.end, -1)
     after, before = point(line, plan.end), point(line, start)
     fit, shown, sums = gap(line, before.value, after.value, plan, write)
+    if plan.paced and (years := (len(between(start, plan.end)) - 1) / a_year(start)) > 1:
+        fit, shown, sums = _pace(line, before.value, after.value, years, plan, write)
     if fit == "fails" and plan.figure and level_fit(line, after.value, plan.figure) == "holds":
         fit = "unclear"  # The figure may be where the series went, and not how far.
     figures = {"before": write.figure(before.value, line), "after": write.figure(after.value, line)}

@@ -66,6 +66,8 @@ class Claimed:
             return "scale"
         missed = min(abs(value - said.low), abs(value - said.high))
         margin = abs(said.value) * (_NEAR_A_CHANGE if of_change or said.high == said.value else _NEAR)
+        if of_change and said.bound == "exact" and said.unit == "%" and not said.value % 10 and missed < margin:
+            return "holds"  # "Up 50%" is a round figure.
         return "near" if missed < margin and said.bound not in ("above", "below") else "fails"
 
     def level_fit(self, value: float, *, scaled: bool, fractions: bool) -> Fit:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from dubito.lexicon import LANGUAGES
 from dubito.models.protocols import Embedder
 from dubito.numbers.tables.series import Series, is_measure, is_total, select, wholes
 from dubito.numbers.tables.units import has_cue
@@ -12,6 +13,7 @@ from dubito.reading.tables.mentions import FEW_LABELS, Mention, label_terms, lea
 from dubito.reading.tables.wording import Wording, terms
 from dubito.records.tables import Table
 from dubito.text.names import names
+from dubito.text.words import is_common, words
 
 _OPTIONS, _MOST_SERIES, _MOST_SCORED = 5, 40, 5_000
 
@@ -118,7 +120,7 @@ class Search:
         return [each.label for each in self.mentioned[d] if each.stretches == first.stretches or not each.whole]
 
     def _likely(self, d: int, present: list[int]) -> list[int]:
-        """A country, a sex or an age that the statement does not name is never guessed."""
+        """A place, a sex or an age that the statement does not name is never guessed."""
         dimension = self.table.dimensions[d]
         if len(present) == 1:
             # A file of the injured says nothing of the dead, whom its code list names too.
@@ -130,8 +132,12 @@ class Search:
             return own if len(own) == 1 else [] if own else totals[:1]
         if dimension.follows:
             return present
-        if has_cue(dimension.name, "age_headings") or has_cue(dimension.name, "sex_headings"):
+        if any(has_cue(dimension.name, f"{kind}_headings") for kind in ("age", "sex", "place")):
             return totals[:2]
+        if not is_measure(dimension):
+            present = [at for at in present[:_MOST_SCORED] if at in totals or not _is_a_name(dimension.labels[at])]
+            if not present:
+                return []
         subject = set(self.said.subject)
         shared = {
             at: len(subject & label_terms(dimension.labels[at], self.said.language)) for at in present[:_MOST_SCORED]
@@ -146,6 +152,10 @@ class Search:
     def topic(self) -> str:
         """What the statement counts, in its own words."""
         return self.statement.topic or self.statement.text
+
+
+def _is_a_name(label: str) -> bool:
+    return label.istitle() and not any(is_common(word, language) for word in words(label) for language in LANGUAGES)
 
 
 def _characters(found: list[Mention]) -> set[int]:

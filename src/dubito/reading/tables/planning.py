@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dubito.numbers.quantities import Quantity
-from dubito.numbers.tables.calendar import a_year, between, grain, last_day, shifted
+from dubito.numbers.tables.calendar import a_year, between, grain, last_day, months_in, shifted
 from dubito.numbers.tables.operations import Plan
 from dubito.numbers.tables.tolerance import Claimed
 from dubito.numbers.tables.units import has_cue
@@ -13,7 +13,6 @@ from dubito.reading.tables.candidates import Candidate
 from dubito.reading.tables.wording import Wording
 from dubito.records.tables import Operation
 from dubito.text.cues import Cue
-from dubito.text.words import words
 
 # A statement with no time is about the present, which a figure older than this does not show.
 _STALE = dt.timedelta(days=2 * 365)
@@ -42,6 +41,10 @@ class Planner:
         opposed = said.directions and not _sign(said.directions)
         if said.joined or said.cues("unsure") or opposed or candidate.crowded or len(self._periods) > 2:
             return []
+        if any(said.led_by(time.start, said.cues("open_ended")) for time in said.times):
+            return []
+        if said.cues("paces") and not has_cue(candidate.series.name, "changes"):
+            return []  # A fall that slows is about the change in a change.
         if not said.negated:
             return self._affirmed()
         # Only a bare rise, fall or comparison has a plain denial.
@@ -62,10 +65,9 @@ class Planner:
     def _periods(self) -> list[str]:
         """In the order of the statement. A day at the turn of a year is that year, in a table that says so."""
         found = list(dict.fromkeys(period for time in self._said.times for period in (time.first, time.last)))
-        title = set(words(self.candidate.series.table.name))
-        dated = any(title & set(filter(str.isalpha, words(self._said.text[t.start : t.end]))) for t in self._said.times)
-        known = self.candidate.series.line.points
-        return [period[:4] if dated and period[:4] in known else period for period in found]
+        series = self.candidate.series
+        months, known = months_in(series.table.name), series.line.points
+        return [period[:4] if period[5:7] in months and period[:4] in known else period for period in found]
 
     def _latest(self, like: str | None, *, fresh: bool) -> str:
         points, day = self.candidate.series.line.points, self._said.date
@@ -161,10 +163,10 @@ class Planner:
 
     def _pair(self) -> list[Plan]:
         said, figures, (start, end) = self._said, self.candidate.figures, self._span
-        if said.directions and said.cues("comparatives") and not figures and (start or self._periods):
+        if said.moves and said.cues("comparatives") and not figures and (start or self._periods):
             sign = _sign(said.directions) * _sign(said.cues("comparatives"))
             return [Plan("change", end, start or shifted(end, -1), sign)] * bool(sign)
-        if start or said.directions or said.cues("superlatives") or self._place or len(figures) > 1:
+        if start or said.moves or said.cues("superlatives") or self._place or len(figures) > 1:
             return []
         candidate, unit = self.candidate, self.candidate.series.unit
         averaged = candidate.is_rate or unit.per or has_cue(candidate.series.name, "mean")
@@ -240,7 +242,7 @@ class Planner:
             return self._change(0)
         if len(said.times) == 2 and said.cues("joiners") and shifted(start, 1) != end:
             return []  # Two periods, and not those between them.
-        cued: list[Operation] = [key for key in ("mean", "sum") if said.cues(key)]
+        cued: list[Operation] = [key for key in ("mean", "sum") if said.cues(key)] or ["mean"] * bool(said.yearly)
         operations: list[Operation] = cued[:1] or ["mean", *["sum"] * (not self.candidate.is_rate)]
         # "Over five years" takes in five figures, and a change over five years six.
         first = start if self._since or len(self._periods) == 2 else shifted(start, 1)
@@ -268,7 +270,8 @@ class Planner:
             sign = 1 if levels[1][1].quantity.value > levels[0][1].quantity.value else -1
         if size and size.unit == "times":
             return [Plan("ratio", end, start or shifted(end, -1), sign if size.quantity.value > 1 else 0, size, levels)]
-        return [Plan("change", end, start or shifted(end, -1), sign, size, levels)]
+        paced = bool(size and (said.yearly or said.cues("mean")))
+        return [Plan("change", end, start or shifted(end, -1), sign, size, levels, paced=paced)]
 
     @property
     def _lacks_a_base(self) -> bool:

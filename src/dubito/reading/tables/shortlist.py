@@ -39,7 +39,7 @@ def _asks_for_a_rate(rate: Candidate) -> bool:
 def exact(candidates: Sequence[Candidate]) -> list[Candidate]:
     """Those with the statement's own words, or only those that it spells to the letter if there are any."""
     found = [each for each in candidates if each.exact]
-    return ([each for each in found if each.literal] or found)[:_OPTIONS]
+    return sorted([each for each in found if each.literal] or found, key=lambda each: not each.is_rate)[:_OPTIONS]
 
 
 def related(candidates: Sequence[Candidate]) -> list[Candidate]:

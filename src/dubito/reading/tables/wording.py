@@ -37,6 +37,7 @@ _FRAME = (
     "passing",
 )
 _INFINITIVES: dict[str, str] = lexicon("tables", "en")["infinitives"]
+_NEAR_A_FIGURE = 25
 _SIDED = ("comparatives", "superlatives")
 
 
@@ -101,9 +102,21 @@ class Wording:
     @cached_property
     def times(self) -> list[Time]:
         """In order."""
-        before = [(cue.start, cue.end) for cue in self.anywhere("year_before")]
         found = times(self.text, self.language, self.date, split_years=self.split_years)
-        return [time for time in found if not _overlaps(time.start, time.end, before)]
+        return [time for time in found if not _overlaps(time.start, time.end, self._idioms_of_time)]
+
+    @cached_property
+    def yearly(self) -> list[Cue]:
+        """The "a year" of "5% a year", and not that of "in a year" or "a year earlier"."""
+        spans = {cue.end + 1 for cue in self.anywhere("spanning")}
+        earlier = [(cue.start, cue.end) for cue in self.anywhere("year_before")]
+        found = [cue for cue in self.anywhere("yearly") if cue.start not in spans and not _overlaps(*cue[1:], earlier)]
+        figures = [each.end for each in quantities(self.text, self.language) if each.unit != "year"]
+        return [cue for cue in found if any(0 <= cue.start - end < _NEAR_A_FIGURE for end in figures)]
+
+    @cached_property
+    def _idioms_of_time(self) -> list[Stretch]:
+        return [(cue.start, cue.end) for cue in self.anywhere("year_before") + self.yearly]
 
     @cached_property
     def names(self) -> list[Name]:
@@ -126,8 +139,7 @@ class Wording:
     def quantities(self) -> list[Quantity]:
         """Figures, ranks and lengths of time."""
         blank = self.text
-        before = [(cue.start, cue.end) for cue in self.anywhere("year_before")]
-        for start, end in [*self._per_words, *before, *((time.start, time.end) for time in self.times)]:
+        for start, end in [*self._per_words, *self._idioms_of_time, *((time.start, time.end) for time in self.times)]:
             blank = blank[:start] + "§" * (end - start) + blank[end:]
         found = [each for each in quantities(blank, self.language) if not _overlaps(each.start, each.end, self.taken)]
         # The five of "five straight years" is a length of time.
@@ -166,6 +178,12 @@ class Wording:
         others += [(c.start, c.end) for c in self.cues("until") if any(self.led_by(t.start, [c]) for t in self.times)]
         general = [cue for cue in self.cues("directions", "evidence") if not _overlaps(cue.start, cue.end, others)]
         return sorted([*general, *self.cues("directions")], key=lambda cue: cue.start)
+
+    @property
+    def moves(self) -> list[Cue]:
+        """The directions that are no comparison as well, as "in più" is."""
+        compared = [(cue.start, cue.end) for cue in self.cues("comparatives")]
+        return [cue for cue in self.directions if not _overlaps(cue.start, cue.end, compared)]
 
     @property
     def about_figures(self) -> bool:
