@@ -88,13 +88,13 @@ def _paragraphs(document: Document, source: str) -> list[Paragraph]:
 
 def find_files(path: str | Path) -> list[Path]:
     """The file itself, or the documents under a folder."""
-    if not Path(path).is_dir():
-        return [Path(path)]
-    return [file for file in walk(Path(path), SUFFIXES) if file.suffix.lower() != ".json" or _is_jsonstat(file)]
+    return list(filter(_is_evidence, walk(Path(path)))) if Path(path).is_dir() else [Path(path)]
 
 
-def _is_jsonstat(path: Path) -> bool:
-    """Other JSON in a folder is no evidence. A file that cannot be opened is kept, for its reader to say why."""
+def _is_evidence(path: Path) -> bool:
+    """Of JSON only JSON-stat is. A file that cannot be opened is kept, for its reader to say why."""
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() in SUFFIXES
     try:
         with path.open("rb") as file:
             head = file.read(MB)
@@ -140,11 +140,11 @@ def _read_folder(folder: Path, documents: dict[str, Document]) -> list[str]:
     paths, warnings = walk(folder), []
     for path in paths:
         try:
-            if path.suffix.lower() in SUFFIXES:
+            if _is_evidence(path):
                 documents[str(path)] = _from_file(path)
         except InputError as error:
             warnings.append(f"Skipped: {error}")
-    if others := [path.name for path in paths if path.suffix.lower() not in SUFFIXES]:
+    if others := [path.name for path in paths if not _is_evidence(path)]:
         warnings.append(f"Skipped in {folder}: {_some(others)}. {_REMEDY}")
     return warnings if paths else [f"{folder} is empty. {_REMEDY}"]
 

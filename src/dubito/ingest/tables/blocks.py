@@ -94,6 +94,11 @@ def blocks(frame: pl.DataFrame) -> Iterator[Block]:
         notes = [number for at, number in enumerate(between[:-1], 1) if found and number == taken + at]
         if found:
             found[-1].below = _lines(frame, notes)
+        # A long table repeats its header on each page.
+        again = pl.all_horizontal(pl.col(name) == text for name, text in _row(frame, head).items())
+        rows = rows.filter(
+            (rows == rows[0]) | ~rows.is_in(frame.slice(head, rows[-1] - head).filter(again)["row"].implode())
+        )
         sections = {n: _lines(frame, [n])[0] for n in others if head < n < rows[-1] and n in lone}
         block = Block(
             _lines(frame, between[len(notes) :]), [_row(frame, n) for n in numbers], _body(frame, rows, sections)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from io import BytesIO
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import Any
 
 import polars as pl
@@ -11,7 +11,7 @@ import polars as pl
 from dubito.ingest.tables.blocks import Block, blocks
 from dubito.ingest.tables.cells import sheet
 from dubito.ingest.tables.codes import CodeLists, worded
-from dubito.ingest.tables.layout import headed, lay_out, long_form
+from dubito.ingest.tables.layout import headed, is_prose, lay_out, long_form, spell_days
 from dubito.records.tables import Table
 from dubito.text.language import detect
 
@@ -34,8 +34,9 @@ def from_rows(
     found = []
     for block in blocks(sheet(rows, name)):
         across = _unpack_eurostat(block)
+        spell_days(block)
         layout = lay_out(block)
-        if not (layout.values and (layout.labels or layout.time)):
+        if not (layout.values and (layout.labels or layout.time)) or is_prose(block, layout):
             continue
         titles = [line for line in block.above if not headed(line, "note_lines")]
         titles[1:] = [line for line in titles[1:] if not line.endswith(".")]
@@ -73,7 +74,9 @@ def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], Cod
     settles = {(a, b) for a, b in permutations(varied, 2) if distinct.select(a, b).n_unique() == len(labels[a])}
     coded = {column for column, found in labels.items() if all(map(_CODE.fullmatch, filter(None, found[:1000])))}
     known = lists() if coded else {}
-    twins = _twins(labels, coded, settles, {column for column in coded if headed(names[column], "code_headings")})
+    # In SDMX with labels, a heading in capitals comes just before the same in words.
+    ahead = {a for a, b in pairwise(labels) if names[a].isupper() and names[b][1:].islower()}
+    twins = _twins(labels, coded, settles, {x for x in coded if x in ahead or headed(names[x], "code_headings")}, ahead)
     kept = [column for column in labels if column not in twins.values()]
     dimensions = []
     for at, column in enumerate(kept):
@@ -96,13 +99,15 @@ def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], Cod
 
 
 def _twins(
-    labels: dict[str, list[str]], coded: set[str], settles: set[tuple[str, str]], headed_so: set[str]
+    labels: dict[str, list[str]], coded: set[str], settles: set[tuple[str, str]], headed_so: set[str], ahead: set[str]
 ) -> dict[str, str]:
     """For a column of words, the column of codes that says the same. With one label each, only a heading shows it."""
     twins: dict[str, str] = {}
     order = list(labels)
     for code in (column for column in order if column in coded):
-        for column in sorted(order, key=lambda each: abs(order.index(each) - order.index(code) + 0.1)):
+        for column in sorted(
+            order, key=lambda each: abs(order.index(each) - order.index(code) + (-0.1 if code in ahead else 0.1))
+        ):
             lone = len(labels[column]) == len(labels[code]) == 1 and code in headed_so
             both_ways = (code, column) in settles or (code in headed_so and "" in labels[code])
             if column not in coded and column not in twins and (lone or (both_ways and (column, code) in settles)):

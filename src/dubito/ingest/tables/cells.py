@@ -14,6 +14,8 @@ from dubito.ingest.limits import MAX_COLUMNS, MAX_TABLE_CELLS
 _BATCH = 20_000
 _SIGN, _MONEY = r"[-+−–]?", r"(?:[$€£] ?)?"
 _DIGITS = r"(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?:[eE][-+]?\d+)?"
+# Accounts put a negative figure in brackets. "(1)" is likelier to be a footnote, and "(2019)" a year.
+_OWED = r"^\(([$€£]?(?:\d+[.,][\d.,]*\d|\d{2,3}))\)$"
 FLAG = r"(?:[bcdefnprsuzBEFPR]{1,3}|[(\[]\w{1,4}[)\]]|[*†¹²³]+)"
 FIGURE = rf"^({_SIGN}){_MONEY}({_SIGN})({_DIGITS})\s?[%$€£]?\s?({FLAG})?$"
 MISSING = r"^(?i::\s?[a-z]{0,3}|[-–—.…x*]+|n[./]?[ad]\.?|nan|null|\[[a-z]\]|#[a-z/0]+!?)$"
@@ -41,7 +43,7 @@ def sheet(rows: Iterable[Sequence[str]], name: str) -> pl.DataFrame:
             )
         columns = {str(at): cells for at, cells in enumerate(zip_longest(*batch), 1)} or {"1": (None,) * len(batch)}
         frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
-        frames.append(frame.select(pl.all().str.strip_chars().replace("", None)))
+        frames.append(frame.select(pl.all().str.strip_chars().str.replace(_OWED, "-$1").replace("", None)))
     whole = pl.concat(frames, how="diagonal")
     return whole.select(column.name for column in whole if column.null_count() < len(column)).with_row_index("row", 1)
 

@@ -13,6 +13,9 @@ from dubito.text.words import words
 
 _SAMPLE = 2_000
 _MOSTLY = 0.7
+_SDMX_NAME = re.compile(r"[A-Z]+(_[A-Z0-9]+)+|[A-Z]{3,}\d{1,3}")
+_DAY = r"^(\d\d?)[/.-](\d\d?)[/.-](\d{4})$"
+_SENTENCE = r"(\S+\s+){8}\S*[.!?”\"]$"
 _RUN_TOGETHER = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 
@@ -55,7 +58,8 @@ def lay_out(block: Block) -> Layout:
     """With a column called "value", as in SDMX, every other number is a code."""
     layout, columns = Layout(), [name for name in block.body.columns if name not in ("row", "section")]
     named = [column for column in columns if headed(heading(block, column), "value_headings")]
-    coded = len(named) == 1 and (len(block.headers) == 1 and "_" in heading(block, named[0]))
+    named = [column for column in named if not _sample(block, column).is_empty()]
+    coded = len(named) == len(block.headers) == 1 and any(map(_SDMX_NAME.fullmatch, block.headers[0].values()))
     for column in columns:
         head, texts = heading(block, column), _sample(block, column)
         if texts.is_empty() or headed(head, "idle_headings"):
@@ -72,7 +76,29 @@ def lay_out(block: Block) -> Layout:
             layout.values.append(column)
         elif not (coded and layout.values) or headed(head, "unit_headings"):
             layout.labels.append(column)
+    if len(layout.time) == 1 and block.body[layout.time[0]].n_unique() == len(block.body):
+        # Rows that are one a period need no numbers of their own.
+        layout.labels = [column for column in layout.labels if _share(_sample(block, column), r"^\d+$") < 1]
     return layout
+
+
+def is_prose(block: Block, layout: Layout) -> bool:
+    """Whether its rows are sentences, such as quotes, with a figure beside them."""
+    return any(_share(_sample(block, column), _SENTENCE) > _MOSTLY for column in layout.labels)
+
+
+def spell_days(block: Block) -> None:
+    """Rewrite columns of dates such as 31/03/2020, where the dates themselves show which part is the day."""
+    for column in block.body.columns:
+        if column == "row" or block.body[column].head(1).str.contains(_DAY).sum() == 0:
+            continue
+        parts = block.body[column].str.extract_groups(_DAY).struct.unnest().cast(pl.Int32).drop_nulls()
+        first, second = (set(parts.to_series(at)) for at in (0, 1))
+        if max(first) > 12 or first == {1} or max(second) > 12 or second == {1}:
+            day, month = (1, 2) if max(first) > 12 or (first == {1} and max(second) <= 12) else (2, 1)
+            said = pl.col(column).str.extract_groups(_DAY).struct
+            spelt = pl.concat_str(said[2], said[month - 1].str.zfill(2), said[day - 1].str.zfill(2), separator="-")
+            block.body = block.body.with_columns(spelt.fill_null(pl.col(column)).alias(column))
 
 
 def _holds_figures(head: str, texts: pl.Series, *, first: bool) -> bool:
@@ -105,13 +131,20 @@ def _headings(block: Block, layout: Layout) -> dict[str, list[str]]:
             period, rest = ("", running) if layout.time else split_period(running)
             found[column][0] = period or found[column][0]
             idle = headed(rest, "value_headings") and (period or len(layout.values) == 1)
-            idle = idle or headed(rest, "time_headings") or re.fullmatch(FLAG, rest)
+            idle = idle or headed(rest, "time_headings") or (period and re.fullmatch(FLAG, rest))
             found[column].append("" if idle else rest if " " in rest else _RUN_TOGETHER.sub(" ", rest))
     for column, said in found.items():
         signs = _sample(block, column).str.extract("([%$€£])").drop_nulls()
         if len(signs) and signs[0] not in " ".join(said):
             said[-1] = f"{said[-1]} ({signs[0]})".strip()
     return found
+
+
+def _parts_of_the_year(headings: dict[str, list[str]]) -> dict[str, str]:
+    """Where years run down and months or quarters across: what each such column adds to its year."""
+    spelt = {column: _period(f"2000 {said[-1]}")[len("2000") :] for column, said in headings.items()}
+    found = {column: part for column, part in spelt.items() if part.startswith("-")}
+    return found if len(found) > 1 else {}
 
 
 def long_form(block: Block, layout: Layout, mark: str) -> tuple[pl.DataFrame, dict[str, str]]:
@@ -131,7 +164,9 @@ def long_form(block: Block, layout: Layout, mark: str) -> tuple[pl.DataFrame, di
     ).drop_nulls("period")
     levels = [f"level{level}" for level in range(len(block.headers))]
     parts = []
+    within = _parts_of_the_year(headings) if layout.time else {}
     for column, (period, *said) in headings.items():
+        said[-1] = "" if column in within else said[-1]
         part = body.lazy().select(
             *layout.labels,
             "section",
@@ -139,7 +174,7 @@ def long_form(block: Block, layout: Layout, mark: str) -> tuple[pl.DataFrame, di
             "row",
             figures(pl.col(column), decimal_mark(samples[column]) or mark).struct.unnest(),
             beside=pl.col(layout.flags[column]) if column in layout.flags else pl.lit(None, pl.String),
-            period=(pl.lit(period) if period else pl.col("period")).cast(pl.Categorical),
+            period=(pl.lit(period) if period else pl.col("period") + within.get(column, "")).cast(pl.Categorical),
             column=pl.lit(int(column), pl.UInt16),
         )
         flag = pl.coalesce("beside", "flag").cast(pl.Categorical)

@@ -33,7 +33,8 @@ def read_sheets(data: bytes, name: str, path: Path | None) -> Document:
         return Document([], tables=found)
     if sum(map(str.isalpha, text[:_SAMPLED])) > _WORDY * sum(map(str.isdecimal, text[:_SAMPLED])):
         return read_prose(text)
-    raise InputError(f"{name} has no table of figures. Give it a header row, and a column of labels or years.")
+    remedy = "Give it a header row, and a column of labels, years or dates such as 2020-04-03."
+    raise InputError(f"{name} has no table of figures. {remedy}")
 
 
 def _workbook(data: bytes, name: str) -> Iterator[Table]:
@@ -55,12 +56,25 @@ def _merit(text: str, separator: str) -> int:
     return max(widths.values(), default=0) * (1 if separator == "," else 2)
 
 
+def _with_title_quoted(text: str, separator: str) -> str:
+    """A title that was typed above a table has a space after each of its commas, and the table has none."""
+    first, second = [*text[:_SAMPLED].split("\n", 2), ""][:2]
+    head, *rest = first.split(separator)
+    typed = rest and all(part.startswith(" ") for part in rest) and " " in head and '"' not in first
+    return (
+        f'"{first}"{text[len(first) :]}'
+        if typed and f"{separator} " not in second and not second[:1].isdecimal()
+        else text
+    )
+
+
 def _text(text: str, name: str, path: Path | None) -> list[Table]:
     if text[:1000].lstrip().startswith(("{", "[{", "[\n")):
         return read_jsonstat(text, name) if '"dimension"' in text else []
     csv.field_size_limit(MAX_FILE)
     try:
         separator = max(_SEPARATORS, key=partial(_merit, text))
+        text = _with_title_quoted(text, separator)
         mark = {",": ".", ";": ","}.get(separator)
         return from_rows(_rows(text, separator), name, mark=mark, lists=partial(lists_beside, path) if path else dict)
     except csv.Error as error:

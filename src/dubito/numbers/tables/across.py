@@ -98,4 +98,4 @@ def rank(line: Line, own: Line, peers: Sequence[Line], plan: Plan, write: Writer
     points = [each.points[plan.end] for each in [*leading, rival]]
     order = (" ≥ " if plan.sign > 0 else " ≤ ").join(write.number(each.value) for each in points[:-1])
     fit = worst("holds" if place == plan.place else "fails", levels_fit(line, plan))
-    return Outcome(fit, note, points, [order], _bars(ranked, plan.end, [own]))
+    return Outcome(fit, note, points, [f"{order} → {place} / {len(ranked)}"], _bars(ranked, plan.end, [own]))

@@ -26,6 +26,8 @@ def _patterns() -> list[re.Pattern[str]]:
     )
     spellings = [
         rf"{_YEAR}-(?P<month>\d\d)-(?P<day>\d\d)(?:[ t]00:00:00)?",
+        rf"\b(?P<month>{month})\.? (?P<day>\d\d?),? {_YEAR}",
+        rf"^(?P<day>\d\d?)[- ](?P<month>{month})\.?[- ]{_YEAR}$",
         rf"{_YEAR}[- ]?(?P<quarter>{quarter})\b",
         rf"\b(?P<quarter>{quarter})(?:[- /]| of | del ){_YEAR}",
         rf"{_YEAR}[-/–](?P<next>(?:19|20)?\d\d)\b",
@@ -48,12 +50,13 @@ def _spelt(parts: dict[str, str]) -> str | None:
     if month is None:
         return str(year)
     number = int(month) if month.isdecimal() else _numbered("dates", "months")[month]
-    return f"{year}-{number:02}{'-' + parts['day'] if 'day' in parts else ''}" if 1 <= number <= 12 else None
+    return f"{year}-{number:02}{'-' + parts['day'].zfill(2) if 'day' in parts else ''}" if 1 <= number <= 12 else None
 
 
 @lru_cache(maxsize=10_000)
 def split_period(text: str) -> tuple[str, str]:
     """The one period in a heading, and its other words. "Change 2019-2023" has none."""
+    text = re.sub(r" \[YR\d{4}\]$", "", text)  # The World Bank's DataBank says each year twice.
     for pattern in _patterns():
         if found := pattern.search(fold(text)):
             rest, period = f"{text[: found.start()]} {text[found.end() :]}", _spelt(found.groupdict())
@@ -65,7 +68,7 @@ def split_period(text: str) -> tuple[str, str]:
 
 def quarters(text: str) -> list[tuple[int, int, str]]:
     """The quarters that a sentence names: where each starts and ends, and its spelling."""
-    found = (match for pattern in _patterns()[1:3] for match in pattern.finditer(fold(text)))
+    found = (match for pattern in _patterns()[3:5] for match in pattern.finditer(fold(text)))
     return [(*match.span(), _spelt(match.groupdict()) or "") for match in found]
 
 

@@ -112,6 +112,8 @@ def gap(line: Line, base: float, value: float, plan: Plan, write: Writer) -> tup
         return absolute, shown, sums
     fit = "unclear" if relative is None else claimed.fit(abs(relative), of_change=True)
     bounded = claimed.quantity.bound in ("above", "below")
+    # A rate of 9% cannot fall by fifty points.
+    is_rate = is_rate and claimed.quantity.value < max(abs(base), abs(value))
     return (fit if not is_rate else "unclear" if bounded and fit != absolute else either(fit, absolute)), shown, sums
 
 

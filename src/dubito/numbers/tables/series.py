@@ -77,6 +77,7 @@ def wholes(dimension: Dimension) -> list[int]:
     if found or not has_cue(dimension.name, "age_headings"):
         return found
     ages = {at: [int(age) for age in re.findall(r"\d+", label)] for at, label in enumerate(labels)}
+    ages = {at: [*own, 100] if has_cue(labels[at], "and_over") else own for at, own in ages.items()}
     spans = {at: own[1] - own[0] for at, own in ages.items() if len(own) == 2 and own[0] <= 20 and own[1] >= 64}
     return sorted(spans, key=lambda at: -spans[at])
 

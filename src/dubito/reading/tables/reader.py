@@ -106,7 +106,8 @@ class _Reading:
         exact = list(filter(None, map(shortlist.exact, possible)))
         if answers := [found for each in exact if (found := _agreed([self._computed(x, _BY_WORDS) for x in each]))]:
             return answers
-        for candidates in list(filter(None, exact or map(shortlist.related, possible)))[:_ASKED]:
+        undecided = [each for each in exact if len(each) > 1] if exact else map(shortlist.related, possible)
+        for candidates in list(filter(None, undecided))[:_ASKED]:
             # Two rows of one name cannot be told apart.
             distinct = len({each.series.name for each in candidates}) == len(candidates)
             if distinct and (chosen := self.picker.series(candidates)):

@@ -1,0 +1,75 @@
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from dubito.pipeline import as_result
+from dubito.publish import report
+from dubito.records.cases import Case
+
+CLAIM = "Thefts in Brill rose between 2018 and 2020."
+ODD = "<script>alert(1)</script> $x^$ | *y*"
+TABLE = f"Town,2017,2018,2019,2020\nBrill,4,5,3,9\n{ODD},9,8,7,6\n"
+
+
+@pytest.fixture
+def case(client, desk):
+    client.post("/cases", data={"claim": CLAIM, "table_title": "Thefts"}, files={"files": ("t17.csv", TABLE)})
+    return desk.settled(1)
+
+
+def verdict(case):
+    return case["suggestion"]["from_evidence"]["label"]
+
+
+def test_the_page_and_the_report_show_the_working(client, case):
+    page, printed = client.get("/cases/1").text, client.get("/api/cases/1/report").text
+    assert verdict(case) == "true"
+    for shown in (page, printed):
+        assert all(text in shown for text in ("9 − 5 = +4", "t17.csv, row 2, column E", "counted from 2017"))
+    chart = client.get(re.search(r'<img class="chart" src="([^"]+)"', page)[1].replace("&amp;", "&"))
+    assert {"2018", "2020", "9"} <= set(ElementTree.fromstring(chart.text).itertext())
+    assert "<svg" in printed
+    assert client.get("/cases/1/chart?question=none").status_code == 404
+
+
+def test_a_person_changes_the_period_or_the_series_and_the_result_follows(client, desk, case):
+    [(asked, read)] = case["suggestion"]["answers"].items()
+    case = desk.edit(case, "pick-cells", question=asked, end="2019")
+    assert verdict(case) == "false"
+    [other] = [choice for choice in read["working"]["choices"] if ODD in choice]
+    case = desk.edit(case, "pick-cells", question=asked, series=other)
+    assert [cell["value"] for cell in case["suggestion"]["answers"][asked]["working"]["cells"]] == [8, 6]
+    markdown = report.markdown([as_result(Case.model_validate(case))])
+    for shown in (client.get("/cases/1").text, client.get("/api/cases/1/report").text, markdown):
+        assert "<script>alert" not in shown
+        assert "&lt;script&gt;alert" in shown
+    assert verdict(desk.edit(case, "pick-cells", question=asked)) == "true"
+
+
+@pytest.mark.parametrize("fields", [{"series": "Cars"}, {"end": "soon"}, {"start": "2020", "end": "2018"}])
+def test_a_pick_that_cannot_be_used_is_refused(desk, case, fields):
+    [asked] = case["suggestion"]["answers"]
+    assert desk.send(case, "pick-cells", question=asked, **fields).status_code == 422
+
+
+def test_a_person_overrules_a_context_check(desk, case):
+    case = desk.edit(case, "answer-question", question="Does the change hold if it is counted from 2017?", answer="no")
+    assert case["suggestion"]["from_evidence"]["finding"] == "misleading"
+
+
+def test_labels_in_a_chart_stay_text(client, desk):
+    claim = "Brill was the town with the most thefts in 2020."
+    client.post("/cases", data={"claim": claim, "table_title": "Thefts"}, files={"files": ("t17.csv", TABLE)})
+    desk.settled(1)
+    drawn = re.search(r"<svg.*</svg>", client.get("/api/cases/1/report").text, re.DOTALL)[0]
+    assert ODD in ElementTree.fromstring(drawn).itertext()
+
+
+def test_code_lists_are_attached_with_their_table(client, desk):
+    files = [
+        ("files", ("data.csv", "REF_TOWN,TIME_PERIOD,OBS_VALUE\nB1,2018,5\nB1,2020,9\nC2,2018,1\n")),
+        ("files", ("CL_REF_TOWN.csv", "code,name\nB1,Brill\nC2,Corlow\n")),
+    ]
+    client.post("/cases", data={"claim": CLAIM, "table_title": "Thefts"}, files=files)
+    assert verdict(desk.settled(1)) == "true"
