@@ -65,7 +65,11 @@ def _header_rows(frame: pl.DataFrame, kinds: pl.DataFrame) -> list[int]:
             keep = apart or stacked
         else:
             first_is_year = bool(re.match(YEAR, cells.get(frame.columns[1], "")))
-            keep = _heads_years(cells) and not first_is_year and (years > 1 or not rows or filled == years)
+            keep = (
+                _heads_years(cells)
+                and not (first_is_year and (rows or years < 2))
+                and (years > 1 or not rows or filled == years)
+            )
         rows += [row] * keep
     return rows
 

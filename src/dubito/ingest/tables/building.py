@@ -125,4 +125,5 @@ def _coarsest(periods: pl.Series) -> pl.Expr:
     dated = len(days) > 1 and all(len(day) == len("2019-07-15") for day in days)
     if len({day[4:] for day in days}) == 1 and (dated or (len(days) > 2 and days[0][4:] in ("-01", "-12"))):
         return period.str.slice(0, 4)
-    return period.str.slice(0, 7) if dated and len({day[:7] for day in days}) == len(days) else period
+    monthly = dated and len({day[:7] for day in days}) == len(days) and len({min(day[8:], "26") for day in days}) == 1
+    return period.str.slice(0, 7) if monthly else period

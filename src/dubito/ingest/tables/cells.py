@@ -43,7 +43,15 @@ def sheet(rows: Iterable[Sequence[str]], name: str) -> pl.DataFrame:
             )
         columns = {str(at): cells for at, cells in enumerate(zip_longest(*batch), 1)} or {"1": (None,) * len(batch)}
         frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
-        frames.append(frame.select(pl.all().str.strip_chars().str.replace(_OWED, "-$1").replace("", None)))
+        frames.append(
+            frame.select(
+                pl.all()
+                .str.strip_chars()
+                .str.replace(_OWED, "-$1")
+                .str.replace(r"^(\d{4})\.0$", "$1")
+                .replace("", None)
+            )
+        )
     whole = pl.concat(frames, how="diagonal")
     return whole.select(column.name for column in whole if column.null_count() < len(column)).with_row_index("row", 1)
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,9 +20,12 @@ from dubito.records.tables import Table
 def read_jsonstat(text: str, name: str) -> list[Table]:
     """Each data set of a file."""
     try:
-        return from_jsonstat(json.loads(text), name)
+        found = from_jsonstat(json.loads(text), name)
     except (json.JSONDecodeError, RecursionError) as error:
         raise InputError(f"{name} is not valid JSON. Download it again, as JSON-stat or CSV.") from error
+    if not found:
+        raise InputError(f"{name} has no figures. Download it again, with fewer filters.")
+    return found
 
 
 def from_jsonstat(document: Any, name: str, **about: Any) -> list[Table]:
@@ -59,6 +63,7 @@ def _table(data: dict[str, Any], name: str, **about: Any) -> Iterator[Table]:
     frame = data if "id" in data else data["dimension"]
     ids, sizes, given = frame["id"], frame["size"], data["value"]
     pairs = given.items() if isinstance(given, dict) else enumerate(given)
+    pairs = ((at, float(x) if isinstance(x, str) and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", x) else x) for at, x in pairs)
     values = {int(at): value for at, value in pairs if isinstance(value, int | float) and math.isfinite(value)}
     if len(values) > MAX_TABLE_CELLS:
         raise InputError(f"{name} is over the limit of {MAX_TABLE_CELLS:,} cells. Split it.")

@@ -103,8 +103,8 @@ def spell_days(block: Block) -> None:
 
 def _holds_figures(head: str, texts: pl.Series, *, first: bool) -> bool:
     is_code = headed(head, "code_headings") or _share(texts, r"^0\d+$") > 0
-    numbers_rows = first and _share(texts, r"^\d+$") == 1
-    return _share(texts, FIGURE) > _MOSTLY and not is_code and not numbers_rows
+    numbers_rows = first and not split_period(head)[0] and _share(texts, r"^\d+$") == 1
+    return _share(texts, FIGURE) > 0.5 and not is_code and not numbers_rows
 
 
 def _periods(block: Block, layout: Layout) -> pl.Expr:

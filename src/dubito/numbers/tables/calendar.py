@@ -25,7 +25,7 @@ def _patterns() -> list[re.Pattern[str]]:
         for listed in (("dates", "months"), ("tables", "quarters"))
     )
     spellings = [
-        rf"{_YEAR}-(?P<month>\d\d)-(?P<day>\d\d)(?:[ t]00:00:00)?",
+        rf"{_YEAR}[-/](?P<month>\d\d)[-/](?P<day>\d\d)(?:[ t]00:00:00)?",
         rf"\b(?P<month>{month})\.? (?P<day>\d\d?),? {_YEAR}",
         rf"^(?P<day>\d\d?)[- ](?P<month>{month})\.?[- ]{_YEAR}$",
         rf"{_YEAR}[- ]?(?P<quarter>{quarter})\b",
