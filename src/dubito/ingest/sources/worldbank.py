@@ -22,11 +22,11 @@ def _page(body: bytes) -> tuple[int, list[dict[str, Any]]]:
     """The number of pages, and this one's rows. An error comes as a 200 reply that has a message and no rows."""
     try:
         about, *rows = json.loads(body)
-        if "message" in about:
-            raise FetchError("its reply is an error")
-        return int(about["pages"]), objects(rows[0])
+        if "message" not in about:
+            return int(about["pages"]), objects(rows[0])
     except (ValueError, TypeError, LookupError, RecursionError, OverflowError):
         raise FetchError("its reply is not the JSON expected") from None
+    raise FetchError("its reply is an error")
 
 
 class WorldBank:

@@ -83,12 +83,19 @@ class Search:
         ]
 
     def series(self, *, loosely: bool = False) -> list[Series]:
-        """Those with the labels that it names, and the likeliest labels in the other dimensions."""
+        """Those with the labels that it names, and the likeliest labels in the other dimensions.
+
+        `loosely` adds others, for a person to choose from.
+        """
         dimensions = range(len(self.table.dimensions))
         allowed = {d: found for d in dimensions if (found := self._named(d))}
         for d in sorted(set(dimensions) - allowed.keys(), key=lambda each: self.table.dimensions[each].follows):
             present = select(self.table, allowed).select(f"d{d}").unique().collect().to_series().sort().to_list()
-            allowed[d] = list(dict.fromkeys(self._likely(d, present) + present[: _OPTIONS * loosely]))
+            allowed[d] = self._likely(d, present)
+            if loosely and not allowed[d]:
+                allowed[d] = [at for at in self._nearest_spelt(d) if at in present] or present[:_OPTIONS]
+        if loosely:
+            allowed = {d: list(dict.fromkeys(own + self._nearest_spelt(d))) for d, own in allowed.items()}
         if not allowed:
             return [Series(self.table, ())]
         rows = select(self.table, allowed).select(f"d{d}" for d in dimensions).unique().collect().rows()
@@ -108,6 +115,10 @@ class Search:
         dimension = self.table.dimensions[d]
         lone = dimension.countries and dimension.countries[mention.label] and sum(map(bool, dimension.countries)) == 1
         return bool(lone) or is_total(dimension.labels[mention.label])
+
+    def _nearest_spelt(self, d: int) -> list[int]:
+        labels, said = self.table.dimensions[d].labels[:_MOST_SCORED], set(words(self.said.text))
+        return sorted(range(len(labels)), key=lambda at: -len(said.intersection(words(labels[at]))))[: 2 * _OPTIONS]
 
     def _named(self, d: int) -> list[int]:
         """The first label mentioned, with its namesakes. What is counted is left to be picked."""
