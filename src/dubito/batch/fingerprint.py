@@ -21,7 +21,7 @@ def fingerprint(checker: Checker, verb: str) -> bytes:
     if verb != "triage":
         parts += [checker.store.archive.index.state().revision, checker.store.library.index.state().revision]
     if verb in ("check", "decompose"):
-        parts += [*checker.examples(), *(path.read_bytes() for path in sorted(_PACKAGE.glob("*/*.toml")))]
+        parts += [*checker.examples(), *(path.read_bytes() for path in sorted(_PACKAGE.rglob("*.toml")))]
     digest = hashlib.sha256()
     for part in parts:
         digest.update(ascii(part).encode())

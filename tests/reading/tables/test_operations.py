@@ -14,6 +14,8 @@ from dubito.evaluation.tables import unaccounted
         ("sheep.csv", "Sheep in Norway did not increase between 2015 and 2018.", "change", "true", "= −33.33%"),
         ("sheep.csv", "Sheep grew faster in Spain than in Italy from 2015 to 2018.", "change", "true", "= +33.1%"),
         ("sheep.csv", "Spain's sheep more than doubled between 2015 and 2018.", "ratio", "true", "1,050 ÷ 500 = 2.1"),
+        ("sheep.csv", "Italy's sheep more than doubled between 2015 and 2018.", "ratio", "false", "= 1.33"),
+        ("sheep.csv", "Sheep in Italy rose by more than 50% from 2015 to 2018.", "change", "false", "= +33.1%"),
         ("sheep.csv", "France had 15% of the world's sheep in 2018.", "share", "true", "1,500 ÷ 10,000 × 100 = 15%"),
         ("sheep.csv", "Italy and France together had 2,831 sheep in 2018.", "sum", "true", "1,331 + 1,500 = 2,831"),
         ("sheep.csv", "In 2018 Spain had more sheep than Italy.", "comparison", "false", "= −21.11%"),

@@ -142,7 +142,9 @@ def change(line: Line, plan: Plan, write: Writer) -> Outcome:
     fit, shown, sums = gap(line, before.value, after.value, plan, write)
     if plan.paced and (years := (len(between(start, plan.end)) - 1) / a_year(start)) > 1:
         fit, shown, sums = _pace(line, before.value, after.value, years, plan, write)
-    if fit == "fails" and plan.figure and level_fit(line, after.value, plan.figure) == "holds":
+    said = plan.figure and plan.figure.quantity
+    could_be_a_level = said and said.bound in ("exact", "about") and said.unit in (None, line.unit.kind)
+    if fit == "fails" and plan.figure and could_be_a_level and level_fit(line, after.value, plan.figure) == "holds":
         fit = "unclear"  # The figure may be where the series went, and not how far.
     figures = {"before": write.figure(before.value, line), "after": write.figure(after.value, line)}
     note = write.say("change", series=line.name, start=start, end=plan.end, change=shown, **figures)

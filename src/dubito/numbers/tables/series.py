@@ -115,7 +115,8 @@ class Series:
         """Its labels, after the table's name where no heading says what is counted."""
         said = [label for label in dict.fromkeys(self.labels) if label]
         measured = any(is_measure(d) and d.labels[at] for d, at in zip(self.table.dimensions, self.at, strict=True))
-        return ", ".join(said if measured else [self.table.name, *said])
+        name = ", ".join(said if measured else [self.table.name, *said])
+        return name[:1].upper() + name[1:]
 
     @cached_property
     def unit(self) -> Unit:

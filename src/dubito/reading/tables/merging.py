@@ -13,8 +13,9 @@ def or_from_text(computed: Sequence[Question], read: Sequence[Question]) -> list
     for question in computed:
         its = question if question.computed else next(from_text)
         heard = its.answer != "unknown" or its.standing or its.reply
-        nearer = question.working and (question.working.series or question.working.pick or not its.evidence)
-        merged.append(question if nearer and not heard else its)
+        working = question.working
+        stands = working and (working.pick or (not heard and (working.series or not its.evidence)))
+        merged.append(question if stands else its)
     return merged
 
 
