@@ -1,6 +1,7 @@
 """Adding a large table to the library and finding a series: `python benchmarks/big_tables.py [FIGURES [wide|long]]`."""
 
 import json
+import os
 import sys
 import time
 from itertools import islice, product
@@ -32,6 +33,7 @@ def find(archive: Path, claim: str) -> float:
     """Seconds for a whole check, with the models loaded by a claim about something else."""
     from dubito import Checker
 
+    os.environ.pop("DUBITO_MODELS__SCORE_CACHE", None)
     with Checker(archive.with_name("none.db"), profile="quick") as warm:
         warm.models.embedder.embed(["Rents rose."])
         warm.models.entailer.entail([("Rents rose.", "Rents fell.")])

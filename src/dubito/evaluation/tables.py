@@ -38,7 +38,7 @@ class Checked:
         """As the other benchmarks score a finding."""
         verdict = self.result.verdict
         return findings.Found(
-            self.case.expected, truth(verdict and verdict.finding), verdict.confidence if verdict else 0
+            self.case.expected, truth(verdict.finding if verdict else None), verdict.confidence if verdict else 0
         )
 
 

@@ -34,7 +34,7 @@ def is_code_list(path: Path, head: bytes) -> bool:
 
 def lists_beside(path: Path) -> CodeLists:
     """The code lists in a file's folder, by name. One that cannot be read is passed over."""
-    found = {}
+    found: dict[str, dict[str, str]] = {}
     for sibling in islice(sorted([*path.parent.glob("*.csv"), *path.parent.glob("*.dic")]), _MOST_SIBLINGS):
         with suppress(OSError, InputError, csv.Error, IndexError):
             if not sibling.is_file():

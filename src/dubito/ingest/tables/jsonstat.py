@@ -63,8 +63,8 @@ def _table(data: dict[str, Any], name: str, **about: Any) -> Iterator[Table]:
     frame = data if "id" in data else data["dimension"]
     ids, sizes, given = frame["id"], frame["size"], data["value"]
     pairs = given.items() if isinstance(given, dict) else enumerate(given)
-    pairs = ((at, float(x) if isinstance(x, str) and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", x) else x) for at, x in pairs)
-    values = {int(at): value for at, value in pairs if isinstance(value, int | float) and math.isfinite(value)}
+    read = ((at, float(x) if isinstance(x, str) and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", x) else x) for at, x in pairs)
+    values = {int(at): value for at, value in read if isinstance(value, int | float) and math.isfinite(value)}
     if len(values) > MAX_TABLE_CELLS:
         raise InputError(f"{name} is over the limit of {MAX_TABLE_CELLS:,} cells. Split it.")
     if not values:

@@ -130,8 +130,8 @@ def _headings(block: Block, layout: Layout) -> dict[str, list[str]]:
             running = row.get(column, "" if above or row is block.headers[-1] else running)
             period, rest = ("", running) if layout.time else split_period(running)
             found[column][0] = period or found[column][0]
-            idle = headed(rest, "value_headings") and (period or len(layout.values) == 1)
-            idle = idle or headed(rest, "time_headings") or (period and re.fullmatch(FLAG, rest))
+            only_value = headed(rest, "value_headings") and (period or len(layout.values) == 1)
+            idle = only_value or headed(rest, "time_headings") or (period and re.fullmatch(FLAG, rest))
             found[column].append("" if idle else rest if " " in rest else _RUN_TOGETHER.sub(" ", rest))
     for column, said in found.items():
         signs = _sample(block, column).str.extract("([%$€£])").drop_nulls()

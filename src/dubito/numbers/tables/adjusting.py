@@ -81,7 +81,7 @@ class Divisor:
     def of_peer(self, peer: Series) -> "Divisor | None":
         """The same for a series like the first."""
         found = next(_companions(peer, self.series.table, "headcounts" if self.per else "price_indices"), None)
-        return found and replace(self, series=found)
+        return replace(self, series=found) if found else None
 
 
 def population(series: Series, tables: Sequence[Table], per: float | None = None) -> Divisor | None:
@@ -107,4 +107,4 @@ def prices(series: Series, tables: Sequence[Table]) -> Divisor | None:
     found = next(
         (each for table in [series.table, *tables] for each in _companions(series, table, "price_indices")), None
     )
-    return found and Divisor(found, None)
+    return Divisor(found, None) if found else None

@@ -258,9 +258,7 @@ class Candidate:
         if measures and not table.title:
             return set()
         title = _BREAKDOWN.sub("", bare(table.name))
-        idle = [
-            *(name for name in names(title, language) if name.start),
-            *times(title, language, None, split_years=False),
-        ]
-        found = {term for term, start, _ in terms(title, language) if not any(x.start <= start < x.end for x in idle)}
+        idle = [(name.start, name.end) for name in names(title, language) if name.start]
+        idle += [(time.start, time.end) for time in times(title, language, None, split_years=False)]
+        found = {term for term, start, _ in terms(title, language) if not any(a <= start < b for a, b in idle)}
         return found - self._terms(*(each.name for each in table.dimensions), *measures[:_LISTED])

@@ -243,7 +243,7 @@ class Planner:
         if len(said.times) == 2 and said.cues("joiners") and shifted(start, 1) != end:
             return []  # Two periods, and not those between them.
         cued: list[Operation] = [key for key in ("mean", "sum") if said.cues(key)] or ["mean"] * bool(said.yearly)
-        operations: list[Operation] = cued[:1] or ["mean", *["sum"] * (not self.candidate.is_rate)]
+        operations: list[Operation] = cued[:1] or (["mean"] if self.candidate.is_rate else ["mean", "sum"])
         # "Over five years" takes in five figures, and a change over five years six.
         first = start if self._since or len(self._periods) == 2 else shifted(start, 1)
         plans = [Plan(each, end, first, figure=said.claimed(figures[0])) for each in operations]

@@ -101,7 +101,7 @@ class _Reading:
         """One a table. The model is asked only if no table has the statement's own words."""
         if self.pick.series:
             picked = self._choices.get(self.pick.series)
-            return list(filter(None, [picked and self._computed(picked, _BY_A_PERSON)]))
+            return list(filter(None, [self._computed(picked, _BY_A_PERSON) if picked else None]))
         possible = list(filter(None, map(shortlist.possible, self._searches)))
         exact = list(filter(None, map(shortlist.exact, possible)))
         if answers := [found for each in exact if (found := _agreed([self._computed(x, _BY_WORDS) for x in each]))]:
@@ -121,7 +121,7 @@ class _Reading:
         if clear and (found := _agreed([self._carried_out(candidate, plan, confidence) for plan in plans])):
             return found
         plan = self.picker.plan(candidate, plans) if plans else None
-        return plan and self._carried_out(candidate, plan, min(confidence, _BY_THE_MODEL))
+        return self._carried_out(candidate, plan, min(confidence, _BY_THE_MODEL)) if plan else None
 
     def _carried_out(self, candidate: Candidate, plan: Plan, confidence: float) -> Question:
         computation = Computation(candidate, _moved(plan, self.pick), self.tables, self._write)

@@ -28,9 +28,9 @@ def times(text: str, language: str, date: dt.date | None, *, split_years: bool) 
     for each in found:
         text = text[: each.start] + " " * (each.end - each.start) + text[each.end :]
     # Any day will do to see how long a relative period is.
-    for period in periods(text, language, date or dt.date(2000, 6, 15)):
-        if spelt := _spelt(period):
-            found.append(Time(period.start, period.end, *(("?", "?") if period.relative and not date else spelt)))
+    for said in periods(text, language, date or dt.date(2000, 6, 15)):
+        if spelt := _spelt(said):
+            found.append(Time(said.start, said.end, *(("?", "?") if said.relative and not date else spelt)))
     return sorted(found)
 
 

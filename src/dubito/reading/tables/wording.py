@@ -56,8 +56,8 @@ def terms(text: str, language: str) -> list[tuple[str, int, int]]:
     found = [(f"={cue.meaning}", cue.start, cue.end) for cue in listed]
     stop = frozenset[str]().union(*map(stop_words, LANGUAGES))
     for word in WORD.finditer(fold(text)):
-        if word[0] not in stop and not _overlaps(*word.span(), [(cue.start, cue.end) for cue in listed]):
-            found.append((stem(_INFINITIVES.get(word[0], word[0]), language), *word.span()))
+        if word[0] not in stop and not _overlaps(word.start(), word.end(), [(cue.start, cue.end) for cue in listed]):
+            found.append((stem(_INFINITIVES.get(word[0], word[0]), language), word.start(), word.end()))
     return sorted(set(found), key=lambda term: term[1])
 
 
