@@ -112,9 +112,9 @@ class Series:
 
     @cached_property
     def name(self) -> str:
-        """Its labels, after the table's name where no heading says what is counted."""
+        """Its labels, after the table's name where no heading says in words what is counted."""
         said = [label for label in dict.fromkeys(self.labels) if label]
-        measured = any(is_measure(d) and d.labels[at] for d, at in zip(self.table.dimensions, self.at, strict=True))
+        measured = any(not label.isupper() for label in set(headings(self.table)).intersection(said))
         name = ", ".join(said if measured else [self.table.name, *said])
         return name[:1].upper() + name[1:]
 
