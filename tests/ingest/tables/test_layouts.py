@@ -38,6 +38,11 @@ def test_a_merged_heading_runs_on_over_its_years(values):
     assert (found["Brill, Arrivals, 2020"], found["Orvik, Nights, 2019"], len(found)) == (2, 7, 8)
 
 
+def test_a_source_is_a_label_only_where_there_are_several(values):
+    assert values("a.csv", "Year,Source,Value\n2019,Wind,1\n2019,Coal,2\n") == {"Wind, 2019": 1, "Coal, 2019": 2}
+    assert values("a.csv", "Year,Source,Value\n2019,Census,1\n2020,Census,2\n") == {"2019": 1, "2020": 2}
+
+
 def test_counts_that_look_like_years_are_figures(values):
     assert values("a.csv", "Town,2019,2020\nBrill,1990,2010\nOrvik,1850,2020\n")["Orvik, 2020"] == 2020
 

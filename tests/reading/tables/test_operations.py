@@ -49,6 +49,14 @@ def test_an_operation_with_its_working(quick, file, claim, operation, label, las
     assert result.verdict.confidence == 0.95
 
 
+def test_years_can_be_the_figure(quick):
+    checker = quick(age_csv="Orvik\nYear,Median age\n2019,41.6\n2020,42\n")
+    assert [checker.check(f"The median age in Orvik was over {n} years in 2019.").verdict.label for n in (41, 45)] == [
+        "true",
+        "false",
+    ]
+
+
 def test_cells_are_cited_and_the_chart_marks_the_claimed_period(quick):
     [question, *_] = quick("sheep.csv").check("Sheep in Spain rose between 2016 and 2017.").questions
     assert [(cell.row, cell.column, cell.value) for cell in question.working.cells] == [(4, "E", 600), (4, "F", 800)]

@@ -69,6 +69,7 @@ def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], Cod
     labels = {
         column: found for column, found in labels.items() if any(found) and not headed(names[column], "idle_headings")
     }
+    labels = {x: found for x, found in labels.items() if len(found) > 1 or not headed(names[x], "source_headings")}
     varied = [column for column in labels if len(labels[column]) > 1]
     distinct = cells.select(varied).unique(maintain_order=True) if varied else cells
     settles = {(a, b) for a, b in permutations(varied, 2) if distinct.select(a, b).n_unique() == len(labels[a])}

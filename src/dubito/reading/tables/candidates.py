@@ -9,7 +9,7 @@ from dubito.numbers.quantities import Quantity
 from dubito.numbers.tables.series import Series, headings, is_measure, is_total, wholes
 from dubito.numbers.tables.units import CURRENCIES, has_cue
 from dubito.reading.tables.finding import Search
-from dubito.reading.tables.mentions import Mention, bare, label_terms
+from dubito.reading.tables.mentions import Mention, bare, label_terms, translations
 from dubito.reading.tables.times import times
 from dubito.reading.tables.wording import Wording, neutral, terms
 from dubito.text.names import names
@@ -141,7 +141,9 @@ class Candidate:
     @cached_property
     def figures(self) -> list[Quantity]:
         """The claimed figures: no rank, and no length of time unless the series is one."""
-        timed = self.series.unit.kind == "year"
+        said, kind = self.said, self.series.unit.kind
+        framed = said.directions or any(said.cues(key) for key in ("comparatives", "superlatives", "run", "record"))
+        timed = kind == "year" or not (kind or framed or len(said.quantities) > 1)
         return [each for each in self.said.quantities if each.unit != "ordinal" and (timed or each.unit != "year")]
 
     @property
@@ -154,7 +156,7 @@ class Candidate:
             elif figure.unit is None:
                 fits = kind != "%" and (not per or bool(self.said.per) or has_cue(self.said.text, "rates"))
             else:
-                fits = figure.unit in ("%", "times", kind) or (figure.unit in CURRENCIES and not kind)
+                fits = figure.unit in ("%", "times", kind) or (figure.unit in (*CURRENCIES, "year") and not kind)
             if not fits:
                 return False
         return True
@@ -205,12 +207,17 @@ class Candidate:
 
     def lacks(self, counted: str) -> set[str]:
         """The words of a name for what is counted that the series does not have."""
-        return self._terms(Wording(counted, "en").topic) - self._described - {_PEOPLE}
+        return self._as_the_table_says(counted) - self._described - {_PEOPLE}
+
+    def _as_the_table_says(self, counted: str) -> set[str]:
+        topic = Wording(counted, "en").topic
+        its = dict(translations(Wording(topic, self.search.said.language), self.series.table, self.search.embedder))
+        return {its.get(term, term) for term in self._terms(topic)}
 
     def is_called(self, counted: str) -> bool:
         """Whether such a name has the series' words and no others, and leaves out none that narrows the statement."""
         needed = self._label_terms | (set() if headings(self.series.table) else self._title_terms)
-        unsaid = self._unsaid(needed - self._terms(counted))
+        unsaid = self._unsaid(needed - self._terms(counted) - self._as_the_table_says(counted))
         return bool(Wording(counted, "en").topic) and not (self.lacks(counted) or unsaid or self._is_narrowed)
 
     @property

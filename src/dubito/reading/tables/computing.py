@@ -117,6 +117,7 @@ class Computation:
                     divided = bare._outcome(divisor)
                 except MissingError:
                     continue
+                divided = replace(divided, sums=[*self.write.derivations(divided.points), *divided.sums])
                 holds, nominal = divided.fit != "fails", key == "real_asked" and plan.operation == "record"
                 yield check(self.write.say(key), divided, yes=holds, reverses=not holds and (argued or nominal))
         yield from provisional(cells_of(outcome), self.write)

@@ -222,7 +222,8 @@ class Planner:
 
     def _over_time(self) -> list[Plan]:
         said, figures, (start, end) = self._said, self.candidate.figures, self._span
-        sided = said.directions or said.cues("comparatives")
+        passed = {cue.start for cue in said.cues("passing")}
+        sided = said.directions or [cue for cue in said.cues("comparatives") if cue.start not in passed]
         if (
             sided
             or any(each.unit in ("times", "pp") for each in figures)

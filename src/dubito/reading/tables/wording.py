@@ -148,7 +148,7 @@ class Wording:
 
     def claimed(self, quantity: Quantity) -> Claimed:
         """A figure with its bound. To have passed a figure is to be above it."""
-        if quantity.bound == "exact" and self.led_by(quantity.start, self.cues("passing")):
+        if quantity.bound == "exact" and self.led_by(quantity.start, self.cues("passing") + self.cues("over")):
             quantity = replace(quantity, bound="above", low=quantity.value, high=float("inf"))
         return Claimed(quantity, bool(cues_in(quantity.text, self.language, "inclusive")))
 
