@@ -59,6 +59,8 @@ def test_a_fall_as_a_negative_change():
     ("labels", "title", "unit"),
     [
         (["Police"], "Spending (£ million)", ("GBP", 1e6, None)),
+        (["Wind"], "Power (thousand megawatt hours)", (None, 1e3, None)),
+        (["Wheat"], "Harvest (thousands of tonnes)", ("kg", 1e6, None)),
         (["Mining"], "Jobs (thousands)", (None, 1e3, None)),
         (["Share (%)"], "Spesa (migliaia di euro)", ("%", 1, None)),
         (["Thefts per 100,000 people"], "Crime (thousands)", (None, 1, 1e5)),

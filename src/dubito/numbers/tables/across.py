@@ -68,7 +68,8 @@ def share(line: Line, wholes: Sequence[Line], plan: Plan, write: Writer) -> Outc
     value = 100 * own.value / whole
     figures = {"own": write.figure(own.value, line), "whole": write.figure(whole, line)}
     note = write.say("share", series=line.name, when=write.when(plan.end), share=f"{write.number(value)}%", **figures)
-    sums = [f"{write.number(own.value)} ÷ {f'({terms})' if len(points) > 1 else terms} × 100 = {write.number(value)}%"]
+    sums = [f"{terms} = {write.number(whole)}"] * (len(points) > 1)
+    sums.append(f"{write.number(own.value)} ÷ {write.number(whole)} × 100 = {write.number(value)}%")
     bars = _bars([line, *(each for each in wholes if each.points[plan.end].cells != own.cells)], plan.end, [line])
     return Outcome(worst(plan.figure.fit(value), levels_fit(line, plan)), note, [own, *points], sums, bars)
 

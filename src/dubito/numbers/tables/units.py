@@ -8,6 +8,7 @@ from functools import lru_cache
 from dubito.lexicon import LANGUAGES
 from dubito.text.cues import cues
 from dubito.text.tokens import Tokens
+from dubito.text.words import words
 
 CURRENCIES = ("USD", "EUR", "GBP")
 _PER = re.compile(r"\b(?:per|ogni|every)\s+(?:(10*(?:[.,' ]000)*)(k)?\b|(thousand|mille|million|milione)\b)", re.I)
@@ -51,6 +52,12 @@ def stated(text: str) -> Unit:
     asides = [found[1] or found[2] or "" for found in _ASIDE.finditer(rest)]
     asides = [aside for aside in asides if not re.search(r"\d\d(?<!00)|[2-9]", aside)]  # "(15 to 24 years)"
     units = [found for found in _listed(rest, "quantities", "units") if found[0].split()[0] in ("%", *CURRENCIES)]
+    # "Megawatt hours" are no hours.
+    asides = [
+        x
+        for x in asides
+        if len(words(x)) <= 1 + len(_listed(x, "tables", "scales")) + len({"in", "of", "di"} & set(words(x)))
+    ]
     units = units or [
         (meaning, word)
         for meaning, word in _listed(" ; ".join(asides), "quantities", "units")
