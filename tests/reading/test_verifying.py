@@ -92,3 +92,18 @@ def test_a_statement_that_one_paragraph_backs_and_another_undoes_is_never_upheld
     evidence = ["The bridge cost $5 million.", "Later accounts of the bridge add land, lawyers and fees."]
     result = checker.check("The bridge cost $5 million.", questions=[COST], evidence=evidence)
     assert (result.verdict.finding, (result.questions[0].answer, result.questions[0].standing)) == (finding, answered)
+
+
+@pytest.mark.parametrize(
+    ("question", "evidence", "worked"),
+    [
+        ("Do most wards have a library?", "Of the 40 wards, 28 have a library.", "28 of 40 is 70%, which is most"),
+        ("Il 30% dei quartieri ha un asilo?", "Hanno un asilo 12 quartieri su 40.", "12 of 40 is 30%, which is not"),
+        ("Do most wards have a library?", "The 40 wards have 28 libraries.", None),
+        ("Do the wards have libraries?", "Of the 40 wards, 28 have a library.", None),
+    ],
+)
+def test_code_works_out_a_share(scripted, chat, question, evidence, worked):
+    answer(scripted, reading(), evidence, question=question)
+    arithmetic = chat.seen[0][2]["messages"][-1]["content"].partition("Arithmetic: ")[2]
+    assert arithmetic.startswith(worked) if worked else not arithmetic

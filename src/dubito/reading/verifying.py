@@ -8,6 +8,7 @@ from dubito.lexicon import say
 from dubito.models.protocols import ENTAILMENT, Entailer
 from dubito.numbers.arithmetic import rewordings
 from dubito.numbers.change import ratios
+from dubito.numbers.shares import shares
 from dubito.numbers.statement import Statement
 from dubito.records import Evidence, Span, Stance
 from dubito.text.passages import Passage
@@ -29,6 +30,10 @@ def workings(statement: Statement, passages: Sequence[Passage]) -> list[str]:
             lines.append(
                 f"From {old} to {new} is a {'rise' if ratio.value > 1 else 'fall'} of {abs(ratio.value - 1):.0%}."
             )
+    for part, whole in shares(statement, passages):
+        share = part.value / whole.value
+        size = "which is most of them" if share > 1 / 2 else "which is not most of them"
+        lines.append(f"{part.text} of {whole.text} is {share:.0%}, {size}.")
     return list(dict.fromkeys(lines))[:_MOST_WORKINGS]
 
 

@@ -56,7 +56,7 @@ def is_passed_on(summary: str, deciding: Sequence[Passage], claim: Claim, about:
 
     A statement about what someone said is shown by just such passages.
     """
-    if cues_in(about, claim.language, "speech") or _QUOTATION.search(about):
+    if cues_in(about, claim.language, "speech") or _QUOTATION.search(about) or "‘" in about:
         return False
     return bool(cues_in(summary, claim.language, "rumour")) or all(
         _is_the_speakers(each.text, each.language, claim) or _is_quoted_back(each, claim) or _is_verbatim(each, claim)

@@ -12,6 +12,9 @@ from dubito.text.language import language_name
 from dubito.text.passages import Passage, attributed
 from dubito.text.words import stems
 
+Effect = Literal["fair", "misleading", "superseded", "unproven"]
+
+_AMISS: tuple[Effect, ...] = ("misleading", "superseded", "unproven")
 # Passages that add no more words than this to the claim's own hold no context.
 _FEW_WORDS = 3
 _HEADING_WORDS = 6
@@ -22,7 +25,7 @@ _QUOTATION_MARKS = set('"“«')
 class Impression:
     """What the context makes of the claim, the chance of that, and what the claim leaves out."""
 
-    effect: Literal["fair", "misleading", "superseded", "unproven"] = "fair"
+    effect: Effect = "fair"
     chance: float = 1.0
     left_out: str | None = None
 
@@ -80,7 +83,11 @@ class CarefulContext:
         given = {"Claim": " ".join(parts), "Backing": shown, "Also": also, "Language": language_name(claim.language)}
         reply = self._model.ask(Prompt.load(__package__, "context"), given)
         left_out = Vocabulary(" ".join([shown, also, *parts]), claim.language).vetted(reply["context"], [shown, also])
-        return Impression(reply["claim"], reply.chances["claim"][reply["claim"]], left_out)
+        chances = reply.chances["claim"]
+        # The model knows that something is amiss better than it knows what, so its doubts count together.
+        doubt = 1 - chances["fair"]
+        effect = max(_AMISS, key=chances.__getitem__) if doubt > chances["fair"] else "fair"
+        return Impression(effect, doubt if effect == "misleading" else chances[effect], left_out)
 
     def supersedes(self, claim: Claim, part: str, backing: Sequence[Passage], rest: Sequence[Passage]) -> bool:
         """Whether a correction or a later event among the rest has made the part untrue."""

@@ -18,7 +18,7 @@ from dubito.verdict.reasons import facts, missing
 Passages = Callable[[], Sequence[Passage]]
 
 _MOSTLY = 0.7
-_LIKELY = 0.5
+_LIKELY, _CLEARLY = 0.5, 0.8
 # No verdict from evidence is certain.
 _SUREST = 0.99
 
@@ -113,8 +113,10 @@ class TwoStepJudge:
         both = f"{accurate} {left_out or ''}".strip()
         if effect == "unproven":
             return _withheld(f"{say('verdict', language, 'alleged')} {both}")
-        # A caveat that swayed the reader is never passed as fair.
-        if chance < _LIKELY or (effect == "fair" and any(part.question.standing == "qualified" for part in parts)):
+        # A caveat that swayed the reader is never passed as fair, nor is a correction faulted for what it replaced.
+        doubted = {"fair": "qualified", "misleading": "corrected"}.get(effect)
+        standings = [part.question.standing for part in parts if part.question.standing]
+        if chance < (_CLEARLY if effect == "fair" else _LIKELY) or doubted in standings:
             return _withheld(say("verdict", language, "unsure", reason=both))
         if effect == "fair":
             return self._drafted(claim, "supported", Label.TRUE, accurate, parts, chance)
