@@ -20,7 +20,7 @@ def shares(statement: Statement, passages: Sequence[Passage]) -> Iterator[tuple[
         return
     for passage in passages:
         counts = [each for each in quantities(passage.text, passage.language) if each.unit is None]
-        for part, whole in permutations(counts if len(counts) == 2 else []):
+        for part, whole in permutations(counts if len(counts) == 2 else [], 2):
             among = any(0 <= whole.start - cue.end <= _BEFORE_WHOLE for cue in cues(passage.tokens, "out_of"))
             if among and part.bound == whole.bound == "exact" and 0 <= part.value < whole.value:
                 yield part, whole
