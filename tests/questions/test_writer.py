@@ -41,6 +41,18 @@ def test_implied_questions_come_from_the_evidence_and_bad_ones_are_dropped(scrip
     assert passage in shown(chat, 1) and "Ada Vale" not in shown(chat, 1)
 
 
+def test_a_part_that_only_has_the_speaker_say_it_is_written_again_without_them(scripted, chat):
+    reported = {"parts": [f"Ada Vale said: {CLAIM}"], "questions": [f"Did Ada Vale say: {CLAIM[:-1]}?"]}
+    [question] = scripted(reported, LITERAL, implied()).decompose(CLAIM, speaker="Ada Vale").questions
+    assert question.text == ASKED and "Ada Vale" not in shown(chat, 1)
+
+
+def test_a_claim_about_the_speakers_own_words_is_asked_as_such(scripted):
+    reply = {"parts": ["Ada Vale warned of floods."], "questions": ["Did Ada Vale warn of floods?"]}
+    [question] = scripted(reply, implied()).decompose("I warned of floods.", speaker="Ada Vale").questions
+    assert question.text == reply["questions"][0]
+
+
 def test_code_works_out_last_year(scripted, chat):
     reply = {"parts": ["Ada Vale cut taxes in 2023."], "questions": ["Did Ada Vale cut taxes in 2023?"]}
     result = scripted(reply, implied()).decompose("I cut taxes last year.", speaker="Ada Vale", date="2024-03-01")

@@ -7,6 +7,8 @@ from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.overlap import keys
 from dubito.records import Claim, Question, Span
 from dubito.text import social
+from dubito.text.cues import cues_in
+from dubito.text.hearsay import is_the_speakers
 from dubito.text.sentences import sentences
 from dubito.text.statements import is_open
 from dubito.text.words import words
@@ -23,6 +25,13 @@ def well_formed(text: str, language: str) -> bool:
     runs = list(zip(content, content[1:], content[2:], content[3:], strict=False))
     stutters = any(one == other and one.isalpha() for one, other in pairwise(said))
     return text.isprintable() and len(set(runs)) == len(runs) and not stutters
+
+
+def reports_the_speaker(statement: str, claim: Claim) -> bool:
+    """Whether a statement only has it that the speaker said so, when the claim is not about their own words."""
+    text, language = claim.text, claim.language
+    own_words = cues_in(text, language, "first_person") and cues_in(text.partition(" ")[2], language, "saying")
+    return is_the_speakers(statement, language, claim) and not (own_words or is_the_speakers(text, language, claim))
 
 
 def dropped(claim: Claim, questions: Sequence[Question]) -> list[Span]:

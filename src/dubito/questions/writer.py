@@ -9,7 +9,7 @@ from dubito.lexicon import LANGUAGES, say
 from dubito.models.language import Demonstration, LanguageModel, Prompt
 from dubito.models.protocols import Embedder
 from dubito.numbers.vocabulary import Vocabulary
-from dubito.questions.checks import dropped, well_formed
+from dubito.questions.checks import dropped, reports_the_speaker, well_formed
 from dubito.questions.examples import Example
 from dubito.questions.overlap import adding
 from dubito.questions.plain import MOST_LITERAL, as_it_stands, whole
@@ -41,7 +41,10 @@ class ModelWriter:
         most = {"maxItems": min(claim.count or MOST_LITERAL, MOST_LITERAL)}
         narrowed = {"parts": most, "questions": None if claim.language in _ASKED_BY_MARK else most}
         shown = [_literal_shown(each.claim, own) for each, own in self._nearest(claim, "literal")]
-        reply = self._model.ask(Prompt.load(__package__, "literal"), _about(claim), narrowed, shown)
+        prompt = Prompt.load(__package__, "literal")
+        reply = self._model.ask(prompt, _about(claim), narrowed, shown)
+        if any(reports_the_speaker(part, claim) for part in reply["parts"]):
+            reply = self._model.ask(prompt, _about(claim) | {"Speaker": None}, narrowed, shown)
         known, asked = Vocabulary(known_text(claim), claim.language), reply.fields.get("questions", [])
         paired = zip(reply["parts"], asked if len(asked) == len(reply["parts"]) else [""] * MOST_LITERAL, strict=False)
         written = [_literal(claim, part, text, known) for part, text in paired if not known.invented(part)]

@@ -46,7 +46,7 @@ def voice(passage: Passage, claim: Claim, about: str = "") -> Voice:
             return Voice("own", passage.premise)
     if rumour := _rumour(passage, claim):
         return rumour
-    if _is_the_speakers(passage.text, passage.language, claim) or _is_quoted_back(passage, claim):
+    if is_the_speakers(passage.text, passage.language, claim) or _is_quoted_back(passage, claim):
         return Voice("passed-on", passage.text)
     return Voice("passed-on", passage.text) if verbatim else Voice("own", passage.premise)
 
@@ -59,7 +59,7 @@ def is_passed_on(summary: str, deciding: Sequence[Passage], claim: Claim, about:
     if cues_in(about, claim.language, "speech") or _QUOTATION.search(about) or "‘" in about:
         return False
     return bool(cues_in(summary, claim.language, "rumour")) or all(
-        _is_the_speakers(each.text, each.language, claim) or _is_quoted_back(each, claim) or _is_verbatim(each, claim)
+        is_the_speakers(each.text, each.language, claim) or _is_quoted_back(each, claim) or _is_verbatim(each, claim)
         for each in deciding
     )
 
@@ -115,7 +115,7 @@ def _surname(claim: Claim) -> str | None:
     return next(reversed(words(claim.speaker or "")), None)
 
 
-def _is_the_speakers(text: str, language: str, claim: Claim) -> bool:
+def is_the_speakers(text: str, language: str, claim: Claim) -> bool:
     """Whoever made the claim cannot also be the witness for it."""
     surname = _surname(claim)
     if not surname:
@@ -137,7 +137,7 @@ def _is_quoted_back(passage: Passage, claim: Claim) -> bool:
         ):
             frame = f"{text[start : quotation.start()]} {text[quotation.end() : end]}"
             return (
-                _is_the_speakers(frame, language, claim)
+                is_the_speakers(frame, language, claim)
                 or _is_rumour(frame, language, claim)
                 or _echoes(quotation[0][:2000], claim)
             )

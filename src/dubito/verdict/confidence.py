@@ -37,6 +37,7 @@ def features(claim: Claim, finding: Finding, parts: Sequence[Part], context: flo
         "consistency": _agreement(claim, noted, read, entailer),
         "unquoted": float(any(unquoted)),
         "refuted": float(finding == "refuted"),
+        "qualified": float(finding in ("misleading", "partly-supported")),
     }
 
 

@@ -111,7 +111,7 @@ class TwoStepJudge:
             return _withheld(say("verdict", language, "unweighed", reason=accurate))
         effect, chance, left_out = impression.effect, impression.chance, impression.left_out
         both = f"{accurate} {left_out or ''}".strip()
-        if effect == "unproven":
+        if effect == "unproven" and chance >= _LIKELY:
             return _withheld(f"{say('verdict', language, 'alleged')} {both}")
         # A caveat that swayed the reader is never passed as fair, nor is a correction faulted for what it replaced.
         doubted = {"fair": "qualified", "misleading": "corrected"}.get(effect)

@@ -20,6 +20,9 @@ _CONTEXT = 3072
 # A check goes back and forth between prompts. Each slot keeps one prompt, and the passages last read with it.
 _SLOTS = 3
 _ALTERNATIVES = 10
+# The layout of the demonstrations. Left free, a model that is stuck fills its reply with white space.
+_LAYOUT = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
+_NO_CLOSING_BRACKET = r"^[^\]}]*$"
 
 
 class LocalRuntime:
@@ -41,7 +44,8 @@ class LocalRuntime:
         """The grammar makes the reply fit the schema."""
         from xllamacpp import json_schema_to_grammar
 
-        options = {"grammar": json_schema_to_grammar(request.schema), "logprobs": True, "top_logprobs": _ALTERNATIVES}
+        grammar = json_schema_to_grammar(_tightened(request.schema) | _LAYOUT)
+        options = {"grammar": grammar, "logprobs": True, "top_logprobs": _ALTERNATIVES}
         with self._turn:
             slot = self._slot(request)
             return self._chat([*request.prefix, *request.messages], request.max_tokens, slot, **options)
@@ -115,6 +119,14 @@ class LocalRuntime:
             timeout=None,
             trust_env=False,
         ).is_success
+
+
+def _tightened(schema: Any) -> Any:
+    """A model may take a quotation's last mark for the end of its string. It must not then close the JSON inside it."""
+    if not isinstance(schema, dict):
+        return schema
+    free = schema.get("type") == "string" and "enum" not in schema
+    return {"pattern": _NO_CLOSING_BRACKET} | schema if free else {key: _tightened(own) for key, own in schema.items()}
 
 
 def _convert(source: Path, out: Path) -> None:

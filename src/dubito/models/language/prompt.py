@@ -15,17 +15,18 @@ Given = Mapping[str, str | Sequence[str] | None]
 Schema = dict[str, Any]
 
 # How chat templates spell their control tokens: <|im_end|>, </s>, <start_of_turn>, [INST].
-_CONTROL = re.compile(r"<(?=[^\s\d])|\[(?=/?[A-Z_]{4,}\])")
+_CONTROL = re.compile(r"<(?=[^\s\d])")
+_BRACKETS = str.maketrans("[]{}", "()()")
 _QUOTATION = re.compile(r'(?<!\w)"(?=\S)')
 
 
 def fenced(text: str) -> str:
     """Users' words as data: on one line, so that they cannot open a field, and with no control token.
 
-    Quotation marks become curly, since a model that copied a straight one would end its JSON string there.
+    Brackets become round and quotation marks curly, since a model that copied JSON's own would end its string there.
     """
     line = " ".join("".join(char if char.isprintable() else " " for char in text).split())
-    return _QUOTATION.sub("“", _CONTROL.sub(lambda found: "‹" if found[0] == "<" else "(", line)).replace('"', "”")
+    return _QUOTATION.sub("“", _CONTROL.sub("‹", line.translate(_BRACKETS))).replace('"', "”")
 
 
 def written(given: Given) -> str:
