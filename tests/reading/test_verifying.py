@@ -98,7 +98,7 @@ def test_a_statement_that_one_paragraph_backs_and_another_undoes_is_never_upheld
     ("question", "evidence", "worked"),
     [
         ("Do most wards have a library?", "Of the 40 wards, 28 have a library.", "28 of 40 is 70%, which is most"),
-        ("Il 30% dei quartieri ha un asilo?", "Hanno un asilo 12 quartieri su 40.", "12 of 40 is 30%, which is not"),
+        ("Il 30% dei quartieri ha un asilo?", "Dei 40 quartieri, 12 hanno un asilo.", "12 of 40 is 30%, which is not"),
         ("Do most wards have a library?", "The 40 wards have 28 libraries.", None),
         ("Do the wards have libraries?", "Of the 40 wards, 28 have a library.", None),
         ("Do most wards have a library?", "Of the 40 wards, 28 have a library and 5 a pool.", None),
