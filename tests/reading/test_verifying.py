@@ -108,3 +108,13 @@ def test_code_works_out_a_share(scripted, chat, question, evidence, worked):
     answer(scripted, reading(), evidence, question=question)
     arithmetic = chat.seen[0][2]["messages"][-1]["content"].partition("Arithmetic: ")[2]
     assert arithmetic.startswith(worked) if worked else not arithmetic
+
+
+def test_pairs_of_figures_that_all_miss_are_not_shown_as_arithmetic(scripted, chat):
+    evidence = [
+        "Repairs took 54 minutes in 2024.",
+        "In 2022, during a three-week strike, they took 90.",
+        "Repairs averaged 25 minutes in 2021 and 38 in 2023.",
+    ]
+    answer(scripted, reading("unknown", "silent"), *evidence, question="Did repair times fall by 40% since 2022?")
+    assert "fall of 100%" not in chat.seen[0][2]["messages"][-1]["content"]

@@ -22,7 +22,10 @@ _STATED = 0.1
 def workings(statement: Statement, passages: Sequence[Passage]) -> list[str]:
     """The sums that the statement calls for, done for the model. They do not say which figure is the right one."""
     lines = []
-    for ratio in (ratio for ratio in ratios(statement, passages) if len(ratio.figures) == 2):
+    pairs = [ratio for ratio in ratios(statement, passages) if len(ratio.figures) == 2]
+    # Several pairs of which none fits are more likely ill matched than a disproof, and the model would trust them.
+    stray = len({ratio.value for ratio in pairs}) > 1 and all(ratio.outcome != "holds" for ratio in pairs)
+    for ratio in [] if stray else pairs:
         old, new = (figure.quantity.text for figure in ratio.figures)
         if any(quantity.unit == "times" for quantity in statement.quantities):
             lines.append(f"{new} is {ratio.value:.2g} times {old}.")

@@ -7,7 +7,6 @@ from dubito.models.linear import Features
 from dubito.models.protocols import CONTRADICTION, ENTAILMENT, Entailer
 from dubito.numbers.change import ratios
 from dubito.numbers.statement import Statement
-from dubito.numbers.vocabulary import Vocabulary
 from dubito.records import Claim, Finding, Question
 from dubito.text.passages import quoted_passages
 from dubito.verdict.parts import Part
@@ -25,17 +24,11 @@ def features(claim: Claim, finding: Finding, parts: Sequence[Part], context: flo
     read = [part.question for part in parts if not part.certain]
     quoted = [" ".join(quote.words for quote in question.evidence) for question in read]
     noted = [question.note or words for question, words in zip(read, quoted, strict=True)]
-    unquoted = [
-        Vocabulary(words, claim.language).invented(question.statement)
-        for words, question in zip(quoted, read, strict=True)
-        if question.answer == "yes"
-    ]
     return {
         "reader": _logit(min((question.confidence for question in read), default=1.0)),
         "context": _logit(context),
         "agreement": _agreement(claim, quoted, read, entailer),
         "consistency": _agreement(claim, noted, read, entailer),
-        "unquoted": float(any(unquoted)),
         "refuted": float(finding == "refuted"),
         "qualified": float(finding in ("misleading", "partly-supported")),
     }

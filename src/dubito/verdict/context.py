@@ -84,10 +84,12 @@ class CarefulContext:
         reply = self._model.ask(Prompt.load(__package__, "context"), given)
         left_out = Vocabulary(" ".join([shown, also, *parts]), claim.language).vetted(reply["context"], [shown, also])
         chances = reply.chances["claim"]
-        # The model knows that something is amiss better than it knows what, so its doubts count together.
-        doubt = 1 - chances["fair"]
-        effect = max(_AMISS, key=chances.__getitem__) if doubt > chances["fair"] else "fair"
-        return Impression(effect, doubt if effect == "misleading" else chances[effect], left_out)
+        effect = max(_AMISS, key=chances.__getitem__) if chances["fair"] < 1 / 2 else "fair"
+        if effect != "misleading":
+            return Impression(effect, chances[effect], left_out)
+        # A later fact speaks against the message too. A doubt about the backing says nothing of it either way.
+        against = chances["misleading"] + chances["superseded"]
+        return Impression(effect, against / (against + chances["fair"]), left_out)
 
     def supersedes(self, claim: Claim, part: str, backing: Sequence[Passage], rest: Sequence[Passage]) -> bool:
         """Whether a correction or a later event among the rest has made the part untrue."""
