@@ -118,3 +118,10 @@ def test_pairs_of_figures_that_all_miss_are_not_shown_as_arithmetic(scripted, ch
     ]
     answer(scripted, reading("unknown", "silent"), *evidence, question="Did repair times fall by 40% since 2022?")
     assert "fall of 100%" not in chat.seen[0][2]["messages"][-1]["content"]
+
+
+def test_the_models_opinion_that_a_claim_misleads_is_never_given_as_sure(scripted):
+    stated, caveat = "The bridge cost $5 million.", "That leaves out the land and the access roads of the bridge."
+    checker = scripted(reading(finding=stated), {"context": caveat, "claim": "misleading"})
+    verdict = checker.check(stated, questions=[COST], evidence=[stated, caveat]).verdict
+    assert (verdict.finding, verdict.confidence) == ("misleading", 0.75)

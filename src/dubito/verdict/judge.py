@@ -21,6 +21,8 @@ _MOSTLY = 0.7
 _LIKELY, _CLEARLY = 0.5, 0.8
 # No verdict from evidence is certain.
 _SUREST = 0.99
+# That the context misleads is a small model's opinion, which no quote can verify.
+_SUREST_OPINION = 0.75
 
 
 class Judge(Protocol):
@@ -61,7 +63,8 @@ class TwoStepJudge:
         if draft.label is None:
             return Verdict(finding=draft.finding, reason=draft.reason)
         weights = load_fitted(Linear, __package__, "verdicts", self._settings.verdict_weights)
-        confidence = min(sigmoid(weights(draft.features)), _SUREST) if draft.features else _SUREST
+        surest = _SUREST_OPINION if draft.finding == "misleading" else _SUREST
+        confidence = min(sigmoid(weights(draft.features)), surest) if draft.features else _SUREST
         # The sums are sure, but not the choice of cells.
         confidence = min([confidence, *(each.confidence for each in questions if each.central and each.computed)])
         if 1 - confidence > self._settings.max_risk:
