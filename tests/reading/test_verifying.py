@@ -125,3 +125,15 @@ def test_the_models_opinion_that_a_claim_misleads_is_never_given_as_sure(scripte
     checker = scripted(reading(finding=stated), {"context": caveat, "claim": "misleading"})
     verdict = checker.check(stated, questions=[COST], evidence=[stated, caveat]).verdict
     assert (verdict.finding, verdict.confidence) == ("misleading", 0.75)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [("Was the ferry the only service left running?", "unknown"), ("Did the ferry take more passengers?", "yes")],
+)
+def test_a_yes_to_a_side_question_needs_the_entailment_models_assent(scripted, question, expected):
+    checker = scripted(reading())
+    evidence = ["Two of the six services were cut, and the ferry took more passengers."]
+    claim, asked, dossier = Case(question=question, evidence=evidence, answer="unknown").posed(checker)
+    side = asked.model_copy(update={"kind": "implied", "weight": -0.3})
+    assert checker.profile.reader.read(claim, [side], dossier)[0].answer == expected

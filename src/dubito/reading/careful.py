@@ -9,7 +9,7 @@ from dubito.models.protocols import Entailer
 from dubito.numbers.statement import Statement
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.reading.protocol import Material
-from dubito.reading.verifying import cited, objection, own_words, stated_in, workings
+from dubito.reading.verifying import cited, is_borne_out, objection, own_words, stated_in, workings
 from dubito.records import Answer, Claim, Question, Stance
 from dubito.settings.evidence import EvidenceSettings
 from dubito.text.hearsay import is_passed_on
@@ -88,6 +88,10 @@ class CarefulReader:
         # The model's sentence is more reliable than its labels: it may write "prosecutors allege", and then "true".
         if found.get("answer") == "yes" and is_passed_on(reply["finding"], deciding, claim, statement.text):
             found = {"standing": "alleged"}
+        # A central answer is weighed in the verdict's confidence. No later step would catch a stray yes to a side one.
+        side = question.kind == "implied" and not question.central
+        if side and found.get("answer") == "yes" and not is_borne_out(statement, deciding, self._entailer):
+            found = {"note": say("evidence", claim.language, "not_settled")}
         stance = _STANCES[found.get("answer", "unknown")]
         evidence = cited(deciding, found.get("confidence", 0.0), stance)
         return question.model_copy(update={"note": note, "evidence": evidence} | found)

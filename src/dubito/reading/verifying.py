@@ -47,6 +47,12 @@ def objection(statement: Statement, passages: Sequence[Passage]) -> str | None:
     return say("evidence", statement.language, "unmatched") if outcomes and "holds" not in outcomes else None
 
 
+def is_borne_out(statement: Statement, deciding: Sequence[Passage], entailer: Entailer) -> bool:
+    """Whether the entailment model sees any chance that the cited sentences give the statement."""
+    premise = " ".join(passage.premise for passage in deciding)
+    return bool(entailer.entail([(premise, statement.text)])[0, ENTAILMENT] > _STATED)
+
+
 def stated_in(
     statement: Statement, passages: Sequence[Passage], quotes: Sequence[Evidence], entailer: Entailer
 ) -> list[Passage]:
