@@ -18,6 +18,7 @@ from measure import run
 from dubito import Checker
 from dubito.evaluation.claimdecomp import load
 from dubito.models.hub import fetch
+from dubito.models.language.convert import _FAMILIES
 from dubito.models.language.model import Request, Runtime
 from dubito.settings import load_settings
 
@@ -60,6 +61,7 @@ def peer(calls: list[dict[str, Any]]) -> float:
     folder = fetch(load_settings().models.language)
     tokenizer = AutoTokenizer.from_pretrained(folder)
     model = AutoModelForCausalLM.from_pretrained(folder, dtype="float32")
+    tokenizer.chat_template = _FAMILIES[model.config.model_type].template
     start = time.perf_counter()
     for call in calls:
         prompt = tokenizer.apply_chat_template(
