@@ -30,6 +30,7 @@ def well_formed(text: str, language: str) -> bool:
 def reports_the_speaker(statement: str, claim: Claim) -> bool:
     """Whether a statement only has it that the speaker said so, when the claim is not about their own words."""
     text, language = claim.text, claim.language
+    # A leading "Says" is how a fact-checker files a claim, so the first word does not count.
     own_words = cues_in(text, language, "first_person") and cues_in(text.partition(" ")[2], language, "saying")
     return is_the_speakers(statement, language, claim) and not (own_words or is_the_speakers(text, language, claim))
 

@@ -14,7 +14,7 @@ Message = dict[str, str]
 Given = Mapping[str, str | Sequence[str] | None]
 Schema = dict[str, Any]
 
-# How chat templates spell their control tokens: <|im_end|>, </s>, <start_of_turn>, [INST].
+# How chat templates spell their control tokens: <|im_end|>, </s>, <start_of_turn>. [INST] loses its brackets.
 _CONTROL = re.compile(r"<(?=[^\s\d])")
 _BRACKETS = str.maketrans("[]{}", "()()")
 _QUOTATION = re.compile(r'(?<!\w)"(?=\S)')
