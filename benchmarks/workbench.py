@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from statistics import median, quantiles
 
-import httpx
+import httpx2
 
 PAGES = ("/", "/queue", "/archive?q=tax")
 
@@ -19,10 +19,10 @@ PAGES = ("/", "/queue", "/archive?q=tax")
 def check(address: str, line: int) -> None:
     evidence = [f"In {1990 + year} tram line {line} carried {year + 1} million passengers." for year in range(30)]
     claim = f"Tram line {line} carried 4 million passengers in 2010 and made a profit."
-    httpx.post(f"{address}/api/check", json={"claim": claim, "evidence": evidence}, timeout=600).raise_for_status()
+    httpx2.post(f"{address}/api/check", json={"claim": claim, "evidence": evidence}, timeout=600).raise_for_status()
 
 
-def measure(name: str, client: httpx.Client, lines: range) -> None:
+def measure(name: str, client: httpx2.Client, lines: range) -> None:
     waits, pages, began = [], cycle(PAGES), time.perf_counter()
     with ThreadPoolExecutor(8) as pool:
         checks = [pool.submit(check, str(client.base_url), line) for line in lines]
@@ -45,7 +45,7 @@ def main(archive: str) -> None:
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://\S+", server.stderr.readline())[0]
-            with httpx.Client(base_url=address, timeout=600) as client:
+            with httpx2.Client(base_url=address, timeout=600) as client:
                 client.get("/")
                 measure("Idle", client, range(0))
                 measure("First check, models loading", client, range(1))

@@ -84,19 +84,19 @@ class Checker:
         """The whole pipeline: a verdict from an earlier check or from evidence, or the reason for none."""
         given, prepared, _ = self._start(claim, fields)
         result = as_result(self.pipeline.finish(_case(given, prepared), lambda: own_paragraphs(given)))
-        return result.model_copy(update={"id": given.id, "matches": result.matches[: self.top_k]})
+        return result.model_copy(update={"id": given.id, "worth": given.worth, "matches": result.matches[: self.top_k]})
 
     def match(self, claim: Given, **fields: Any) -> Result:
         """Earlier checks of the claim, and their rating if it can be lent."""
-        _, prepared, result = self._start(claim, fields)
+        _, prepared, result = self._start(claim, fields, self.screening)
         warnings: list[str] = []
-        matches = self.shelves.matches(prepared, warnings.extend)
+        matches = self.screening.lookup.matches(prepared, warnings.extend)
         verdict = self.profile.matcher.lend(prepared, matches)
         return result.model_copy(update={"matches": matches[: self.top_k], "verdict": verdict, "warnings": warnings})
 
     def triage(self, claim: Given, **fields: Any) -> Result:
         """Whether the claim can be checked as worded."""
-        _, prepared, result = self._start(claim, fields)
+        _, prepared, result = self._start(claim, fields, self.screening)
         return result.model_copy(update={"ambiguity": triage(prepared)})
 
     def decompose(self, claim: Given, **fields: Any) -> Result:
@@ -125,9 +125,8 @@ class Checker:
         """Settle the language and read the date."""
         language = (given.language or "").strip().lower().replace("_", "-").partition("-")[0] or detect(given.claim)
         date = parse_date(given.date) if given.date and given.date.strip() else None
-        return Claim(
-            text=given.claim, language=language, speaker=given.speaker, date=date, venue=given.venue, count=given.count
-        )
+        about = given.model_dump(include={"speaker", "venue", "count", "context"})
+        return Claim(text=given.claim, language=language, date=date, **about)
 
     @cached_property
     def profile(self) -> profiles.Profile:
@@ -137,13 +136,24 @@ class Checker:
     @property
     def shelves(self) -> Shelves:
         """What the stages read from."""
-        held = self.documents, self.skipped, self._outside
-        return Shelves(self.store, self.models.embedder, self.profile.matcher, self.settings, *held, self.top_k)
+        return self._shelves(self.profile)
 
     @property
     def pipeline(self) -> Pipeline:
         """What the command, Python, the API, the pages and Ray all call."""
         return Pipeline(self.profile, self.shelves, self.models, self.settings, self.top_k)
+
+    @property
+    def screening(self) -> Pipeline:
+        """The pipeline of `match` and `triage`, which use the language model only if the profile was asked for."""
+        profile = self.profile if "profile" in self.settings.model_fields_set else self.quick
+        return Pipeline(profile, self._shelves(profile), self.models, self.settings, self.top_k)
+
+    @cached_property
+    def quick(self) -> profiles.Profile:
+        """The stages that need no language model."""
+        quick = self.settings.model_copy(update={"profile": "quick"})
+        return profiles.build(quick, self.models, self.method, self.examples)
 
     def examples(self) -> list[Example]:
         """The lists of questions that people at the desk wrote or corrected, and those of `chat_examples`."""
@@ -153,7 +163,13 @@ class Checker:
         own = [Example(claim, decision.questions) for claim, decision in decided if decision.questions]
         return own + (read_examples(file) if file else [])
 
-    def _start(self, claim: Given, fields: Mapping[str, Any]) -> tuple[ClaimInput, Claim, Result]:
+    def _shelves(self, profile: profiles.Profile) -> Shelves:
+        held = self.documents, self.skipped, self._outside
+        return Shelves(self.store, self.models.embedder, profile.matcher, self.settings, *held, self.top_k)
+
+    def _start(
+        self, claim: Given, fields: Mapping[str, Any], pipeline: Pipeline | None = None
+    ) -> tuple[ClaimInput, Claim, Result]:
         if unknown := fields.keys() - ClaimInput.model_fields.keys():
             raise TypeError(f"Unknown input field: {', '.join(sorted(unknown))}")
         try:
@@ -162,8 +178,10 @@ class Checker:
         except ValidationError as error:
             raise InputError(explain(error)) from None
         prepared = self.prepare(given)
-        about = prepared.model_dump(include={"speaker", "date", "language"})
-        return given, prepared, Result(id=given.id, claim=given.claim, **about)
+        if prepared.context:
+            prepared = (pipeline or self.pipeline).alone(prepared)
+        about = prepared.model_dump(include={"speaker", "date", "language", "original"})
+        return given, prepared, Result(id=given.id, claim=prepared.text, worth=given.worth, **about)
 
     def _queries_ahead(self, given: ClaimInput) -> list[str]:
         """What the archive's search will embed, so that a chunk's claims share batches."""

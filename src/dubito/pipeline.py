@@ -10,6 +10,7 @@ from dubito.match import after_evidence
 from dubito.models import Models
 from dubito.profiles import Profile
 from dubito.questions import from_texts, weigh
+from dubito.questions.alone import is_leaning, standing_alone
 from dubito.questions.plain import whole
 from dubito.reading.tables import is_one_point, or_from_text, with_checks
 from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, Verdict
@@ -19,10 +20,13 @@ from dubito.retrieval import Dossier, merge
 from dubito.retrieval.sources import is_listed
 from dubito.settings import Settings
 from dubito.text.passages import Passage, quoted_passages
+from dubito.text.words import words
 from dubito.triage import triage
 
 Warn = Callable[[Iterable[str]], object]
 Own = Callable[[], Sequence[Paragraph]]
+
+_CONTEXT_CHARACTERS = 400
 
 
 class Lookup(Protocol):
@@ -47,6 +51,14 @@ class Pipeline:
     models: Models
     settings: Settings
     top_k: int
+
+    def alone(self, claim: Claim) -> Claim:
+        """A claim that leans on what was said before it, rewritten to stand alone if the profile has the means."""
+        text = claim.text
+        if claim.context and self.profile.rewriter and is_leaning(claim, triage(claim)):
+            text = standing_alone(self.profile.rewriter, claim.text, claim.context[-_CONTEXT_CHARACTERS:], claim)
+        rewritten = {"text": text, "original": claim.text} if words(text) != words(claim.text) else {}
+        return claim.model_copy(update={"context": None} | rewritten)
 
     def advance(self, case: Case, own: Own) -> tuple[Suggestion, bool]:
         """The suggestion after the next stage, and whether that was the last. `own` gives the case's documents."""
@@ -107,6 +119,7 @@ def as_result(case: Case) -> Result:
     return Result(
         id=case.id,
         claim=claim.text,
+        original=claim.original,
         speaker=claim.speaker,
         date=claim.date,
         language=claim.language,
@@ -137,6 +150,8 @@ class _Step:
             reason = say("checker", case.claim.language, "nothing_to_check", why=" ".join(suggestion.ambiguity.reasons))
             return {"from_archive": Verdict(reason=reason)}, True
         lent = self._profile.matcher.lend(case.claim, case.judged)
+        if suggestion.matches and not case.judged:
+            lent = Verdict(reason=say("match", case.claim.language, "rejected"))
         # A list is only sorted. Questions are slow, and are written for the claims that a person takes up.
         due = lent.label is None and (case.origin is None or bool(decision.documents))
         if not (due or decision.go_on or suggestion.questions is not None):
@@ -160,7 +175,7 @@ class _Step:
         ruling = self._case.decision.ruling
         self.warnings.clear()
         matches = self._pipeline.lookup.matches(self._claim, self.warnings.extend)
-        others = [match for match in matches if not (ruling and match.id == ruling.entry)]
+        others = [match for match in matches if not (ruling and not ruling.linked and match.id == ruling.entry)]
         return {"matches": others, "matched_at": self._case.version}
 
     def _investigate(self) -> dict[str, Any] | None:

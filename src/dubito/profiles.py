@@ -11,6 +11,7 @@ from dubito.baselines.verdict import PaperJudge
 from dubito.errors import InputError
 from dubito.match import Matcher
 from dubito.models import Models
+from dubito.models.language import LanguageModel
 from dubito.questions import ModelWriter, PlainWriter, QuestionWriter
 from dubito.questions.examples import Example
 from dubito.reading import CarefulReader, QuickReader, Reader
@@ -56,6 +57,7 @@ class Profile:
     judge: Judge
     rounds: int
     tables: TableReader | None = None
+    rewriter: LanguageModel | None = None
 
 
 def build(settings: Settings, models: Models, method: Method, examples: Examples) -> Profile:
@@ -69,7 +71,7 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
         )
     chosen, context = writer(settings, models, examples), CarefulContext(models.language)
     return Profile(
-        Matcher(models, settings.match, triage),
+        Matcher(models, settings.match, triage, language=models.language if careful else None),
         chosen,
         CarefulReader(models.language, models.entailer, context.supersedes, evidence)
         if careful
@@ -78,6 +80,7 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
         TwoStepJudge(models.entailer, context if careful else QuickContext(), evidence),
         chosen.rounds * settings.questions.implied + evidence.rounds,
         TableReader(models.language if careful else None, models.embedder),
+        models.language if careful else None,
     )
 
 

@@ -5,9 +5,7 @@ import pytest
 
 from dubito.errors import InputError
 from dubito.ingest.claims import read_claims
-from dubito.ingest.speech import read_speech
 from dubito.records import ClaimInput, Failure
-from dubito.triage import checkable_sentences
 
 
 @pytest.fixture
@@ -69,12 +67,3 @@ def test_an_unreadable_file_fails_before_any_row(tmp_path):
     for path, cause in [(tmp_path / "none.csv", "does not exist"), (tmp_path, "Cannot read")]:
         with pytest.raises(InputError, match=cause):
             read_claims(path)
-
-
-def test_a_speech_gives_its_checkable_sentences_with_their_place(tmp_path):
-    path = tmp_path / "speech.txt"
-    path.write_text(
-        "Good evening, friends!\n\nThank you all. Unemployment in Italy fell\nby 4% in 2023. Let us go on!\n"
-    )
-    (claim,) = read_speech(path, checkable_sentences)
-    assert (claim.id, claim.claim) == ("paragraph 1, characters 15-56", "Unemployment in Italy fell by 4% in 2023.")

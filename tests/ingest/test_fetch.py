@@ -1,7 +1,7 @@
 import socket
 import threading
 
-import httpx
+import httpx2
 import pytest
 
 from dubito.ingest import fetch
@@ -21,9 +21,9 @@ def guarded(monkeypatch):
     def answer(request):
         sent.append(request)
         target = request.url.params.get("to")
-        return httpx.Response(302, headers={"Location": target}) if target else httpx.Response(200, text="Text")
+        return httpx2.Response(302, headers={"Location": target}) if target else httpx2.Response(200, text="Text")
 
-    return Fetcher(public_only=True, transport=httpx.MockTransport(answer)), sent
+    return Fetcher(public_only=True, transport=httpx2.MockTransport(answer)), sent
 
 
 @pytest.mark.parametrize(

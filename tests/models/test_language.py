@@ -3,7 +3,7 @@
 import shutil
 from collections import namedtuple
 
-import httpx
+import httpx2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -37,7 +37,7 @@ def small():
 def call(model, route, **body):
     runtime = model.runtime
     headers = {"Authorization": f"Bearer {runtime._key}"}
-    return httpx.post(
+    return httpx2.post(
         f"{runtime._server.listening_address}/{route}", json=body, headers=headers, trust_env=False
     ).json()
 
@@ -74,7 +74,8 @@ def test_a_reply_is_kept_and_a_prompt_is_read_once_on_a_machine(small, capsys, m
 
 def test_its_port_is_closed_to_other_users(small):
     assert (
-        httpx.post(f"{small.runtime._server.listening_address}/completion", json={}, trust_env=False).status_code == 401
+        httpx2.post(f"{small.runtime._server.listening_address}/completion", json={}, trust_env=False).status_code
+        == 401
     )
 
 

@@ -13,7 +13,7 @@ from dubito.web.edits import event
 
 CLAIM = "Car thefts in Leeds fell by 194 after the new patrols began."
 ASKED = "Did car thefts in Leeds fall by 194 after the new patrols began?"
-LITERAL = {"parts": [CLAIM], "questions": [ASKED]}
+LITERAL = {"parts": [CLAIM]}
 EARLIER = "Were car thefts already falling before the patrols?"
 
 
@@ -27,7 +27,7 @@ def shown(chat, call):
 
 @pytest.mark.parametrize("altered", [CLAIM.replace("194", "190"), CLAIM.replace("Leeds", "York"), "Car thefts fell."])
 def test_a_part_that_alters_or_drops_a_figure_or_alters_a_name_gives_way_to_the_claims_words(scripted, altered):
-    questions = scripted({"parts": [altered], "questions": ["Did it?"]}, implied()).decompose(CLAIM).questions
+    questions = scripted({"parts": [altered]}, implied()).decompose(CLAIM).questions
     assert questions[-1].statement == CLAIM
     assert not any("190" in question.text or "York" in question.text for question in questions)
 
@@ -42,22 +42,22 @@ def test_implied_questions_come_from_the_evidence_and_bad_ones_are_dropped(scrip
 
 
 def test_a_part_that_only_has_the_speaker_say_it_is_written_again_without_them(scripted, chat):
-    reported = {"parts": [f"Ada Vale said: {CLAIM}"], "questions": [f"Did Ada Vale say: {CLAIM[:-1]}?"]}
+    reported = {"parts": [f"Ada Vale said: {CLAIM}"]}?"]}
     [question] = scripted(reported, LITERAL, implied()).decompose(CLAIM, speaker="Ada Vale").questions
     assert question.text == ASKED and "Ada Vale" not in shown(chat, 1)
 
 
 def test_a_claim_about_the_speakers_own_words_is_asked_as_such(scripted):
-    reply = {"parts": ["Ada Vale warned of floods."], "questions": ["Did Ada Vale warn of floods?"]}
+    reply = {"parts": ["Ada Vale warned of floods."]}
     [question] = scripted(reply, implied()).decompose("I warned of floods.", speaker="Ada Vale").questions
-    assert question.text == reply["questions"][0]
+    assert question.text == "Did Ada Vale warn of floods?"
 
 
 def test_code_works_out_last_year(scripted, chat):
-    reply = {"parts": ["Ada Vale cut taxes in 2023."], "questions": ["Did Ada Vale cut taxes in 2023?"]}
+    reply = {"parts": ["Ada Vale cut taxes in 2023."]}
     result = scripted(reply, implied()).decompose("I cut taxes last year.", speaker="Ada Vale", date="2024-03-01")
     assert "last year = 2023" in shown(chat, 0)
-    assert [question.text for question in result.questions] == reply["questions"]
+    assert [question.text for question in result.questions] == ["Did Ada Vale cut taxes in 2023?"]
 
 
 def test_a_count_that_cannot_be_reached_is_told(scripted):
@@ -76,7 +76,7 @@ def test_a_desks_nearest_corrections_are_demonstrated(scripted, chat, tmp_path):
     Cases(checker.store).open([(Claim(text="Car thefts in Hull fell thanks to patrols."), change)])
     checker.decompose(CLAIM)
     literal, raised = (json.dumps(body["messages"]) for _, _, body in chat.seen)
-    assert "Did car thefts in Hull fall?" in literal and own in raised
+    assert "Car thefts in Hull fell." in literal and own in raised
     assert "emons" not in literal
 
 
@@ -91,3 +91,21 @@ def test_the_quick_profile_asks_each_sentence_and_the_old_name_still_serves(mode
 def test_an_unusable_question_is_refused(models, text, cause):
     with pytest.raises(InputError, match=cause):
         Checker(models=models).decompose(CLAIM, questions=[text])
+
+
+def test_a_part_that_leans_on_another_is_rewritten(scripted):
+    claim, parts = "Leeds sold its quarry. This cost 90 jobs.", {"parts": ["Leeds sold its quarry.", "This cost 90 jobs."]}
+    good = "The sale of the Leeds quarry cost 90 jobs."
+    assert scripted(parts, {"alone": good}, implied()).decompose(claim).questions[1].statement == good
+
+
+@pytest.mark.parametrize("bad", ["Dan Roe cut the budget by 60%.", "Dan Roe and Ann Lee cut the budget by half.", "Dan Roe never cut it by half."])
+def test_a_claim_stays_as_spoken_if_its_rewriting_alters_or_adds(scripted, bad):
+    result = scripted({"alone": bad}).triage("He cut it by half.", context="Dan Roe took over the budget.")
+    assert (result.claim, result.original) == ("He cut it by half.", None)
+
+
+def test_a_claim_that_stands_alone_keeps_its_original_beside_it(scripted):
+    good = "Dan Roe cut the budget by half."
+    result = scripted({"alone": good}).match("He cut it by half.", context="Dan Roe took over the budget.")
+    assert (result.claim, result.original) == (good, "He cut it by half.")

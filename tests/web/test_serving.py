@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 
-import httpx
+import httpx2
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
@@ -46,7 +46,7 @@ def rounded(text):
 
 def at_once(address, verb, inputs):
     with ThreadPoolExecutor(8) as pool:
-        return list(pool.map(lambda row: httpx.post(f"{address}/api/{verb}", json=row, timeout=600).json(), inputs))
+        return list(pool.map(lambda row: httpx2.post(f"{address}/api/{verb}", json=row, timeout=600).json(), inputs))
 
 
 def test_eight_clients_at_once_get_what_the_command_gives(address, checker, stocked, tmp_path):
@@ -66,7 +66,7 @@ def test_every_acknowledged_edit_survives_a_kill(checker):
     acknowledged, enough = [], threading.Event()
 
     def keep_editing(address):
-        with httpx.Client(base_url=address, timeout=120) as client, suppress(httpx.TransportError):
+        with httpx2.Client(base_url=address, timeout=120) as client, suppress(httpx2.TransportError):
             number = client.post("/api/cases", json=TRAM).json()["id"]
             for version in count(1):
                 edit = {
@@ -104,7 +104,7 @@ def test_every_acknowledged_edit_survives_a_kill(checker):
 
 def test_generated_requests_meet_no_server_error(address, stocked, desk_of, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    with httpx.Client(base_url=address) as client:
+    with httpx2.Client(base_url=address) as client:
         desk_of(client).open(**TRAM)
     modes = {"generation": {"mode": "all"}}
     schema = schemathesis.openapi.from_url(f"{address}/openapi.json", config=schemathesis.Config.from_dict(modes))
@@ -119,7 +119,7 @@ def test_generated_requests_meet_no_server_error(address, stocked, desk_of, monk
                 case.path_parameters["id"] = 1
             # A random version is always a conflict, and the edit itself would never be tried.
             if case.path.endswith("/edits") and isinstance(case.body, dict):
-                case.body["version"] = httpx.get(f"{address}/api/cases/1").json()["version"]
+                case.body["version"] = httpx2.get(f"{address}/api/cases/1").json()["version"]
             case.call_and_validate(checks=[not_a_server_error, response_schema_conformance], timeout=600)
 
         run()

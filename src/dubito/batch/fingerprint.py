@@ -9,7 +9,7 @@ from typing import Any
 from dubito.checker import Checker
 
 # These change where and how fast the work is done, never its outcome.
-_IMMATERIAL: dict[str, Any] = {"archive": True, "models": {"threads", "score_cache"}}
+_IMMATERIAL: dict[str, Any] = {"archive": True, "models": {"threads", "score_cache", "language_requests"}}
 _PACKAGE = Path(__file__).parents[1]
 
 
@@ -21,7 +21,10 @@ def fingerprint(checker: Checker, verb: str) -> bytes:
     if verb != "triage":
         parts += [checker.store.archive.index.state().revision, checker.store.library.index.state().revision]
     if verb in ("check", "decompose"):
-        parts += [*checker.examples(), *(path.read_bytes() for path in sorted(_PACKAGE.rglob("*.toml")))]
+        parts += checker.examples()
+    # Prompts, word lists and fitted weights. `match` and `triage` also go by whether a profile was asked for.
+    parts += [path.read_bytes() for kind in ("toml", "json") for path in sorted(_PACKAGE.rglob(f"*.{kind}"))]
+    parts += [checker.screening.profile is checker.profile]
     digest = hashlib.sha256()
     for part in parts:
         digest.update(ascii(part).encode())

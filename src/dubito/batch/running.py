@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
@@ -41,12 +42,20 @@ def run(
             cluster = stack.enter_context(closing(Cluster(ray, checker.settings.models)))
             submit = cluster.job(RemoteChecker.of(checker, verb, cluster.models).build)
             ahead = 2 * cluster.workers
+        elif "://" in (models := checker.settings.models).language and models.language_requests > 1:
+            pool = ThreadPoolExecutor(ahead := models.language_requests)
+            stack.callback(pool.shutdown, cancel_futures=True)
+            submit = partial(_run_in, pool, checker, verb)
         outcomes = _in_order((_start(chunk, submit, book) for chunk in pages(rows, _CHUNK.get(verb, 1))), ahead)
         yield from track(outcomes, "Claims") if progress else outcomes
 
 
 def _run_later(checker: Checker, verb: str, inputs: Sequence[ClaimInput]) -> Callable[[], list[Outcome]]:
     return partial(checker.run, verb, inputs)
+
+
+def _run_in(pool: Executor, checker: Checker, verb: str, inputs: Sequence[ClaimInput]) -> Callable[[], list[Outcome]]:
+    return pool.submit(checker.run, verb, inputs).result
 
 
 def _start(chunk: list[Row], submit: Submit, book: Journal | None) -> Callable[[], list[Outcome]]:

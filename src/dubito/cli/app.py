@@ -1,14 +1,30 @@
 """The `dubito` command: which commands there are, and how errors end it."""
 
 import pkgutil
+import signal
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from types import ModuleType
 from typing import Annotated
 
 import typer
 
-from dubito.cli import archive, challenge, datasets, demo, evals, library, move, serve, trainers, users, verbs
+from dubito.cli import (
+    archive,
+    challenge,
+    datasets,
+    demo,
+    evals,
+    library,
+    move,
+    revisions,
+    serve,
+    text,
+    trainers,
+    users,
+    verbs,
+)
 from dubito.errors import DubitoError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -42,10 +58,12 @@ def _group(package: ModuleType, summary: str) -> typer.Typer:
 app.command()(demo.demo)
 for name, summary in verbs.VERBS.items():
     app.command(name, help=summary)(verbs.run_verb)
+app.command()(text.text)
 app.command()(serve.serve)
 app.command()(datasets.datasets)
 app.command()(challenge.challenge)
-archive.app.command()(move.move)
+for command in (move.move, revisions.history, revisions.undo):
+    archive.app.command()(command)
 app.add_typer(archive.app, name="archive")
 app.add_typer(library.app, name="library")
 app.add_typer(users.app, name="users")
@@ -55,8 +73,19 @@ app.add_typer(_group(trainers, "Fit or train a stage."), name="train")
 
 def main() -> None:
     """Run the command. An error that the user can act on is one line, not a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            # A terminal that lacks a character shows a question mark. A file or a pipe always gets UTF-8.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    # A plain kill then unwinds as Ctrl+C does, and leaves no draft file behind.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="dubito")
-    except (DubitoError, OSError) as error:
+    except DubitoError as error:
         print(f"Error: {error}", file=sys.stderr)
-        sys.exit(error.exit_code if isinstance(error, DubitoError) else 1)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        where = f" {error.filename}" if error.filename else " a file"
+        cause = error.strerror or error
+        print(f"Error: Cannot use{where} ({cause}). Check the path, your rights and the free space.", file=sys.stderr)
+        sys.exit(1)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -35,9 +35,10 @@ class Format(StrEnum):
 
 
 @contextmanager
-def _open(
+def opened(
     archive: str | None, *, reading: bool = False, ray: str | None = None
 ) -> Iterator[tuple["Settings", "Store"]]:
+    """The settings and the store. One that is only read from is not created."""
     from dubito.batch.embedding import embedder
     from dubito.settings import load_settings
     from dubito.store import Store
@@ -59,6 +60,15 @@ def _tally(counts: Mapping[str, int]) -> str:
 def _describe(summary: "Summary", dry_run: bool) -> Iterator[str]:
     counts = f"{summary.added:,} added, {summary.updated:,} updated, {summary.unchanged:,} unchanged"
     yield f"{'Dry run, nothing changed: ' if dry_run else ''}{counts}, {len(summary.skipped):,} skipped."
+    if summary.revision:
+        yield f"To take it back: dubito archive undo {summary.revision}"
+    for conflict in summary.conflicts[:_SHOWN]:
+        yield f"Conflict in {conflict.file}, {conflict.row}: {conflict.cause}"
+    for held in summary.held[:_SHOWN]:
+        told = [f"{name} is {ours} here and {theirs} in the file" for name, (ours, theirs) in held.differences.items()]
+        yield f"Left as the desk changed it, “{held.claim[:80]}”: {'; '.join(told) or 'it was removed'}."
+    if summary.held:
+        yield f"Rows held back: {len(summary.held):,}. To let the file win, give --overwrite."
     if summary.repeated:
         yield f"Rows that repeat an entry: {summary.repeated:,}. The last of each was kept."
     for skip in summary.skipped[:_SHOWN]:
@@ -83,18 +93,18 @@ def _import(
     columns: Mapping[str, str] | None = None,
     date_order: str | None = None,
     ray: str | None = None,
+    overwrite: bool = False,
 ) -> "Summary":
     from dataclasses import asdict
 
     from dubito.ingest.entries import import_files
     from dubito.publish.report import printable
 
-    with _open(archive, ray=None if dry_run else ray) as (settings, store):
-        summary = import_files(
-            store.archive, paths, desk=settings.desk, columns=columns, date_order=date_order, dry_run=dry_run
-        )
+    with opened(archive, ray=None if dry_run else ray) as (settings, store):
+        how: dict[str, Any] = {"columns": columns, "date_order": date_order, "overwrite": overwrite}
+        summary = import_files(store.archive, paths, desk=settings.desk, dry_run=dry_run, **how)
     if as_json:
-        print(json.dumps(vars(summary) | {"skipped": [asdict(skip) for skip in summary.skipped]}))
+        print(json.dumps(vars(summary), default=asdict))
     else:
         print(*map(printable, _describe(summary, dry_run)), sep="\n")
     return summary
@@ -109,13 +119,14 @@ def import_(
     ] = None,
     date_order: Annotated[str | None, typer.Option(metavar="DMY|MDY", help="How to read 01/02/2024.")] = None,
     ray: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Embed on this Ray cluster.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Let the file undo the desk's changes.")] = False,
     dry_run: DryRunOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Add or correct checks from CSV, Excel, JSON, ClaimReview or saved pages."""
     from dubito.ingest.columns import parse_columns
 
-    summary = _import(files, archive, dry_run, as_json, parse_columns(column or []), date_order, ray)
+    summary = _import(files, archive, dry_run, as_json, parse_columns(column or []), date_order, ray, overwrite)
     if summary.skipped:
         raise typer.Exit(1 if summary.added + summary.updated + summary.unchanged else 2)
 
@@ -154,7 +165,7 @@ def export(
     kind = kind or (named.get(path.suffix.lower()) if path else Format.JSONL)
     if kind is None:
         raise InputError(f"Cannot tell the format of {path}. Give --format jsonl, csv or claimreview.")
-    with _open(archive, reading=True) as (settings, store):
+    with opened(archive, reading=True) as (settings, store):
         if kind == Format.CLAIMREVIEW and not (settings.desk.name and settings.desk.url):
             print("Set name and url under [desk] in the settings, for checks that lack their own.", file=sys.stderr)
         if path is None:
@@ -183,7 +194,7 @@ def stats(archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
     from dubito.publish.report import printable
     from dubito.records import Category
 
-    with _open(archive, reading=True) as (_, store):
+    with opened(archive, reading=True) as (_, store):
         figures = store.archive.stats()
         classes = Counter(map(_ambiguity, track(store.archive.entries(), "Triage", figures["entries"])))
     figures["ambiguity"] = {category.value: classes[category] for category in Category}
@@ -203,7 +214,8 @@ def remove(
     archive: ArchiveOption = None,
 ) -> None:
     """Remove entries. If one id is unknown, none is removed."""
-    with _open(archive) as (_, store):
+    with opened(archive) as (_, store):
         if unknown := [each for each in ids if store.archive.get(each) is None]:
             raise InputError(f"The archive has no entry {unknown[0]!r}. `dubito archive export` shows the ids.")
-        print(f"Removed {sum(store.archive.remove(each) for each in ids):,}.")
+        store.archive.remove(*ids)
+        print(f"Removed {len(set(ids)):,}. To take it back: dubito archive undo {store.archive.revisions.latest()}")

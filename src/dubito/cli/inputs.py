@@ -1,7 +1,7 @@
 """Where the four verbs get their claims."""
 
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
@@ -9,10 +9,11 @@ from pydantic import ValidationError
 from dubito.errors import InputError
 from dubito.ingest.claims import read_claims
 from dubito.ingest.columns import parse_columns
-from dubito.ingest.speech import read_speech
+from dubito.models import Models
 from dubito.records import ClaimInput, Failure, explain
+from dubito.settings.models import ModelSettings
 from dubito.text.dates import Order, parse_date
-from dubito.triage import checkable_sentences
+from dubito.triage import spot
 
 
 def rows(
@@ -22,18 +23,30 @@ def rows(
     language: str | None,
     columns: Sequence[str],
     order: Order | None,
+    models: ModelSettings,
 ) -> Iterable[ClaimInput | Failure]:
     """The claims of a file, the checkable sentences of a speech, or the one claim on the command line."""
     if source is not None:
         return read_claims(source, parse_columns(columns), order)
     if text is not None:
-        if not (sentences := read_speech(text, checkable_sentences, language)):
-            print(f"No sentence of {text} makes a checkable claim.", file=sys.stderr)
-        return sentences
+        return _spoken(text, language, models)
     try:
         return [ClaimInput(claim=claim or "")]
     except ValidationError as error:
         raise InputError(explain(error)) from None
+
+
+def _spoken(location: str, language: str | None, models: ModelSettings) -> list[ClaimInput | Failure]:
+    from dubito.cli.render import warn
+    from dubito.ingest.documents import cautions, open_document
+    from dubito.ingest.speech import read_speech
+
+    speech = read_speech(open_document(location), partial(spot, Models(models).spotting), language)
+    for caution in cautions(speech.document, location):
+        warn(caution)
+    if not speech.claims:
+        warn(f"No sentence of {location} makes a checkable claim.")
+    return [speech.given(said) for said in speech.claims]
 
 
 def with_defaults(

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +22,8 @@ Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or f
 
 @contextmanager
 def _open(archive: str | None, device: str | None = None) -> Iterator["Folders"]:
-    from dubito.ingest.documents import find_files, read_document
+    from dubito.cli.render import warn
+    from dubito.ingest.documents import VERSION, find_files, read_document
     from dubito.models import Models
     from dubito.settings import load_settings
     from dubito.store import Store
@@ -29,7 +31,7 @@ def _open(archive: str | None, device: str | None = None) -> Iterator["Folders"]
 
     settings = load_settings(archive=archive, models={"device": device})
     with closing(Store(settings.archive, Models(settings.models).embedder)) as store:
-        yield Folders(store.library, find_files, read_document)
+        yield Folders(store.library, find_files, partial(read_document, warn=warn), VERSION)
 
 
 def _report(changes: "Changes", as_json: bool) -> None:

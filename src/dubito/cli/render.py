@@ -45,7 +45,9 @@ class _Page:
 
     def parts(self) -> Iterator[RenderableType]:
         result = self._result
-        yield _lines(_text(None if result.id is None else str(result.id), "dim"), _text(result.claim, "bold"))
+        place = " · ".join(str(part) for part in (result.speaker, result.id) if part is not None)
+        original = result.original and self._say("original", claim=result.original)
+        yield _lines(_text(place, "dim"), _text(result.claim, "bold"), _text(original, "dim"))
         if result.verdict:
             yield _indented(self._verdict(result.verdict))
         # When there is nothing to check, the verdict has given triage's reasons.
@@ -116,6 +118,7 @@ class _Page:
             quote.source if quote.citation else self._words["given"],
             *page,
             *[self._words["after_claim"]] * quote.after_claim,
+            *[self._words["recognised"]] * quote.recognised,
         ]
         return self._term("stances", quote.stance), _lines(
             Text.assemble("“", words, "”"), _text(", ".join(where), "dim")

@@ -27,6 +27,7 @@ def _users(archive: str | None) -> Iterator["Users"]:
     settings = load_settings(archive=archive)
     with closing(Store(settings.archive, Models(settings.models).embedder)) as store:
         yield Users(store)
+        typer.echo(f"Store: {store.name}", err=True)
 
 
 @app.command("add")

@@ -29,7 +29,7 @@ def run_verb(
         str | None, typer.Option("--input", metavar="FILE", help="Claims in a table, JSON or lines; - for stdin.")
     ] = None,
     text: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A speech or article: take its checkable sentences.")
+        str | None, typer.Option(metavar="FILE", help="A speech, transcript, post or screenshot: take its claims.")
     ] = None,
     as_json: JsonOption = False,
     output: Annotated[
@@ -73,6 +73,9 @@ def run_verb(
     """Run the verb that the command is named after."""
     if sum(given is not None for given in (claim, source, text)) != 1:
         raise InputError("Give one of: a claim in quotes, --input FILE or --text FILE.")
+    read = [Path(given) for given in (source, text, journal, *(evidence or [])) if given and Path(given).is_file()]
+    if output and output.exists() and any(map(output.samefile, read)):
+        raise InputError(f"--output would overwrite {output}, which is an input. Give it another name.")
     from dubito import batch
     from dubito.checker import Checker
     from dubito.cli import inputs
@@ -86,7 +89,7 @@ def run_verb(
         questions={"decomposer": decomposer},
         sources={"use": outside or None},
     )
-    rows = inputs.rows(claim, source, text, lang, column or [], date_order)
+    rows = inputs.rows(claim, source, text, lang, column or [], date_order, settings.models)
     defaults = {"speaker": speaker, "date": date, "venue": venue, "language": lang, "count": count}
     rows = inputs.with_defaults(rows, defaults, date_order)
     make_checker = partial(

@@ -1,11 +1,13 @@
 """The article on a web page, without what surrounds it."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
 
 from dubito.ingest.pages import page_date, parse_page
 from dubito.ingest.prose import Document
+from dubito.ingest.raised import raised
 from dubito.ingest.tables.inside import caption, page_grid
 from dubito.records.tables import Table
 
@@ -17,6 +19,41 @@ _AROUND = " | ".join(
         *(f"//body//*[{_NAMED.format(n)}]" for n in ("comments", "comment", "commenti", "menu", "cookie-banner")),
     ]
 )
+_UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through|font-size\s*:\s*0(?![.\d])", re.I)
+_UP = re.compile(r"vertical-align\s*:\s*super", re.I)
+_RULE = re.compile(r"(?:^|(?<=}))\s*\w*\.([\w-]+)\s*{([^{}]*)}")
+_CONDITIONAL = re.compile(r"@media[^{};]{0,300}{(?:[^{}]*+{[^{}]*+})*+[^{}]*+}")
+_NESTING = 40
+
+
+def _as_shown(tree: Any) -> None:
+    """Takes out what is struck or hidden, and the marks of footnotes. Of a style sheet, rules for one class count."""
+    sheets = (_CONDITIONAL.sub("", sheet) for sheet in tree.xpath("//style/text()"))
+    classes = {name: rule for sheet in sheets for name, rule in _RULE.findall(sheet)}
+    for element in tree.xpath("//body//*"):
+        look = ";".join([element.get("style", ""), *(classes.get(name, "") for name in element.classes)])
+        if element.getparent() is None:
+            continue
+        if element.tag in ("del", "s", "strike") or element.get("hidden") is not None or _UNSEEN.search(look):
+            element.drop_tree()
+        elif element.tag == "sup" or _UP.search(look):
+            linked = element.xpath("(.//a | parent::a)[contains(@href, '#')]")
+            before = "".join(element.xpath("preceding::text()[1]"))
+            element.text = "" if linked else raised(before, element.text_content())
+            del element[:]
+            element.drop_tag()
+
+
+def _flatten(tree: Any) -> None:
+    """Tags that are never closed nest deeper with each paragraph, past what a stack allows."""
+    from lxml import etree
+
+    for element in tree.xpath(f"//*[self::div or self::span or self::font or self::b][ancestor::*[{_NESTING}]]"):
+        if element.tag == "div" and (element.text or "").strip():
+            element.insert(0, own := element.makeelement("p"))
+            own.text, element.text = element.text, None
+        element.tag = "unclosed"
+    etree.strip_tags(tree, "unclosed")
 
 
 def _said(elements: list[Any]) -> list[str]:
@@ -44,8 +81,10 @@ def read_article(data: bytes, name: str) -> Document:
 
     tree = parse_page(data, name)
     date = page_date(tree)
+    _as_shown(tree)
     for element in tree.xpath(_AROUND):
         element.drop_tree()
+    _flatten(tree)
     tables = list(_take_tables(tree, name))
     blocks = [" ".join(block.text_content().split()) for block in tree.iter("p", "li", "h1", "h2", "h3", "h4")]
     lines = (trafilatura.extract(tree, include_comments=False, include_tables=True) or "").split("\n")

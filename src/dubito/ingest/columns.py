@@ -43,6 +43,8 @@ class Columns:
         if unknown := self.own.keys() - _usual().keys():
             raise InputError(f"There is no field '{min(unknown)}'. Choose from {', '.join(_usual())}.")
         self._layouts: dict[tuple[str, ...], Layout] = {}
+        self.header: Sequence[str] = ()
+        """The last header that was read under, or that was found to lack the claim."""
 
     def layout(self, header: Sequence[str]) -> Layout:
         """The places of the fields that a header has."""
@@ -74,7 +76,7 @@ class Columns:
 
     def row(self, place: str, header: Sequence[str], cells: Sequence[Any]) -> Row:
         """Cells under their fields."""
-        layout = self.layout(header)
+        layout, self.header = self.layout(header), header
         values = {
             field: cells[places[0]] if len(places) == 1 else [cells[i] for i in places if as_text(cells[i]).strip()]
             for field, places in layout.items()

@@ -1,13 +1,14 @@
 """Evidence: files, folders and URLs, as paragraphs and tables. No reader opens or fetches what a document links to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from dubito.errors import InputError
+from dubito.ingest import pictures, subtitles
 from dubito.ingest.articles import read_article
 from dubito.ingest.fetch import Fetcher, FetchError, is_url
 from dubito.ingest.files import OLE, PDF, ZIP, decode, name_of, read_bytes, walk
-from dubito.ingest.limits import MB
+from dubito.ingest.limits import MAX_SCANNED_PAGES, MB
 from dubito.ingest.pages import PAGE_SUFFIXES, is_page
 from dubito.ingest.pdf import read_pdf
 from dubito.ingest.prose import Document, read_prose
@@ -17,8 +18,11 @@ from dubito.records import Paragraph
 
 _PROSE = (".txt", ".text", ".md", ".markdown")
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonstat", ".dic", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-SUFFIXES = (".pdf", ".docx", *PAGE_SUFFIXES, *_PROSE, *_TABLES)
-_REMEDY = "Give PDF, Word (.docx), HTML, Markdown, text, CSV, a workbook or JSON-stat."
+SUFFIXES = (".pdf", ".docx", *PAGE_SUFFIXES, *_PROSE, *_TABLES, *pictures.SUFFIXES, *subtitles.SUFFIXES)
+VERSION = 2
+"""Goes up when a reader would get other text out of the same file, so that the library reads its files again."""
+
+_REMEDY = "Give PDF, Word (.docx), HTML, Markdown, text, subtitles, a picture, CSV, a workbook or JSON-stat."
 _SERVED = {"html": ".html", "csv": ".csv", "tab-separated": ".tsv", "json": ".json", "spreadsheet": ".xlsx"}
 
 
@@ -34,6 +38,8 @@ def _tables(data: bytes, name: str, path: Path | None) -> Document:
 def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Document:
     if data.lstrip()[:8].startswith(PDF) or (suffix == ".pdf" and not is_page(data)):
         return read_pdf(data, name)
+    if pictures.SIGNATURE.match(data) or (suffix in pictures.SUFFIXES and not is_page(data)):
+        return pictures.read_picture(data, name)
     if suffix in _TABLES and not is_page(data):
         return _tables(data, name, path)
     if data.startswith(ZIP) or (suffix == ".docx" and not data.startswith(OLE)):
@@ -42,7 +48,9 @@ def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Doc
         raise InputError(f"{name} is in an older Office format or needs a password. {_REMEDY}")
     if suffix in PAGE_SUFFIXES or (suffix not in _PROSE and is_page(data)):
         return read_article(data, name)
-    return read_prose(decode(data, name))
+    text = decode(data, name)
+    timed = suffix in subtitles.SUFFIXES or subtitles.is_subtitles(text)
+    return subtitles.read_subtitles(text, name) if timed and text.strip() else read_prose(text)
 
 
 def _from_file(path: str | Path) -> Document:
@@ -59,16 +67,23 @@ def _from_web(url: str, fetcher: Fetcher) -> Document:
     return _parse(data, url, next((suffix for word, suffix in _SERVED.items() if word in kind), ""))
 
 
-def _no_text(document: Document, name: str) -> str:
-    if document.scanned:
-        return f"{name} has no text: it looks scanned. Run it through OCR first."
+def _no_text(name: str) -> str:
     return f"{name} has no text. {_REMEDY}"
+
+
+def cautions(document: Document, name: str) -> list[str]:
+    """What its user should know of how a document was read."""
+    found = [f"{name} was read by text recognition. Check its figures against the picture."] * bool(document.recognised)
+    if document.unread:
+        limit = f"over {MAX_SCANNED_PAGES} scanned pages"
+        found.append(f"{name} has {limit}, which were not read ({_some(document.unread)}). Split it to have them read.")
+    return found
 
 
 def _paragraphs(document: Document, source: str) -> list[Paragraph]:
     """Tables are numbered after the text."""
     if document.empty:
-        raise InputError(_no_text(document, source))
+        raise InputError(_no_text(source))
     tables = [
         table.model_copy(update={"source": source, "paragraph": i, "date": document.date}).titled(None)
         for i, table in enumerate(document.tables, len(document.texts))
@@ -80,6 +95,7 @@ def _paragraphs(document: Document, source: str) -> list[Paragraph]:
             text=text,
             page=document.pages[i] if document.pages else None,
             date=document.date,
+            recognised=i in document.recognised,
         )
         for i, text in enumerate(document.texts)
     ]
@@ -103,9 +119,20 @@ def _is_evidence(path: Path) -> bool:
     return b'"dimension"' in head or b'"dataset"' in head
 
 
-def read_document(path: str | Path) -> list[Paragraph]:
+def open_document(location: str | Path) -> Document:
+    """A file, a URL or standard input. One with no text is an error."""
+    document = _from_web(str(location), Fetcher()) if is_url(location) else _from_file(location)
+    if document.empty:
+        raise InputError(_no_text(name_of(location)))
+    return document
+
+
+def read_document(path: str | Path, warn: Callable[[str], object] = len) -> list[Paragraph]:
     """The paragraphs and tables of a file. One with neither is an error."""
-    return _paragraphs(_from_file(path), str(path))
+    document = _from_file(path)
+    for caution in cautions(document, str(path)):
+        warn(caution)
+    return _paragraphs(document, str(path))
 
 
 def read_url(url: str, *, public_only: bool = False, fetcher: Fetcher | None = None) -> list[Paragraph]:
@@ -128,10 +155,7 @@ def read_evidence(locations: Sequence[str | Path], titles: Sequence[str] = ()) -
         else:
             documents[str(location)] = _from_file(location)
     for name, document in documents.items():
-        if document.empty:
-            warnings.append(_no_text(document, name))
-        elif document.scanned:
-            warnings.append(f"{name} has pages with no text ({_some(document.scanned)}). If they are scans, run OCR.")
+        warnings += [_no_text(name)] if document.empty else cautions(document, name)
     read = (_paragraphs(document, name) for name, document in documents.items() if not document.empty)
     return with_titles([paragraph for paragraphs in read for paragraph in paragraphs], titles), warnings
 

@@ -1,11 +1,11 @@
 """Files of earlier checks, into the archive."""
 
+import datetime as dt
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
@@ -17,11 +17,16 @@ from dubito.ingest.files import name_of, walk
 from dubito.ingest.formats import SUFFIXES, read_rows
 from dubito.ingest.ratings import reconcile
 from dubito.ingest.rows import Row
-from dubito.records import Entry, explain
+from dubito.records import Entry, Label, explain
+from dubito.records.entries import Revision, beside
 from dubito.settings.desk import DeskSettings
+from dubito.store.archive import Archive
+from dubito.store.columns import storable
+from dubito.store.importing import Write
+from dubito.store.reconciling import Held, Reconciler
 
-if TYPE_CHECKING:
-    from dubito.store.archive import Archive
+RATINGS = "ratings"
+"""The archive's note with the label for each rating that the desk mapped by hand."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,9 @@ class Summary:
     skipped: list[Skipped] = field(default_factory=list)
     unmapped_ratings: Counter[str] = field(default_factory=Counter)
     unread_columns: list[str] = field(default_factory=list)
+    conflicts: list[Skipped] = field(default_factory=list)
+    held: list[Held] = field(default_factory=list)
+    revision: int | None = None
 
 
 def to_entry(row: Row, desk: DeskSettings) -> Entry:
@@ -81,7 +89,6 @@ class EntryReader:
     ) -> None:
         self.desk, self.columns, self.date_order = desk or DeskSettings(), Columns(columns), date_order
         self.summary = Summary()
-        self._claims_by_id: dict[str, int] = {}
 
     def read(self, paths: Sequence[str | Path]) -> Iterator[Entry]:
         """The entries of files and folders. Every file named is opened first, so that a bad one changes nothing."""
@@ -105,36 +112,59 @@ class EntryReader:
             self.summary.skipped.append(Skipped(str(path), None, str(error)))
 
     def _entries(self, rows: Iterable[Row], name: str) -> Iterator[Entry]:
+        claims: dict[str, int] = {}
+        ratings: dict[tuple[str, dt.date | None], str] = {}
         for row in rows:
             self.summary.unread_columns += [c for c in row.unread if c not in self.summary.unread_columns][:50]
             try:
                 entry = to_entry(row, self.desk)
                 # The second would silently replace the first.
-                if entry.id and self._claims_by_id.setdefault(entry.id, hash(entry.claim)) != hash(entry.claim):
+                if entry.id and claims.setdefault(entry.id, hash(entry.claim)) != hash(entry.claim):
                     raise InputError(f"Another claim has the id {entry.id}. Change it, or ignore ids with --column id=")
             except InputError as error:
                 self.summary.skipped.append(Skipped(name, row.place, str(error)))
                 continue
+            said = entry.label or entry.rating
+            if said and (first := ratings.setdefault((entry.identity, entry.review_date), said)) != said:
+                cause = f"“{entry.claim[:100]}” is rated {said} here and {first} above. Both are kept: remove one."
+                self.summary.conflicts.append(Skipped(name, row.place, cause))
+                entry = entry.model_copy(update={"id": beside(entry.identity, said)})
             if entry.rating and not entry.label:
                 self.summary.unmapped_ratings[entry.rating] += 1
             self.summary.unrated += not (entry.rating or entry.label)
             yield entry
 
 
+def with_mapped(desk: DeskSettings, archive: Archive, more: Mapping[str, str] | None = None) -> DeskSettings:
+    """The desk's settings, with the ratings that it mapped on the page."""
+    mapped = {words: Label(label) for words, label in (archive.notes.get(RATINGS) | dict(more or {})).items()}
+    return desk.model_copy(update={"ratings": mapped | desk.ratings})
+
+
 def import_files(
-    archive: "Archive",
+    archive: Archive,
     paths: Sequence[str | Path],
     *,
     desk: DeskSettings | None = None,
     columns: Mapping[str, str] | None = None,
     date_order: str | None = None,
     dry_run: bool = False,
+    overwrite: bool = False,
+    revision: Revision | None = None,
 ) -> Summary:
-    """Add the checks in files and folders to the archive. A bad row is skipped and the rest go on."""
-    reader = EntryReader(desk, columns, date_order)
+    """Add the checks in files and folders to the archive. A bad row is skipped and the rest go on.
+
+    A row that would undo the desk's own change is held back, unless `overwrite` is set.
+    """
+    reader = EntryReader(with_mapped(desk or DeskSettings(), archive), columns, date_order)
     entries, summary = reader.read(paths), reader.summary
     if first := list(islice(entries, 1)):
-        counts = archive.add(chain(first, entries), dry_run=dry_run)
-        summary.added, summary.updated, summary.unchanged = counts.added, counts.updated, counts.unchanged
-        summary.repeated = counts.repeated
+        rows, before = Reconciler(archive, overwrite), archive.revisions.latest()
+        revision = revision or Revision(kind="import", subject=storable(", ".join(Path(p).name for p in paths)[:200]))
+        counts = archive.add(rows.reconciled(chain(first, entries)), dry_run, Write(revision, rows.replaced))
+        filled_in = min(len(rows.replaced), counts.added)
+        summary.added, summary.updated = counts.added - filled_in, counts.updated + filled_in
+        summary.unchanged, summary.repeated, summary.held = counts.unchanged, counts.repeated, rows.held
+        if not dry_run and summary.added + summary.updated and archive.revisions.latest() == before + 1:
+            summary.revision = before + 1
     return summary

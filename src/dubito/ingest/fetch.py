@@ -14,7 +14,7 @@ from dubito.errors import InputError
 from dubito.ingest.limits import MAX_FETCHED, MB
 
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
 REDIRECTS = 5
 RETRIES = 2
@@ -43,7 +43,7 @@ def is_public(address: str) -> bool:
     return ip.is_global and not (ip.is_multicast or ip.is_reserved or getattr(ip, "is_site_local", False))
 
 
-def _pin_to_public(request: "httpx.Request") -> None:
+def _pin_to_public(request: "httpx2.Request") -> None:
     """Send the request to the very address that was checked, so that a second look-up cannot differ."""
     from urllib.request import getproxies
 
@@ -72,7 +72,7 @@ class Fetcher:
     contact: str | None = None
     public_only: bool = False
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
-    transport: "httpx.BaseTransport | None" = None
+    transport: "httpx2.BaseTransport | None" = None
 
     def get(self, url: str, params: Mapping[str, str] | None = None) -> tuple[bytes, str]:
         """A reply's body and content type."""
@@ -87,26 +87,28 @@ class Fetcher:
             return bytes(body), response.headers.get("content-type", "").lower()
 
     @contextmanager
-    def stream(self, url: str, params: Mapping[str, str] | None = None) -> Iterator["httpx.Response"]:
+    def stream(self, url: str, params: Mapping[str, str] | None = None) -> Iterator["httpx2.Response"]:
         """A successful reply whose body is still to be read."""
         from importlib.metadata import version
 
-        import httpx
+        import httpx2
 
         agent = f"Dubito/{version('dubito')} ({self.contact or 'fact-checking assistant'})"
         headers = {"User-Agent": " ".join(agent.encode("ascii", "ignore").decode().split())}
+        # SearXNG's limiter takes a request without these for a bot's.
+        headers |= {"Accept": "*/*, text/html", "Accept-Language": "en, it;q=0.9, *;q=0.5"}
         try:
-            with httpx.Client(timeout=self.timeout, headers=headers, transport=self.transport) as client:
-                target = httpx.URL(url)
+            with httpx2.Client(timeout=self.timeout, headers=headers, transport=self.transport) as client:
+                target = httpx2.URL(url)
                 yield self._follow(client, target.copy_merge_params(params) if params else target)
-        except httpx.TimeoutException:
+        except httpx2.TimeoutException:
             raise FetchError("it timed out") from None
-        except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):
+        except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError):
             raise FetchError("the address is not valid") from None
-        except (httpx.HTTPError, socket.gaierror) as error:
+        except (httpx2.HTTPError, socket.gaierror) as error:
             raise FetchError(f"the connection failed with {type(error).__name__}") from None
 
-    def _follow(self, client: "httpx.Client", first: "httpx.URL") -> "httpx.Response":
+    def _follow(self, client: "httpx2.Client", first: "httpx2.URL") -> "httpx2.Response":
         url, retries = first, RETRIES
         for _ in range(1 + REDIRECTS + RETRIES):
             if url.scheme not in ("http", "https") or not url.host:

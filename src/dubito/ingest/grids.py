@@ -26,6 +26,7 @@ def find_header(top: Sequence[Line], columns: Columns) -> tuple[int, int]:
 def no_header(name: str, top: Sequence[Line], columns: Columns) -> InputError:
     """The error for a table in which no column is the claim."""
     widest = max(([text for text in _texts(cells) if text] for _, cells in top), key=len, default=[])
+    columns.header = widest
     seen = ", ".join(repr(text[:30]) for text in widest[:12])
     wanted = f"'{columns.own['claim']}'" if "claim" in columns.own else "for the claim"
     return InputError(f"{name} has no column {wanted} (found {seen}). Add a header, or give --column claim=NAME.")
@@ -43,7 +44,12 @@ def read_grid(lines: Iterable[Line], name: str, columns: Columns, unit: str = "r
         if missing := columns.missing(header):
             raise InputError(f"{name} has no column '{missing[0]}'. Choose from {', '.join(filter(None, header))}.")
         for number, cells in chain(top[start + 1 :], filled):
-            if _texts(cells) != header:
+            texts = _texts(cells)
+            # A value under no heading, alone in its row, is a note in the margin.
+            marginal = len(texts) <= len(header) and not any(
+                own and text for own, text in zip(header, texts, strict=False)
+            )
+            if texts != header and not marginal:
                 yield _row(f"{unit} {number}", header, cells, columns)
 
 

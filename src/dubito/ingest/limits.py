@@ -13,6 +13,8 @@ MAX_TABLE_CELLS = 30_000_000
 MAX_COLUMNS = 5_000
 MAX_NESTING = 64
 MAX_PDF_PAGES = 5_000
+MAX_SCANNED_PAGES = 50
+MAX_PIXELS = 50_000_000
 
 
 def check_size(name: object, size: int, limit: int) -> None:

@@ -44,12 +44,14 @@ def parse_page(data: bytes, name: str) -> Any:
     from lxml import html as lxml_html
 
     check_size(name, len(data), MAX_PAGE)
+    parser = lxml_html.HTMLParser(encoding="utf-8", huge_tree=True)
     try:
-        return lxml_html.document_fromstring(
-            decode(data, name, declared=True).encode(), lxml_html.HTMLParser(encoding="utf-8")
-        )
+        tree = lxml_html.document_fromstring(decode(data, name, declared=True).encode(), parser)
     except etree.ParserError as error:
         raise InputError(f"{name} is an empty page. Save it again from the browser.") from error
+    if any("depth" in fault.message for fault in parser.error_log):
+        raise InputError(f"{name} has too many unclosed tags to be read whole. Save it again from the browser.")
+    return tree
 
 
 def _json_ld(tree: Any) -> Iterator[Any]:

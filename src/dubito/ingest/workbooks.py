@@ -1,32 +1,15 @@
 """Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from functools import reduce
 from typing import IO, Any
 
 from dubito.errors import InputError
 from dubito.ingest.columns import Columns
+from dubito.ingest.gaps import closed_up
 from dubito.ingest.grids import HEADER_SEARCH, Line, find_header, read_grid
-from dubito.ingest.limits import MAX_CELLS
 from dubito.ingest.rows import Row
-
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
-
-
-def _check_extent(file: IO[bytes], name: str) -> None:
-    """A sheet is loaded as a full grid, so one stray value in a far corner would exhaust the memory."""
-    with zipfile.ZipFile(file) as packed:
-        for member in filter(lambda path: path.startswith("xl/worksheets/"), packed.namelist()):
-            letters, rows = {b"A"}, 0
-            for cell in _FILLED_CELL.finditer(packed.read(member)):
-                letters.add(cell[1])
-                rows = max(rows, int(cell[2]))
-            width = max(reduce(lambda number, code: 26 * number + code - 64, column, 0) for column in letters)
-            if rows * width > MAX_CELLS:
-                raise InputError(f"A sheet of {name} is over the limit of {MAX_CELLS:,} cells. Delete stray cells.")
 
 
 def visible_sheets(file: IO[bytes], name: str) -> Iterator[tuple[str, list[list[Any]]]]:
@@ -35,7 +18,7 @@ def visible_sheets(file: IO[bytes], name: str) -> Iterator[tuple[str, list[list[
 
     try:
         if zipfile.is_zipfile(file):
-            _check_extent(file, name)
+            file = closed_up(file, name)
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
         shown = [

@@ -9,7 +9,7 @@ from dubito.match.wording import Wording
 from dubito.records import Claim, Label, Match, Verdict
 from dubito.records.matches import WORTH_SHOWING
 
-_FALSE = (Label.FALSE, Label.PANTS_ON_FIRE)
+FALSE = (Label.FALSE, Label.PANTS_ON_FIRE)
 
 
 def _denies(match: Match) -> bool:
@@ -24,7 +24,7 @@ def _implied(match: Match) -> Label | None:
         return match.label
     if match.label is Label.TRUE:
         return Label.FALSE
-    return Label.TRUE if match.label in _FALSE and _denies(match) else None
+    return Label.TRUE if match.label in FALSE and _denies(match) else None
 
 
 def disagreeing(matches: Sequence[Match]) -> list[Match]:
@@ -36,7 +36,7 @@ def disagreeing(matches: Sequence[Match]) -> list[Match]:
             for m in matches
             if m.relation == "related" and m.confidence >= 0.5 and m.label and not m.caveat
         ]
-    labels = {Label.FALSE if label in _FALSE else label for _, label in voices}
+    labels = {Label.FALSE if label in FALSE else label for _, label in voices}
     return [match for match, _ in voices] if len(labels) > 1 else []
 
 

@@ -1,9 +1,9 @@
 """Where two claims part in what they say of the same things: scope, certainty, direction, roles, subject."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from dubito.match.cues import classes, cue
 from dubito.match.differences import difference
@@ -13,11 +13,17 @@ from dubito.records import Difference
 from dubito.text.words import WORD, fold, stem, stems, stop_words
 
 _LONGEST = 80
+_REPEATED = 0.6
 
 
-def contrast(table: str, here: Wording, there: Wording, one_sided: bool = False) -> Iterator[Difference]:
+def contrast(
+    table: str, here: Wording, there: Wording, one_sided: bool = False, unless: Sequence[str] = ()
+) -> Iterator[Difference]:
     """The two use different classes of a table: all against some, up against down."""
-    mine, theirs = classes(table, here.text, here.language), classes(table, there.text, there.language)
+    mine, theirs = (
+        {name: said for name, said in classes(table, each.text, each.language).items() if name not in unless}
+        for each in (here, there)
+    )
     if mine.keys().isdisjoint(theirs) and ((mine or theirs) if one_sided else (mine and theirs)):
         yield difference(table, here, next(iter(mine.values()), ""), there, next(iter(theirs.values()), ""))
 
@@ -95,3 +101,19 @@ def unsaid(text: Wording, other: Wording) -> list[Wording]:
     if text.language != other.language:
         return parts[1:]
     return [part for part in parts if coverage(part.stems, other.stems) < 0.4] if len(parts) > 1 else []
+
+
+def beyond(text: Wording, other: Wording, opener: str) -> str | None:
+    """A phrase that `opener` leads in, and that only `text` has, beside words that repeat `other`."""
+    if text.language != other.language:
+        return None
+    for found in cue(opener, text.language).finditer(text.text):
+        phrase = re.split(r"[,;:!?]|\.(?!\d)", text.text[found.start() :])[0]
+        own = stems(phrase[len(found[0]) :], text.language) or stems(phrase, text.language)
+        rest = stems(text.text.replace(phrase, " "), text.language)
+        # A phrase that opens the sentence, or stands before its verb, runs on into the words that are shared.
+        new = list(takewhile(lambda word: coverage([word], other.stems) < 1 / 2, own))
+        shared = [*rest, *own[len(new) :]]
+        if new and min(coverage(other.stems, shared), coverage(shared, other.stems)) >= _REPEATED:
+            return phrase.strip()
+    return None

@@ -14,7 +14,7 @@ from dubito.models.protocols import CONTRADICTION, ENTAILMENT
 from dubito.records import Difference, Label, Relation
 
 _SHORT_POST = 400
-_NOT_ENTAILED = 0.15
+_NOT_ENTAILED, _SURELY = 0.15, 0.9
 _CONTRARY_KINDS = {"direction", "comparison", "roles", "wording", "quantifier"}
 
 
@@ -74,9 +74,12 @@ class Comparer:
 
     def _sameness(self, pair: Pairing, label: Label | None, likeness: Features) -> Judgement:
         inferred = self._infer(pair.core, pair.checked)
-        found = [*_reworded(pair, inferred), *_uneven(pair, inferred, label)]
+        found = [*_reworded(pair, inferred), *_uneven(pair, inferred, label), *_qualified(pair, inferred)]
         negated = bool(pair.core.says("negation")) != bool(pair.their_core.says("negation"))
-        unrelated = pair.plain and max(inferred.forward, inferred.backward) < _NOT_ENTAILED
+        # Among the many sentences of a long text, one is likely to share the check's words by chance.
+        unrelated = (pair.plain or len(pair.claim.text) > _SHORT_POST) and max(
+            inferred.forward, inferred.backward
+        ) < _NOT_ENTAILED
         if found or unrelated or inferred.mutual_clash >= 0.9 or (negated and inferred.clash >= 0.5):
             return Judgement(differences=found)
         features = gate_features(pair, inferred, likeness)
@@ -121,12 +124,18 @@ def _reworded(pair: Pairing, inferred: Inference) -> list[Difference]:
         found += phrasing.contrast("quantifier", core, theirs)
         found += phrasing.contrast("direction", core, theirs)
         if (pair.tight and pair.framed) or len(pair.claim.text) + len(pair.checked.text) <= ONE_STATEMENT:
-            found += phrasing.contrast("modality", core, theirs, one_sided=True)
+            found += phrasing.contrast("modality", core, theirs, one_sided=True, unless=_future_goes_unsaid(pair))
     if inferred.forward < 0.5:
         found += phrasing.contrast("comparison", core, theirs)
         if pair.tight and pair.framed and not found and (inferred.backward < 0.5 or pair.plain):
             found += phrasing.substitutions(core, theirs)
     return found
+
+
+def _future_goes_unsaid(pair: Pairing) -> tuple[str, ...]:
+    """Where both give the date, one of them needs no "will"."""
+    dated = all(any(not period.relative for period in text.periods) for text in (pair.claim, pair.checked))
+    return ("future",) if dated and not pair.bare else ()
 
 
 def _uneven(pair: Pairing, inferred: Inference, label: Label | None) -> list[Difference]:
@@ -137,6 +146,16 @@ def _uneven(pair: Pairing, inferred: Inference, label: Label | None) -> list[Dif
     if inferred.forward < 0.5:
         found += _added(pair.core, pair.checked)
     return [*found, *figures.added_numbers(_post(pair.claim, pair.core), pair.checked)]
+
+
+def _qualified(pair: Pairing, inferred: Inference) -> list[Difference]:
+    """A motive or cause that the claim adds, or a limit that it drops. No rating survives either."""
+    core, theirs, found = pair.core, pair.their_core, []
+    if inferred.forward < _SURELY and (reason := phrasing.beyond(core, theirs, "reason")):
+        found.append(difference("addition", core, reason, theirs, "", "addition"))
+    if pair.tight and inferred.backward < _SURELY and (limit := phrasing.beyond(theirs, pair.claim, "limit")):
+        found.append(difference("limit", core, "", theirs, limit, "limit"))
+    return found
 
 
 def _post(claim: Wording, core: Wording) -> Wording:

@@ -34,7 +34,9 @@ class Weights(Record):
 def load_weights(path: Path | None = None) -> Weights:
     """A desk's own calibration, or the one that ships."""
     try:
-        return Weights.model_validate_json((path or files(__package__) / "weights.json").read_bytes())
+        return Weights.model_validate_json(
+            (path.expanduser() if path else files(__package__) / "weights.json").read_bytes()
+        )
     except (OSError, ValidationError) as error:
         fault = explain(error) if isinstance(error, ValidationError) else error.strerror
         raise InputError(

@@ -23,6 +23,10 @@ class Models:
         self.embedder = SentenceEmbedder(Network(settings.embedder, "embed", settings, cache))
         self.entailer = NliEntailer(Network(settings.entailer, "classify", settings, cache))
         self.reranker = CrossEncoder(Network(settings.reranker, "classify", settings, cache))
+        # The spotter's weights go with the default embedder, whichever one the archive uses.
+        default = ModelSettings().embedder
+        own = settings.embedder == default
+        self.spotting = self.embedder if own else SentenceEmbedder(Network(default, "embed", settings, cache))
         self._generators: dict[Path | None, Generator] = {}
         self.language = (
             self.served(settings.language, settings.language_name, settings.language_key)

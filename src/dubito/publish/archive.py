@@ -1,15 +1,12 @@
 """The archive as JSON Lines, CSV or ClaimReview. Each imports as the same archive."""
 
-import json
 from collections.abc import Iterable
 from typing import TextIO
 
-from dubito.publish.claimreview import claim_review
+from dubito.publish.claimreview import as_json, claim_review
 from dubito.publish.tables import write_csv
 from dubito.records import Entry
 from dubito.settings.desk import DeskSettings
-
-_SAFE_IN_A_PAGE = str.maketrans({"<": "\\u003c", ">": "\\u003e"})
 
 
 def export(entries: Iterable[Entry], kind: str, out: TextIO, desk: DeskSettings) -> None:
@@ -19,7 +16,7 @@ def export(entries: Iterable[Entry], kind: str, out: TextIO, desk: DeskSettings)
     elif kind == "claimreview":
         out.write("[")
         for number, entry in enumerate(entries):
-            review = json.dumps(claim_review(entry, desk), ensure_ascii=False).translate(_SAFE_IN_A_PAGE)
+            review = as_json(claim_review(entry, desk))
             out.write(f"{',' if number else ''}\n{review}")
         out.write("\n]\n")
     else:

@@ -1,11 +1,29 @@
 """An archive entry as schema.org ClaimReview."""
 
+import json
+import re
 from typing import Any
 from urllib.parse import quote
 
 from dubito.ingest.claimreview import OWN, SUPPLIED, host
+from dubito.lexicon import LANGUAGES
 from dubito.records import Entry, Label
 from dubito.settings.desk import DeskSettings
+from dubito.text.words import word_set, words
+
+_SAFE_IN_A_PAGE = str.maketrans({"<": "\\u003c", ">": "\\u003e"})
+
+
+def as_json(review: dict[str, Any]) -> str:
+    """Text that cannot close the script element that it is pasted into."""
+    return json.dumps(review, ensure_ascii=False).translate(_SAFE_IN_A_PAGE)
+
+
+def _speaker(name: str) -> dict[str, str]:
+    """The archive does not say what a speaker is. An acronym, a site or a word for a body tells an organisation."""
+    bodies = {word for language in LANGUAGES for word in word_set("words", language, "bodies")}
+    body = bodies & set(words(name)) or re.fullmatch(r"[A-Z][A-Z\d]{1,4}|\S+\.[a-z]{2,}", name)
+    return {"@type": "Organization" if body else "Person", "name": name}
 
 
 def _filled(**properties: Any) -> dict[str, Any]:
@@ -31,17 +49,17 @@ def _rating(entry: Entry, desk: DeskSettings) -> dict[str, Any]:
     rating = {"@type": "Rating", **_filled(name=entry.rating, identifier=entry.label)}
     if entry.label is None:
         return rating | {"alternateName": entry.rating or "Not rated"}
-    words = desk.words(entry.label)
+    own = desk.words(entry.label)
     if not _is_own(entry, desk):
         return rating | {"alternateName": entry.rating or DeskSettings().words(entry.label)}
     steps = list(dict.fromkeys(map(desk.words, Label)))
-    numbers = {"ratingValue": steps.index(words) + 1, "worstRating": 1, "bestRating": len(steps)}
-    return rating | {"alternateName": words if desk.scale else entry.rating or words} | numbers
+    numbers = {"ratingValue": steps.index(own) + 1, "worstRating": 1, "bestRating": len(steps)}
+    return rating | {"alternateName": own if desk.scale else entry.rating or own} | numbers
 
 
 def claim_review(entry: Entry, desk: DeskSettings, explanation: str | None = None) -> dict[str, Any]:
     """JSON-LD that imports as the same entry. Another publisher's check keeps their name and their words."""
-    speaker = {"@type": "Person", "name": entry.speaker} if entry.speaker else None
+    speaker = _speaker(entry.speaker) if entry.speaker else None
     said = entry.claim_date.isoformat() if entry.claim_date else None
     at_desk = f"{desk.url.partition('#')[0]}{SUPPLIED}{quote(entry.identity, safe='')}" if desk.url else None
     republisher = {"@type": "Organization", **_filled(name=desk.name, url=desk.url)} if desk.name else None

@@ -16,7 +16,7 @@ Results = Sequence[Result | Failure]
 _SUMMARY = [
     *("id", "claim", "language", "label", "basis", "confidence", "reason", "ambiguity", "ambiguity_reasons"),
     *("match_claim", "match_rating", "match_relation", "match_url", "questions", "quote", "quote_source"),
-    *("warnings", "error", "finding"),
+    *("warnings", "error", "finding", "speaker", "original", "worth"),
 ]
 _MATCHES = ["id", "claim", "relation", "rating", "label", "publisher", "url", "score"]
 _EVIDENCE = ["id", "question", "answer", "text", "stance", "source", "page", "paragraph"]
@@ -31,6 +31,7 @@ def _summary(result: Result | Failure) -> list[Any]:
     if isinstance(result, Failure):
         return [{"id": _id(result), "error": result.error}.get(name) for name in _SUMMARY]
     cells: dict[str, Any] = {"id": _id(result), "claim": result.claim, "language": result.language}
+    cells |= result.model_dump(include={"speaker", "original", "worth"})
     cells["questions"] = "\n".join(
         q.text + (f" [{q.reply or q.answer}]" if result.verdict else "") for q in result.questions
     )

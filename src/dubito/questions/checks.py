@@ -1,19 +1,23 @@
 """What a model's questions must pass before anyone sees them."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from dubito.lexicon import LANGUAGES, lexicon
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.overlap import keys
 from dubito.records import Claim, Question, Span
 from dubito.text import social
 from dubito.text.cues import cues_in
 from dubito.text.hearsay import is_the_speakers
+from dubito.text.names import names
 from dubito.text.sentences import sentences
 from dubito.text.statements import is_open
 from dubito.text.words import words
 
 _FEWEST_WORDS, _MOST_WORDS = 3, 60
+_QUOTED = re.compile(r"(?<=\w)[,:]? [\"“«‘'].*(?:[\"”»’']|$)")
 
 
 def well_formed(text: str, language: str) -> bool:
@@ -25,6 +29,15 @@ def well_formed(text: str, language: str) -> bool:
     runs = list(zip(content, content[1:], content[2:], content[3:], strict=False))
     stutters = any(one == other and one.isalpha() for one, other in pairwise(said))
     return text.isprintable() and len(set(runs)) == len(runs) and not stutters
+
+
+def leans(statement: str, language: str) -> bool:
+    """Whether a statement needs the speaker or the text around it to be understood. A quotation in it may."""
+    if language not in LANGUAGES:
+        return False
+    own, pointing = _QUOTED.sub("", statement), lexicon("questions", language)
+    third = re.search(pointing["third_person"], own)
+    return bool(re.search(pointing["personal"], own) or (third and not names(own[: third.start()], language)))
 
 
 def reports_the_speaker(statement: str, claim: Claim) -> bool:

@@ -21,7 +21,9 @@ def times(claim: Claim) -> list[str]:
     meant, locale = [], "it" if claim.language == "it" else "en"
     for period in periods(claim.text, claim.language, claim.date) if claim.date else []:
         if period.relative and (first := period.first) and (last := period.last) and first.year == last.year:
-            pattern = "long" if first == last else "MMMM y" if first.month == last.month else "y"
+            # "Today" mostly means "nowadays".
+            whole_year = first.month != last.month or first == last == claim.date
+            pattern = "y" if whole_year else "long" if first == last else "MMMM y"
             meant.append(f"{period.text} = {format_date(first, pattern, locale)}")
     return meant
 

@@ -1,5 +1,6 @@
 """Questions from the language model. It writes, and code checks that nothing was altered or dropped."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,23 +10,27 @@ from dubito.lexicon import LANGUAGES, say
 from dubito.models.language import Demonstration, LanguageModel, Prompt
 from dubito.models.protocols import Embedder
 from dubito.numbers.vocabulary import Vocabulary
-from dubito.questions.checks import dropped, reports_the_speaker, well_formed
+from dubito.questions.alone import standing_alone
+from dubito.questions.checks import dropped, leans, reports_the_speaker, well_formed
 from dubito.questions.examples import Example
-from dubito.questions.overlap import adding
-from dubito.questions.plain import MOST_LITERAL, as_it_stands, whole
+from dubito.questions.overlap import adding, keys
+from dubito.questions.plain import MOST_LITERAL, whole
 from dubito.questions.protocol import Context
 from dubito.questions.wording import from_text, known_text, locate, times
 from dubito.records import Claim, Question
 from dubito.records.questions import IMPLIED
 from dubito.text import social
 from dubito.text.language import language_name
-from dubito.text.statements import negate, to_question
+from dubito.text.sentences import sentences
+from dubito.text.statements import is_open, negate, to_question
 
 _CLAIM_CHARACTERS = 1200
 _MOST_IMPLIED, _IMPLIED_A_CALL = 2, 6
 _DEMONSTRATIONS, _NEAR_ENOUGH = 2, 0.5
 # In these languages a statement becomes a question by its last mark alone.
 _ASKED_BY_MARK = ("it",)
+_ELISION = re.compile(r"[(\[]?(?:\.{3}|…)[)\]]?")
+_FEWEST_KEYS = 2
 
 
 class ModelWriter:
@@ -37,21 +42,27 @@ class ModelWriter:
         self._model, self._embedder, self._examples = model, embedder, examples
 
     def first(self, claim: Claim, context: Context) -> list[Question]:
-        """The literal questions. A sentence whose figure the model lost is asked as it stands."""
-        most = {"maxItems": min(claim.count or MOST_LITERAL, MOST_LITERAL)}
-        narrowed = {"parts": most, "questions": None if claim.language in _ASKED_BY_MARK else most}
+        """The literal questions. A sentence whose figure the model lost is asked too."""
+        narrowed = {"parts": {"maxItems": min(claim.count or MOST_LITERAL, MOST_LITERAL)}}
         shown = [_literal_shown(each.claim, own) for each, own in self._nearest(claim, "literal")]
         prompt = Prompt.load(__package__, "literal")
         reply = self._model.ask(prompt, _about(claim), narrowed, shown)
         if any(reports_the_speaker(part, claim) for part in reply["parts"]):
             reply = self._model.ask(prompt, _about(claim) | {"Speaker": None}, narrowed, shown)
-        known, asked = Vocabulary(known_text(claim), claim.language), reply.fields.get("questions", [])
-        paired = zip(reply["parts"], asked if len(asked) == len(reply["parts"]) else [""] * MOST_LITERAL, strict=False)
-        written = [_literal(claim, part, text, known) for part, text in paired if not known.invented(part)]
-        questions = [question for question in written if any(map(str.isalnum, question.statement))]
-        questions += [as_it_stands(claim, span) for span in dropped(claim, questions)]
-        return list({each.statement: each for each in questions}.values())[: claim.count or MOST_LITERAL] or [
-            whole(claim)
+        known = Vocabulary(known_text(claim), claim.language)
+        questions = self._asking(claim, [part for part in reply["parts"] if not known.invented(part)])
+        lost = [social.clean(claim.text[span.start : span.end]) for span in dropped(claim, questions)]
+        questions += self._asking(claim, [sentence.strip('"“”«» ') for sentence in lost])
+        distinct = list({each.statement: each for each in questions}.values())
+        return distinct[: claim.count or MOST_LITERAL] or [whole(claim)]
+
+    def _asking(self, claim: Claim, parts: Sequence[str]) -> list[Question]:
+        """A question for each whole sentence. One that leans on the rest of the claim is rewritten first."""
+        language = claim.language
+        return [
+            _literal(claim, standing_alone(self._model, said, _said(claim), claim) if leans(said, language) else said)
+            for part in parts
+            for said in _statements(part, language)
         ]
 
     def more(self, claim: Claim, asked: Sequence[Question], context: Context) -> list[Question]:
@@ -94,12 +105,25 @@ class ModelWriter:
         return [(each, questions[:MOST_LITERAL]) for each, questions in of_kind if questions]
 
 
-def _literal(claim: Claim, part: str, text: str, known: Vocabulary) -> Question:
-    statement, text = " ".join(part.split()), " ".join(text.split())
-    if claim.language in _ASKED_BY_MARK:
-        text = f"{statement.rstrip('.!?')}?"
-    elif not well_formed(text, claim.language) or known.invented(text):
-        text = to_question(statement, claim.language)
+def _statements(part: str, language: str) -> list[str]:
+    """The sentences that assert something. A quotation stays whole."""
+    if re.search(r"\w[,:]? [\"“«‘']", part):
+        return [part]
+    plain = " ".join(_ELISION.sub(" ", part).split())
+    found = (plain[span.start : span.end] for span in sentences(plain, language))
+    return [
+        said[0].upper() + said[1:]
+        for said in found
+        if len(keys(said, language)) >= _FEWEST_KEYS
+        and not said.endswith(":")
+        and not (said.endswith("?") and is_open(said, language))
+    ]
+
+
+def _literal(claim: Claim, part: str) -> Question:
+    """Code turns the statement round. A small model that does so changes the tense, and takes twice as long."""
+    statement = " ".join(part.split())
+    text = f"{statement.rstrip('.!?')}?" if claim.language in _ASKED_BY_MARK else to_question(statement, claim.language)
     negation, span = negate(statement, claim.language), locate(statement, claim)
     return Question(text=text, kind="literal", statement=statement, negation=negation, span=span, weight=1.0)
 
@@ -128,8 +152,7 @@ def _implied_about(claim: Claim, asked: Sequence[Question], passages: Sequence[s
 
 
 def _literal_shown(claim: Claim, questions: Sequence[Question]) -> Demonstration:
-    reply = {"parts": [each.statement for each in questions], "questions": [each.text for each in questions]}
-    return Demonstration(given=_about(claim), reply=reply)
+    return Demonstration(given=_about(claim), reply={"parts": [each.statement for each in questions]})
 
 
 def _implied_shown(claim: Claim, questions: Sequence[Question]) -> Demonstration:

@@ -1,7 +1,8 @@
 """What all records share."""
 
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -38,11 +39,27 @@ class Label(StrEnum):
         return list(Label).index(self)
 
 
+_PLAIN = {
+    "missing": "it is needed, so fill it in",
+    "string_too_long": "it is too long, so keep it to {max_length:,} characters",
+    "too_long": "there are too many, so give {max_length:,} at most",
+    "string_pattern_mismatch": "give a full web address, starting with https://",
+    "enum": "choose one of {expected}",
+    "literal_error": "choose one of {expected}",
+    "int_parsing": "give a whole number",
+    "date_from_datetime_parsing": "give a date such as 2024-03-31",
+    "date_parsing": "give a date such as 2024-03-31",
+    "union_tag_invalid": "choose one of {expected_tags}",
+}
+
+
+def in_words(fault: Mapping[str, Any], place: Sequence[str | int]) -> str:
+    """One of pydantic's faults in plain words, without the input."""
+    message = str(fault["msg"]).removeprefix("Value error, ")
+    message = _PLAIN[fault["type"]].format(**fault.get("ctx", {})) if fault["type"] in _PLAIN else message
+    return message if fault["type"] == "value_error" or not place else f"{'.'.join(map(str, place))}: {message}"
+
+
 def explain(error: ValidationError) -> str:
     """Pydantic's report as one line."""
-    faults = []
-    for fault in error.errors():
-        field = ".".join(map(str, fault["loc"]))
-        message = fault["msg"].removeprefix("Value error, ")
-        faults.append(message if fault["type"] == "value_error" or not field else f"{field}: {message}")
-    return "; ".join(faults)
+    return "; ".join(in_words(fault, fault["loc"]) for fault in error.errors())

@@ -8,6 +8,7 @@ from pydantic import Field
 from dubito.records.ambiguity import Ambiguity, Category
 from dubito.records.base import Label, Record
 from dubito.records.claims import Claim
+from dubito.records.entries import Entry
 from dubito.records.evidence import Evidence
 from dubito.records.matches import Match
 from dubito.records.questions import Answer, Question
@@ -21,6 +22,16 @@ Sameness = Literal["same", "opposite", "different"]
 def one_line(text: str) -> str:
     """A question's text is its identity, so it must come back unchanged from a form."""
     return " ".join(text.replace("\0", " ").split())
+
+
+class EntryChange(Record):
+    """An earlier check that a case borrowed, and what has become of it."""
+
+    entry: str
+    claim: str
+    was: str | None = Field(description="Its rating when the case borrowed it.")
+    now: Entry | None = Field(description="Null if it was removed.")
+    version: int = Field(description="The case's version at the time.")
 
 
 class Suggestion(Record):
@@ -45,6 +56,7 @@ class Suggestion(Record):
     first: Verdict | None = Field(default=None, description="The verdict before any edit, if there was time for one.")
     warnings: list[str] = Field(default=[], description="What limited the work, such as an empty archive.")
     error: str | None = None
+    changes: list[EntryChange] = Field(default=[], description="Borrowed checks that were corrected or removed.")
     matched_at: int = Field(default=0, description="The version of the case that `matches` were found for.")
     answered_at: int = Field(default=0, description="The version of the case whose evidence `answers` rest on.")
 
@@ -93,6 +105,7 @@ class Ruling(Record):
     by: str
     at: dt.datetime
     entry: str
+    linked: bool = Field(default=False, description="The entry is an earlier check of the same claim.")
 
 
 class Decision(Record):
@@ -106,6 +119,9 @@ class Decision(Record):
         default={}, description="Series and periods to compute from, by the question's text."
     )
     documents: list[Document] = Field(default=[])
+    removed_documents: list[Document] = Field(default=[], description="Taken off the case, and kept for an undo.")
+    cancelled: bool = Field(default=False, description="The machine's work is stopped until the next edit.")
+    changes_from: int = Field(default=0, description="Changes in the archive before this version have been seen.")
     go_on: bool = Field(default=False, description="Ask questions even if the archive or triage would stop the check.")
     ruling: Ruling | None = None
     match_from: int = Field(default=0, description="Matches found before this version are out of date.")
@@ -121,6 +137,7 @@ class Case(Record):
     working: bool = Field(description="The suggestion has not caught up with this version yet.")
     claim: Claim
     origin: str | None = Field(default=None, description="The list or speech that it came from, if it was queued.")
+    removed: bool = Field(default=False, description="It was deleted, and can still be restored.")
     repeat_of: int | None = Field(default=None, description="An earlier case that makes the same claim.")
     suggestion: Suggestion
     decision: Decision
@@ -131,6 +148,24 @@ class Case(Record):
         if self.decision.questions is not None:
             return self.decision.questions
         return [question.text for question in self.suggestion.questions or []]
+
+    @property
+    def flags(self) -> list[EntryChange]:
+        """The changes to borrowed checks that nobody has seen to."""
+        return [change for change in self.suggestion.changes if change.version >= self.decision.changes_from]
+
+    @property
+    def stage(self) -> str:
+        """What the machine does next, while it is working."""
+        if self.suggestion.ambiguity is None:
+            return "wording"
+        if self.suggestion.matches is None:
+            return "matches"
+        if not self.asked:
+            return "questions"
+        if any(text not in self.suggestion.answers for text in self.asked):
+            return "reading"
+        return "questions" if self.suggestion.rounds_left and self.decision.questions is None else "verdict"
 
     def explanation(self, label: Label | None) -> str | None:
         """Why the claim has this label: a person's note, or else the machine's reason if it gave the same one."""
@@ -145,10 +180,12 @@ class Case(Record):
         confirmed, rest = [], []
         for match in self.suggestion.matches or []:
             judgement = self.decision.matches.get(match.id or "")
-            if judgement is None or judgement.checked != match.claim:
+            # Once the check is reworded, a confirmation lapses. A rejection stands, since it lends nothing.
+            if judgement is None or (judgement.checked != match.claim and judgement.relation != "different"):
                 rest.append(match)
             elif judgement.relation != "different":
-                confirmed.append(match.model_copy(update={"relation": judgement.relation, "confidence": 1.0}))
+                said = {"relation": judgement.relation, "confidence": 1.0, "part": None}
+                confirmed.append(match.model_copy(update=said))
         return confirmed + rest
 
 
@@ -162,3 +199,4 @@ class Event(Record):
     subject: str | None = Field(default=None, description="The question, earlier check or document concerned.")
     suggested: str | None = Field(default=None, description="What the machine said of it at the time.")
     decided: str | None = Field(default=None, description="What the person said.")
+    note: str | None = Field(default=None, description="The note that went with a rating.")

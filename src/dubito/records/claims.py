@@ -37,6 +37,8 @@ class ClaimInput(Record):
     count: int | None = Field(None, ge=1, le=MAX_QUESTIONS, description="Number of questions.")
     evidence: list[str] = Field([], description="One paragraph each.")
     questions: list[str] = Field([], max_length=MAX_QUESTIONS, description="Skips decomposition.")
+    context: str | None = Field(None, max_length=MAX_CLAIM_LENGTH, description="What was said just before it.")
+    worth: float | None = Field(None, ge=0, le=1, description="How worth checking it is, if it came from a speech.")
 
     @field_validator("date", mode="before")
     @classmethod
@@ -58,6 +60,8 @@ class Claim(Record):
     date: dt.date | None = None
     venue: str | None = None
     count: int | None = None
+    context: str | None = Field(default=None, description="What was said before it, until it stands alone.")
+    original: str | None = Field(default=None, description="The words as spoken, if `text` was made to stand alone.")
 
 
 class Failure(Record):

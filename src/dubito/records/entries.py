@@ -4,8 +4,9 @@ import datetime as dt
 import hashlib
 import json
 import unicodedata
+from typing import Literal
 
-from pydantic import ConfigDict, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from dubito.records.base import Label, Record
 from dubito.records.claims import ClaimText
@@ -49,6 +50,24 @@ class Entry(Record):
         parts = [self.url, self.claim] if self.url else [self.publisher, self.claim, self.speaker, date]
         tidy = [" ".join(unicodedata.normalize("NFC", str(part or "")).split()) for part in parts]
         return hashlib.sha256(json.dumps(tidy).encode()).hexdigest()[:20]
+
+
+def beside(id: str, distinction: str) -> str:
+    """The id of another entry that came under this one's id. Archives hold these too."""
+    return f"{id[: MAX_ID_BYTES // 5]}~{hashlib.sha256(distinction.encode(errors='replace')).hexdigest()[:8]}"
+
+
+class Revision(Record):
+    """One write to the archive, which can be undone."""
+
+    number: int = 0
+    kind: Literal["import", "edit", "undo"] = "edit"
+    by: str | None = None
+    at: dt.datetime | None = None
+    subject: str | None = Field(default=None, description="The files imported, or the revision undone.")
+    added: int = 0
+    updated: int = 0
+    removed: int = 0
 
 
 class Hit(Record):

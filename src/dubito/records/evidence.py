@@ -22,6 +22,7 @@ class Paragraph(Record):
     text: str
     page: int | None = Field(None, description="From 1, in a PDF.")
     date: dt.date | None = Field(None, description="When the source was published, if it says.")
+    recognised: bool = Field(False, description="It was read from a picture, so a figure may be misread.")
 
     @property
     def citation(self) -> str | None:

@@ -35,6 +35,7 @@ class Match(Record):
     confidence: float = Field(0.0, description="The chance that it is the same claim (or the opposite, if so marked).")
     differences: list[Difference] = []
     caveat: str | None = Field(None, description="Why the rating cannot be lent as it stands.")
+    part: str | None = Field(default=None, description="The words of the claim that it checks, if not all of it.")
     title: str | None = None
     publisher: str | None = None
     speaker: str | None = None

@@ -29,6 +29,8 @@ class Result(Record):
 
     id: str | int | None = None
     claim: str
+    original: str | None = Field(default=None, description="The words as spoken, if `claim` was made to stand alone.")
+    worth: float | None = Field(default=None, description="How worth checking it is, if it came from a speech.")
     speaker: str | None = None
     date: dt.date | None = None
     language: str

@@ -17,6 +17,9 @@ from dubito.settings.matching import MatchSettings
 from dubito.settings.models import ModelSettings
 from dubito.settings.questions import QuestionSettings
 
+_FITTED = [("match", "calibration"), ("questions", "adapter")]
+_FITTED += [("evidence", f"{name}_weights") for name in ("answer", "verdict", "ranking")]
+
 
 def data_folder() -> Path:
     """Where the default archive lives."""
@@ -28,13 +31,22 @@ def cache_folder() -> Path:
     return Path(os.environ.get("DUBITO_CACHE") or platformdirs.user_cache_path("dubito"))
 
 
+def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """A relative path to a fitted file is looked for beside the settings file too, so that it works from any folder."""
+    for table, key in _FITTED:
+        named = values[table].get(key) if isinstance(values.get(table), dict) else None
+        if isinstance(named, str) and not Path(named).exists() and (folder / named).exists():
+            values[table][key] = str(folder / named)
+    return values
+
+
 def _read_file() -> dict[str, Any]:
     named = os.environ.get("DUBITO_SETTINGS")
     path = Path(named) if named else platformdirs.user_config_path("dubito") / "settings.toml"
     if not named and not path.exists():
         return {}
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return _anchored(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.absolute().parent)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read the settings in {path} ({error}). Give a UTF-8 TOML file.") from error
 

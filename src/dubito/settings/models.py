@@ -17,6 +17,7 @@ class ModelSettings(Section):
     language: str = Field(default="HuggingFaceTB/SmolLM3-3B", description="Or a GGUF file, or a server's address.")
     language_name: str = Field(default="default", description="The model's name on that server.")
     language_key: SecretStr | None = None
+    language_requests: int = Field(default=1, ge=1, le=64, description="Claims of a batch sent to that server at once.")
     device: Literal["cpu", "cuda"] = "cpu"
     quantise: bool = True
     threads: int = 0

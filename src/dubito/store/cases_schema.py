@@ -22,6 +22,12 @@ cases = sa.Table(
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("vector", sa.LargeBinary),
     sa.Column("repeat_of", sa.Integer),
+    # The archive's last revision that the case has caught up with.
+    sa.Column("archive_at", sa.Integer, nullable=False, server_default="0"),
+    # Set by the worker when a check that the case borrowed changes, and cleared by a person.
+    sa.Column("flagged", sa.Boolean, nullable=False, server_default=sa.false()),
+    # When it was deleted. It can be restored until it is purged.
+    sa.Column("removed", sa.Double),
     # A link to a removed case must not lead to a later one.
     sqlite_autoincrement=True,
 )
@@ -48,6 +54,8 @@ users = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("salt", sa.LargeBinary, nullable=False),
     sa.Column("password", sa.LargeBinary, nullable=False),
+    # The parameters N, r and p with which the password was hashed.
+    sa.Column("scrypt", sa.Text, nullable=False, server_default="16384 8 5"),
 )
 
 user_tokens = sa.Table(

@@ -31,6 +31,7 @@ class Folders:
     library: Library
     find: Callable[[Path], list[Path]]
     read: Callable[[Path], list[Paragraph]]
+    reader_version: int = 1
 
     def add(self, paths: Sequence[Path], title: str | None = None) -> Changes:
         """Index files and folders, and remember them for a refresh. `title` is for the tables of one file."""
@@ -79,7 +80,8 @@ class Folders:
         files = list(dict.fromkeys(file for root in roots if root.exists() for file in self.find(root)))
         for file in track(files, "Documents"):
             try:
-                changed = self.library.add(str(file), _digest(file), partial(self.read, file), title)
+                digest = f"{_digest(file)}-{self.reader_version}"
+                changed = self.library.add(str(file), digest, partial(self.read, file), title)
             except ArchiveError:
                 raise
             except InputError as error:

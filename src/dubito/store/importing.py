@@ -6,19 +6,21 @@ and other writers wait only for the last step.
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
 from dubito.errors import ArchiveError
 from dubito.progress import track
 from dubito.records import Entry
+from dubito.records.entries import Revision
 from dubito.store.columns import storable
 from dubito.store.index import Index
 from dubito.store.index_writer import IndexWriter, Item
 from dubito.store.pages import pages
+from dubito.store.revisions import Recorder
 from dubito.store.schema import entries as table
 from dubito.store.scratch import Scratch
 
@@ -51,16 +53,29 @@ class _Change:
         return self.old is None or _searchable(self.old) != _searchable(self.new)
 
 
-def import_entries(index: Index, entries: Iterable[Entry], dry_run: bool) -> ImportCounts:
+@dataclass(frozen=True)
+class Write:
+    """What goes with the entries into one transaction.
+
+    `removed` is read after the entries. `also` runs first under the write lock, and can refuse it all by raising.
+    """
+
+    revision: Revision = field(default_factory=Revision)
+    removed: Collection[str] = ()
+    also: Callable[[sa.Connection], object] | None = None
+
+
+def import_entries(index: Index, entries: Iterable[Entry], dry_run: bool, write: Write) -> ImportCounts:
     """Add and correct `entries` in one transaction."""
-    index.require_embedder(index.state())
+    if entries:
+        index.require_embedder(index.state())
     try:
         with closing(Scratch()) as scratch:
-            given = scratch.fill(map(_as_stored, entries))
+            given = scratch.fill(map(as_stored, entries))
             tally = _plan(index, scratch)
-            if not dry_run and tally["added"] + tally["updated"]:
+            if not dry_run and (tally["added"] + tally["updated"] or write.removed or write.also):
                 scratch.embed(index.embedder)
-                tally = _write(index, scratch, tally.total())
+                tally = _write(index, scratch, tally.total(), write)
     except sqlite3.OperationalError as error:
         raise ArchiveError(
             f"Cannot write the import's scratch file ({error}). Set TMPDIR to a disk with room."
@@ -81,15 +96,25 @@ def _plan(index: Index, scratch: Scratch) -> Counter[str]:
     return tally
 
 
-def _write(index: Index, scratch: Scratch, total: int) -> Counter[str]:
+def _write(index: Index, scratch: Scratch, total: int, write: Write) -> Counter[str]:
     tally: Counter[str] = Counter()
     with index.database.write() as connection, index.writing(connection) as writer:
-        index.claim_for_embedder(writer.state)
+        if write.also:
+            write.also(connection)
+        if total:
+            index.claim_for_embedder(writer.state)
+        log = Recorder(connection, write.revision)
+        for ids in pages(write.removed):
+            rows = connection.execute(table.delete().where(table.c.id.in_(ids)).returning(table)).all()
+            writer.drop(row.number for row in rows)
+            log.note([(Entry.model_validate(row._asdict()), None) for row in rows])
         for page in pages(track(scratch.entries(), "Writing", total)):
             # Compared again: another process may have written meanwhile.
             changes = _compare(connection, page)
             tally.update(map(_kind, changes))
-            _apply(index, connection, writer, scratch, [change for change in changes if change.new != change.old])
+            changes = [change for change in changes if change.new != change.old]
+            _apply(index, connection, writer, scratch, changes)
+            log.note([(change.old, change.new) for change in changes])
     return tally
 
 
@@ -128,6 +153,7 @@ def _searchable(entry: Entry) -> str:
     return f"{entry.claim}\n{entry.title or ''}"
 
 
-def _as_stored(entry: Entry) -> Entry:
+def as_stored(entry: Entry) -> Entry:
+    """The entry with its id, and with no character that a database refuses."""
     cleaned = entry.model_copy(update={field: storable(value) for field, value in entry if type(value) is str})
     return cleaned.model_copy(update={"id": cleaned.identity})

@@ -9,6 +9,7 @@ from dubito.progress import track
 from dubito.store.database import Database
 from dubito.store.pages import PAGE, pages
 from dubito.store.schema import archive_index, library_index, metadata
+from dubito.store.sqlite import Sqlite
 from dubito.store.state import State
 
 
@@ -22,6 +23,10 @@ def copy_store(source: Database, target: Database) -> dict[str, int]:
     """Copy one snapshot of `source` into the empty `target`, all or nothing. Returns the rows of each table."""
     if not source.exists():
         raise ArchiveError(f"There is no archive at {source.name}. Name the one to move with --archive.")
+    if isinstance(target, Sqlite) and not target.path.exists():
+        # It will hold password hashes and unpublished cases.
+        target.path.parent.mkdir(parents=True, exist_ok=True)
+        target.path.touch(0o600)
     tables = all_tables()
     indexes = (archive_index, library_index)
     with source.read() as reading, target.write() as writing:

@@ -48,6 +48,29 @@ entries = sa.Table(
     sa.Column("label", sa.Text),
 )
 
+# Each write to the archive is a revision: an import, a person's edit or an undo.
+revisions = sa.Table(
+    "archive_revisions",
+    metadata,
+    _number(),
+    sa.Column("record", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+)
+
+# What a revision replaced, as JSON. It is null for an entry that the revision added.
+entry_changes = sa.Table(
+    "archive_changes",
+    metadata,
+    sa.Column("revision", sa.Integer, sa.ForeignKey("archive_revisions.number"), primary_key=True, autoincrement=False),
+    sa.Column("id", Key, primary_key=True, index=True),
+    sa.Column("before", sa.Text),
+)
+
+# What the desk has told Dubito about its sheets, as JSON.
+notes = sa.Table(
+    "notes", metadata, sa.Column("name", Key, primary_key=True), sa.Column("value", sa.Text, nullable=False)
+)
+
 # The files and folders that the user named, which a refresh walks again.
 roots = sa.Table("library_roots", metadata, sa.Column("path", Key, primary_key=True))
 
@@ -71,6 +94,7 @@ paragraphs = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("page", sa.Integer),
     sa.Column("date", sa.Date),
+    sa.Column("recognised", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 # A table of figures is a paragraph that has a row here too: the rest of its record as JSON, and its cells as Parquet.

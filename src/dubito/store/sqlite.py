@@ -62,8 +62,10 @@ class Sqlite(Database):
         return sa.create_engine("sqlite://", creator=self._connect, poolclass=sa.QueuePool, max_overflow=-1)
 
     def _connect(self) -> sqlite3.Connection:
-        # Reading a logged database takes two side files. Where none can be made, nobody is writing either.
-        frozen = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
+        # Reading a logged database takes two side files. A reader that may not write could not make them, or would
+        # leave them behind read-only. With none there, nobody is writing.
+        writable = os.access(self.path.parent, os.W_OK) and (os.access(self.path, os.W_OK) or not self.path.exists())
+        frozen = not writable and not Path(f"{self.path}-wal").exists()
         connection = sqlite3.connect(
             self.path.as_uri() + ("?immutable=1" if frozen else ""),
             uri=True,

@@ -14,11 +14,15 @@ from dubito.store.cases_schema import user_tokens, users
 
 MIN_PASSWORD = 10
 MAX_NAME = 60
+SCRYPT = "16384 8 5"
+"""N, r and p for new passwords. Each stored hash keeps its own."""
 
 
-def _hashed(password: str, salt: bytes) -> bytes:
+def _hashed(password: str, salt: bytes, parameters: str) -> bytes:
+    n, r, p = map(int, parameters.split())
     # An accented letter is typed as one code point on one system and as two on another.
-    return hashlib.scrypt(unicodedata.normalize("NFKC", password).encode(), salt=salt, n=2**14, r=8, p=5)
+    typed = unicodedata.normalize("NFKC", password).encode()
+    return hashlib.scrypt(typed, salt=salt, n=n, r=r, p=p, maxmem=256 * n * r)
 
 
 def _digest(token: str) -> str:
@@ -42,7 +46,7 @@ class Users:
         if len(password) < MIN_PASSWORD:
             raise InputError(f"The password is too short. Give at least {MIN_PASSWORD} characters.")
         salt = secrets.token_bytes(16)
-        row = {"name": name, "salt": salt, "password": _hashed(password, salt)}
+        row = {"name": name, "salt": salt, "password": _hashed(password, salt, SCRYPT), "scrypt": SCRYPT}
         with self._store.write() as connection:
             _forget(connection, name)
             connection.execute(users.insert(), row)
@@ -62,9 +66,11 @@ class Users:
 
     def verify(self, name: str, password: str) -> bool:
         """Whether the password is the user's. An unknown name takes as long as a known one."""
+        if not self._store.exists:
+            return False
         with self._store.read() as connection:
             row = connection.execute(users.select().where(users.c.name == (name if _is_name(name) else ""))).first()
-        hashed = _hashed(password, row.salt if row else b"")
+        hashed = _hashed(password, row.salt, row.scrypt) if row else _hashed(password, b"", SCRYPT)
         return row is not None and hmac.compare_digest(hashed, row.password)
 
     def issue(self, name: str, seconds: float | None = None) -> str:

@@ -1,6 +1,7 @@
 """One number, in digits or in words: "1.234,5", "12 mln", "two and a half million"."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from dubito.lexicon import LANGUAGES, lexicon
 from dubito.text.tokens import Tokens, phrases
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
+_VULGAR = re.compile("[¼-¾⅐-⅞]")
+_POWER = re.compile("⁻?[⁰¹²³⁴-⁹]{1,2}")
 _MOST_DIGITS = 24
 _MOST_WORDS = 6
 
@@ -27,6 +30,7 @@ def numeral(tokens: Tokens, at: int) -> Numeral | None:
     """The number that starts at this token."""
     if not (
         tokens[at][-1:].isdecimal()
+        or _VULGAR.fullmatch(tokens[at])
         or tokens[at] in _openers(tokens.language)
         or _value(tokens[at], tokens.language) is not None
     ):
@@ -58,15 +62,49 @@ def _scaled(tokens: Tokens, at: int) -> Numeral | None:
     number = _plain(tokens, at)
     if number is None:
         return None
-    value, step, end, _ = and_a_half(tokens, number)
+    value, step, end, _ = and_a_half(tokens, _with_power(tokens, _with_fraction(tokens, number)))
     scale = 1.0
     while (factor := _scale(tokens, at, end + (dash := tokens[end] == "-"))) > scale:
         scale, value, step, end = factor, value * factor, step * factor, end + dash + 1
     return and_a_half(tokens, Numeral(value, step, end, scale))
 
 
+def _with_fraction(tokens: Tokens, whole: Numeral) -> Numeral:
+    """4½, 4 1/2, "one point four", "due virgola cinque"."""
+    end = whole.end
+    if whole.step != 1:
+        return whole
+    if _VULGAR.fullmatch(tokens[end]):
+        return Numeral(whole.value + unicodedata.numeric(tokens[end]), 0.1, end + 1)
+    if (typed := "".join(tokens.words[end : end + 3])) in ("1/2", "1/4", "3/4") and tokens[end + 3] != "/":
+        return Numeral(whole.value + int(typed[0]) / int(typed[2]), 0.1, end + 3)
+    digits, at = "", end + 1
+    while tokens.among(end, "point") and (part := _decimals(tokens, at)):
+        digits, at = f"{digits}{part.value:.0f}", part.end
+    return Numeral(whole.value + float(f"0.{digits}"), 10.0 ** -len(digits), at) if digits else whole
+
+
+def _decimals(tokens: Tokens, at: int) -> Numeral | None:
+    return Numeral(0, 1, at + 1) if tokens[at] == "oh" else _spelled(tokens, at)
+
+
+def _with_power(tokens: Tokens, number: Numeral) -> Numeral:
+    """10⁶ and 3 × 10⁶."""
+    times = tokens[number.end] in ("×", "x", "·") and tokens[number.end + 1] == "10"
+    at = number.end + 2 * times
+    signed = tokens[at] == "⁻"
+    power = "⁻" * signed + tokens[at + signed]
+    if tokens[at - 1] != "10" or not (tokens.joined(at) and _POWER.fullmatch(power)) or power == "¹":
+        return number
+    factor = 10.0 ** int(unicodedata.normalize("NFKC", power).replace("−", "-"))
+    value, step = (number.value, number.step) if times else (1.0, 0.1)
+    return Numeral(value * factor, step * factor, at + signed + 1)
+
+
 def _plain(tokens: Tokens, at: int) -> Numeral | None:
     word = tokens[at]
+    if _VULGAR.fullmatch(word):
+        return Numeral(unicodedata.numeric(word), 0.01, at + 1)
     if word[-1:].isdecimal():
         read = _digits(word, tokens.language)
         return Numeral(*read, at + 1) if read else None

@@ -13,6 +13,8 @@ _UNQUOTE = str.maketrans(dict.fromkeys('"“”«»', " "))
 _LINE_BREAK = re.compile(r"\n(?=[^\S\n]*(?:[-*•#>]|\d{1,3}[.)] ))")
 _LAST_WORD = re.compile(r"(\w[\w.]*)\.$")
 _SHORT_WORD = re.compile(r"(?<=\s)([a-z]{2,4})\.(?=\s[A-ZÈ])")
+_GOES_ON = re.compile(r"\s+(?:[a-zà-ù]+\b|[$€£] )")
+_ABBREVIATED = 4
 _CLOSING = '"”»'
 
 
@@ -39,6 +41,9 @@ def _ends(text: str, language: str) -> Iterator[int]:
         if (last := _LAST_WORD.search(piece[-12:])) and last[1].lower() in abbreviations:
             continue
         end = boundary["start_index"] + len(piece)
+        # "5 mln. di euro": a short word with a full stop, in a text that would open a new sentence with a capital.
+        if last and len(last[1]) <= _ABBREVIATED and _GOES_ON.match(text, end) and not piece[:40].islower():
+            continue
         while end < len(text) and text[end] in _CLOSING:
             end += 1
         yield end

@@ -1,6 +1,6 @@
 """Whether a claim can be checked as worded, by the five classes of Valer, Ramponi and Tonelli 2023."""
 
 from dubito.triage.classify import triage
-from dubito.triage.speech import checkable_sentences
+from dubito.triage.spotting import spot
 
-__all__ = ["checkable_sentences", "triage"]
+__all__ = ["spot", "triage"]

@@ -36,7 +36,6 @@ def create_app(checker: Checker, site: Site | None = None) -> FastAPI:
     known.include_router(pages.router, include_in_schema=False)
     app.include_router(known)
     app.include_router(api.public)
-    if site.needs_sign_in:
-        app.include_router(pages.public, include_in_schema=False)
+    app.include_router(pages.public, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("dubito.web", "static")]))
     return app

@@ -1,20 +1,32 @@
 """What the pages and the API both do to cases."""
 
-import datetime as dt
-import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from dubito.checker import Checker
 from dubito.errors import InputError
 from dubito.lexicon import lexicon
 from dubito.records import Claim, ClaimInput, Entry, Failure, Label, Paragraph
-from dubito.records.cases import Case, Decision, Document, Ruling
+from dubito.records.cases import Case, Decision, Document
 from dubito.records.evidence import GIVEN
-from dubito.store.cases import Cases, Change, ConflictError
+from dubito.store.cases import Cases, Change, ConflictError, apply
 from dubito.store.columns import storable
-from dubito.web.edits import AddEvidence, AnyEdit, Finish, event, question_text
+from dubito.web.edits import (
+    AddEvidence,
+    AnyEdit,
+    Cancel,
+    CorrectEvidence,
+    Finish,
+    GoOn,
+    NoteChanges,
+    Refresh,
+    event,
+    question_text,
+)
+from dubito.web.finishing import as_entry, finish
 from dubito.web.limits import MAX_LIST, MAX_PARAGRAPHS, MAX_QUEUED, MAX_WAITING, BusyError, TooLargeError
+from dubito.web.uploads import Uploads
 from dubito.web.worker import Lane, Worker
 
 Documents = Sequence[Sequence[Paragraph]]
@@ -31,12 +43,18 @@ class Bench:
         self.worker = Worker(checker)
         # Apart, so that a script's checks do not hold up a person's upload.
         self.checks, self.files = Lane(), Lane()
+        self.uploads = Uploads()
 
-    def open(self, given: ClaimInput, by: str, documents: Documents = ()) -> int:
-        """Start a case that a person is waiting for."""
+    def open(self, given: ClaimInput, by: str, documents: Documents = (), like: int | None = None) -> int:
+        """Start a case that a person is waiting for. One that rewords the case `like` keeps the desk's work on it."""
         if self.cases.backlog(urgent=True) >= MAX_WAITING:
             raise BusyError(f"{MAX_WAITING} cases are being checked already. Try again shortly.")
-        [number] = self.cases.open([self._opening(given, by, documents)])
+        earlier = self.cases.get(like).decision if like else Decision()
+        attached = groupby(self.cases.paragraphs(like) if like else [], lambda paragraph: paragraph.source)
+        claim, change = self._opening(given, by, [*(list(own) for _, own in attached), *documents])
+        rejected = {id: judgement for id, judgement in earlier.matches.items() if judgement.relation == "different"}
+        decision = change.decision.model_copy(update={"matches": rejected, "answers": earlier.answers})
+        [number] = self.cases.open([(claim, replace(change, decision=decision))])
         self.worker.wake()
         return number
 
@@ -63,7 +81,11 @@ class Bench:
         if edit.version != case.version:
             raise ConflictError
         if isinstance(edit, Finish):
-            self._finish(case, edit, by)
+            finish(
+                case, edit, by, self.words(edit.label, case.claim.language), self.desk.name, self.cases, self.archive
+            )
+        elif isinstance(edit, CorrectEvidence):
+            self.cases.edit(number, edit.corrected(case, by, self.cases.paragraphs(number)))
         elif isinstance(edit, AddEvidence):
             change = _attach(edit.change(case, by, go_on=True), [*documents, _typed(edit.name, edit.paragraphs)])
             if not change.documents:
@@ -74,6 +96,15 @@ class Bench:
         self.worker.wake()
         return self.cases.get(number)
 
+    def edit_all(self, edits: Mapping[int, GoOn | Refresh | Cancel | NoteChanges], by: str) -> None:
+        """Apply an edit to each of several cases, all or none."""
+        cases = [self.cases.get(number) for number in edits]
+        if any(case.version != edits[case.id].version for case in cases):
+            raise ConflictError
+        with self.checker.store.write() as connection:
+            for case in cases:
+                apply(connection, case.id, edits[case.id].apply(case, by))
+
     def words(self, label: Label, language: str) -> str:
         """What the desk calls a label."""
         return self.desk.scale.get(label) or str(lexicon("report", language)["labels"][label])
@@ -83,41 +114,12 @@ class Bench:
         ruling = case.decision.ruling
         if ruling is None:
             raise InputError(f"Case {case.id} has no decision yet. Finish it first.")
-        return self.archive.get(ruling.entry) or self._entry(case.claim, ruling)
+        return self.archive.get(ruling.entry) or as_entry(case.claim, ruling, self.desk.name)
 
     def _opening(self, given: ClaimInput, by: str, documents: Documents = ()) -> tuple[Claim, Change]:
         questions = list(dict.fromkeys(map(question_text, given.questions)))
         change = Change(Decision(questions=questions or None, go_on=bool(questions)), event(1, by, "open"))
         return self.checker.prepare(given), _attach(change, [*documents, _typed(GIVEN, given.evidence)])
-
-    def _finish(self, case: Case, edit: Finish, by: str) -> None:
-        earlier, verdict = case.decision.ruling, case.suggestion.verdict
-        ruling = Ruling(
-            **edit.model_dump(include={"label", "title", "url", "note"}),
-            rating=self.words(edit.label, case.claim.language),
-            claim=edit.claim or case.claim.text,
-            by=by,
-            at=dt.datetime.now(dt.UTC),
-            entry=earlier.entry if earlier else f"case-{uuid.uuid4().hex[:16]}",
-        )
-        entry = self._entry(case.claim, ruling)
-        # Whatever would keep the entry out of the archive must show before the case is called finished.
-        self.archive.add([entry], dry_run=True)
-        self.checker.models.embedder.embed([entry.claim])
-        suggested = verdict.label if verdict else None
-        self.cases.edit(case.id, edit.change(case, by, None, suggested, edit.label, ruling=ruling))
-        self.archive.add([entry])
-
-    def _entry(self, claim: Claim, ruling: Ruling) -> Entry:
-        return Entry(
-            **ruling.model_dump(include={"claim", "label", "rating", "title", "url"}),
-            id=ruling.entry,
-            publisher=self.desk.name,
-            speaker=claim.speaker,
-            claim_date=claim.date,
-            review_date=ruling.at.astimezone().date(),
-            language=claim.language,
-        )
 
 
 def require_readable(paragraphs: int) -> None:
@@ -139,7 +141,7 @@ def _attach(change: Change, documents: Documents) -> Change:
     for paragraphs in filter(None, documents):
         name = base = " ".join(storable(paragraphs[0].source).split())[:500] or GIVEN
         copy = 1
-        while any(document.name == name for document in listed):
+        while any(document.name == name for document in (*listed, *change.decision.removed_documents)):
             copy += 1
             name = f"{base} ({copy})"
         listed.append(Document(name=name, paragraphs=len(paragraphs)))

@@ -12,7 +12,9 @@ from dubito.web.bench import Bench
 from dubito.web.limits import MAX_NUMBER
 
 SESSION_COOKIE = "dubito_session"
-_bearer = HTTPBearer(auto_error=False, description="From `dubito users token`. Not needed on 127.0.0.1.")
+_bearer = HTTPBearer(
+    auto_error=False, description="From `dubito users token`. Not needed while the store has no users."
+)
 
 
 class SignInError(InputError):
@@ -34,11 +36,17 @@ def _account() -> str:
         return "local"
 
 
+def is_shared(request: Request, bench: Bench) -> bool:
+    """Whether people must sign in: others can reach the server, or the store has users."""
+    return bool(request.app.state.site.needs_sign_in or Users(bench.checker.store).names())
+
+
 def identify(
     request: Request, bench: TheBench, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 ) -> str:
     """The signed-in user, or on a private server the account that runs it."""
-    if request.app.state.site.needs_sign_in:
+    request.state.shared = is_shared(request, bench)
+    if request.state.shared:
         token = bearer.credentials if bearer else request.cookies.get(SESSION_COOKIE)
         name = Users(bench.checker.store).holder(token) if token else None
     else:

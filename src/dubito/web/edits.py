@@ -1,6 +1,8 @@
 """What a person can do to a case. Each edit gives the new decision and a line of history, and stores nothing."""
 
 import datetime as dt
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
@@ -8,8 +10,8 @@ from pydantic import AfterValidator, Field
 from dubito.errors import InputError
 from dubito.numbers.tables.calendar import split_period
 from dubito.pipeline import answered
-from dubito.records import Answer, Label, Record
-from dubito.records.cases import Case, Event, Judgement, Sameness, one_line
+from dubito.records import Answer, Label, Paragraph, Record
+from dubito.records.cases import Case, Document, Event, Judgement, Sameness, one_line
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
 from dubito.records.evidence import GIVEN
 from dubito.records.tables import Pick
@@ -43,7 +45,8 @@ class Edit(Record):
 
     def change(self, case: Case, by: str, *said: str | None, **decided: Any) -> Change:
         """The case's decision with `decided` on top."""
-        return Change(case.decision.model_copy(update=decided), event(case.version + 1, by, self.action, *said))
+        decision = case.decision.model_copy(update={"cancelled": False} | decided)
+        return Change(decision, event(case.version + 1, by, self.action, *said))
 
 
 class JudgeMatch(Edit):
@@ -77,7 +80,7 @@ class AddQuestion(Edit):
 
 
 class RewordQuestion(Edit):
-    """Reword a question. An answer given to the old wording goes with it."""
+    """Reword a question. An answer stays with its wording, and comes back with it."""
 
     action: Literal["reword-question"]
     question: str
@@ -92,9 +95,7 @@ class RewordQuestion(Edit):
         if original and self.text not in written:
             reworded[self.text] = original
         questions = [self.text if text == self.question else text for text in case.asked]
-        answers = _without(case.decision.answers, self.question)
-        said = self.question, None, self.text
-        return self.change(case, by, *said, questions=questions, reworded=reworded, answers=answers)
+        return self.change(case, by, self.question, None, self.text, questions=questions, reworded=reworded)
 
 
 class RemoveQuestion(Edit):
@@ -106,10 +107,8 @@ class RemoveQuestion(Edit):
     def apply(self, case: Case, by: str) -> Change:
         _require_asked(case, self.question)
         questions = [text for text in case.asked if text != self.question]
-        reworded, answers = (
-            _without(table, self.question) for table in (case.decision.reworded, case.decision.answers)
-        )
-        return self.change(case, by, self.question, questions=questions, reworded=reworded, answers=answers)
+        reworded = _without(case.decision.reworded, self.question)
+        return self.change(case, by, self.question, questions=questions, reworded=reworded)
 
 
 class AnswerQuestion(Edit):
@@ -160,16 +159,62 @@ class AddEvidence(Edit):
 
 
 class RemoveEvidence(Edit):
-    """Take a document off the case."""
+    """Take a document off the case. It is kept, and can be restored."""
 
     action: Literal["remove-evidence"]
     name: str
 
     def apply(self, case: Case, by: str) -> Change:
-        kept = [document for document in case.decision.documents if document.name != self.name]
-        if len(kept) == len(case.decision.documents):
-            raise InputError("This case has no document of that name. Give the name of one that it has.")
-        return self.change(case, by, self.name, documents=kept, answer_from=case.version + 1)
+        kept, removed = _moved(self.name, case.decision.documents, case.decision.removed_documents)
+        return self.change(case, by, self.name, documents=kept, removed_documents=removed, answer_from=case.version + 1)
+
+
+class RestoreEvidence(Edit):
+    """Put a removed document back on the case."""
+
+    action: Literal["restore-evidence"]
+    name: str
+
+    def apply(self, case: Case, by: str) -> Change:
+        removed, kept = _moved(self.name, case.decision.removed_documents, case.decision.documents)
+        return self.change(case, by, self.name, documents=kept, removed_documents=removed, answer_from=case.version + 1)
+
+
+class CorrectEvidence(Edit):
+    """Correct a paragraph that was read from a picture. History keeps both wordings."""
+
+    action: Literal["correct-evidence"]
+    name: str
+    paragraph: int
+    text: ClaimText
+
+    def corrected(self, case: Case, by: str, attached: Sequence[Paragraph]) -> Change:
+        """`attached` is the text of the case's documents."""
+        own = [each for each in attached if each.source == self.name]
+        old = next((each for each in own if each.paragraph == self.paragraph and each.recognised), None)
+        if old is None:
+            raise InputError("That paragraph was not read from a picture. Attach a corrected document instead.")
+        paragraphs = [each.model_copy(update={"text": self.text}) if each is old else each for each in own]
+        change = self.change(case, by, self.name, old.text, self.text, answer_from=case.version + 1)
+        return replace(change, documents={self.name: paragraphs})
+
+
+class Cancel(Edit):
+    """Stop the machine's work after the stage in hand. Any other edit but finishing takes it up again."""
+
+    action: Literal["cancel"]
+
+    def apply(self, case: Case, by: str) -> Change:
+        return self.change(case, by, cancelled=True)
+
+
+class NoteChanges(Edit):
+    """Say that the changes to borrowed checks have been seen to."""
+
+    action: Literal["note-changes"]
+
+    def apply(self, case: Case, by: str) -> Change:
+        return self.change(case, by, changes_from=case.version + 1, cancelled=case.decision.cancelled)
 
 
 class GoOn(Edit):
@@ -199,6 +244,9 @@ class Finish(Edit):
     title: Line | None = None
     url: Annotated[Line, Field(pattern=r"^https?://[^\s/]\S*$")] | None = None
     note: Annotated[str, Field(max_length=MAX_CLAIM_LENGTH)] | None = None
+    begun: int | None = Field(
+        default=None, description="The version on which the text was begun. A decision made since is a conflict."
+    )
 
 
 AnyEdit = Annotated[
@@ -210,6 +258,10 @@ AnyEdit = Annotated[
     | PickCells
     | AddEvidence
     | RemoveEvidence
+    | RestoreEvidence
+    | CorrectEvidence
+    | Cancel
+    | NoteChanges
     | GoOn
     | Refresh
     | Finish,
@@ -219,6 +271,12 @@ AnyEdit = Annotated[
 
 def _without(table: dict[str, Any], key: str) -> dict[str, Any]:
     return {name: value for name, value in table.items() if name != key}
+
+
+def _moved(name: str, source: list[Document], target: list[Document]) -> tuple[list[Document], list[Document]]:
+    if not (found := [document for document in source if document.name == name]):
+        raise InputError("This case has no document of that name. Give the name of one that it has.")
+    return [document for document in source if document.name != name], [*target, *found]
 
 
 def _period(text: str) -> str:

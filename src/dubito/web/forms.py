@@ -4,7 +4,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, TypeVar
@@ -17,11 +17,13 @@ from dubito.errors import InputError
 from dubito.ingest.documents import read_document, read_url
 from dubito.ingest.prose import split_paragraphs
 from dubito.ingest.tables.titles import with_titles
-from dubito.records import Paragraph, explain
+from dubito.records import Paragraph
+from dubito.records.base import in_words
 from dubito.records.tables import Table
-from dubito.web.limits import MAX_FILES
+from dubito.web.limits import MAX_FILES, MAX_LIST
 
 T = TypeVar("T")
+_WRITTEN = ("text", "label", "rating", "note", "claim", "title", "url", "speaker", "publisher", "paragraphs", "address")
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,17 @@ class Form:
     fields: dict[str, str]
     files: list[UploadFile]
 
+    @property
+    def typed(self) -> str:
+        """What a person wrote, to show it again if it cannot be applied."""
+        return "\n".join(value for name, value in self.fields.items() if name in _WRITTEN)
+
     def read(self, shape: TypeAdapter[T], **more: Any) -> T:
         """The fields as a record."""
         try:
             return shape.validate_python(self.fields | more)
         except ValidationError as error:
-            raise InputError(explain(error)) from None
+            raise InputError("; ".join(in_words(fault, fault["loc"][-1:]) for fault in error.errors())) from None
 
     @contextmanager
     def saved(self) -> Iterator[Saved]:
@@ -81,16 +88,28 @@ class Form:
         """Whether `documents` has any reading to do."""
         return bool(self.files) or "address" in self.fields
 
-    def documents(self) -> list[list[Paragraph]]:
-        """The evidence in the files and at the address."""
+    def documents(self) -> tuple[list[list[Paragraph]], list[str]]:
+        """The evidence in the files and at the address, and what to say of it. It is an error if none can be read."""
+        documents, faults, cautions = list[list[Paragraph]](), list[str](), list[str]()
         with self.saved() as saved:
-            documents = [
-                [_renamed(paragraph, name) for paragraph in read_document(path)] for path, name in saved.names.items()
-            ]
+            for path, name in saved.names.items():
+                with _noting(faults):
+                    documents.append([_renamed(paragraph, name) for paragraph in read_document(path, cautions.append)])
         if address := self.fields.get("address"):
-            documents.append(read_url(address, public_only=True))
+            with _noting(faults):
+                documents.append(read_url(address, public_only=True))
+        if faults and not (documents or self.pasted):
+            raise InputError(saved.renamed(" ".join(faults)))
         titled = iter(with_titles([each for own in documents for each in own], [self.fields.get("table_title", "")]))
-        return [[next(titled) for _ in own] for own in documents]
+        return [[next(titled) for _ in own] for own in documents], list(map(saved.renamed, [*faults, *cautions]))
+
+
+@contextmanager
+def _noting(faults: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        faults.append(str(error))
 
 
 def _renamed(paragraph: Paragraph, name: str) -> Paragraph:
@@ -99,12 +118,20 @@ def _renamed(paragraph: Paragraph, name: str) -> Paragraph:
     return renamed.titled(None) if isinstance(renamed, Table) else renamed
 
 
-async def _posted(request: Request) -> AsyncIterator[Form]:
-    async with request.form(max_files=MAX_FILES) as form:
+@asynccontextmanager
+async def posted(request: Request) -> AsyncIterator[Form]:
+    """The request's form, whose files are closed afterwards."""
+    async with request.form(max_files=MAX_FILES, max_fields=2 * MAX_LIST) as form:
         texts = {name: value for name, value in form.items() if isinstance(value, str) and value.strip()}
         fields = {name: value.replace("\r\n", "\n") for name, value in texts.items()}
         files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
         yield Form(fields, files)
+
+
+async def _posted(request: Request) -> AsyncIterator[Form]:
+    async with posted(request) as form:
+        request.state.typed = form.typed  # For the error page, if the case or entry is gone.
+        yield form
 
 
 Posted = Annotated[Form, Depends(_posted)]

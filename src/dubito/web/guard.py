@@ -4,7 +4,7 @@ import ipaddress
 import re
 import socket
 from dataclasses import dataclass
-from urllib.parse import urlsplit
+from urllib.parse import urlsplit, urlunsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -84,6 +84,9 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 reply = MutableHeaders(scope=message)
+                if (leads := urlsplit(reply.get("location", ""))).netloc:
+                    # Starlette's redirect for a last slash names the scheme and host that a proxy used, not the user's.
+                    reply["location"] = urlunsplit(("", "", f"/{leads.path.lstrip('/')}", leads.query, ""))
                 for name, value in HEADERS.items():
                     reply.setdefault(name, value)
             await send(message)

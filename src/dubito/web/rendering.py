@@ -109,7 +109,7 @@ def page(
     lang = language_of(request)
     t = partial(_phrase, lang)
     path = "/" if template == "error.html" else values.pop("path", request.url.path)
-    query = {name: value for name, value in request.query_params.items() if name != "lang"}
+    query = {name: value for name, value in request.query_params.items() if name not in ("lang", "revision")}
     frame = {
         "t": t,
         "lang": lang,
@@ -117,7 +117,8 @@ def page(
         "labels": list(Label),
         "write": Writer(lang),
         "user": getattr(request.state, "user", None),
-        "signed_in": request.app.state.site.needs_sign_in,
+        "signed_in": getattr(request.state, "shared", False),
+        "trouble": request.app.state.bench.worker.trouble,
         "here": f"{path}?{urlencode(query)}".rstrip("?"),
         "switch": f"{path}?{urlencode(query | {'lang': t('other_code')})}",
         "error": error,

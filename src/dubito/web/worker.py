@@ -2,18 +2,20 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import ParamSpec, TypeVar
 
 import anyio
 
 from dubito.checker import Checker
-from dubito.errors import DubitoError
+from dubito.errors import ArchiveError, DubitoError, ModelError, ReplyError
 from dubito.records import Entry, Hit
 from dubito.records.cases import Case, Suggestion, one_line
 from dubito.store.cases import Cases
 from dubito.store.cases_queue import CaseQueue
+from dubito.web.following import followed
 from dubito.web.limits import MAX_WAITING, BusyError
 
 P = ParamSpec("P")
@@ -25,6 +27,7 @@ _IDLE_SECONDS = 10
 # Two claims further apart than this are not worth the entailment model's time.
 _REPEAT_COSINE = 0.7
 _REPEAT_CANDIDATES = 3
+_FOLLOWED_AT_ONCE = 100
 
 
 class Lane:
@@ -53,6 +56,7 @@ class Worker:
         self._cases, self._queue = Cases(checker.store), CaseQueue(checker.store)
         self._changed = threading.Condition()
         self._taken: set[int] = set()
+        self._troubles: dict[bool, str | None] = {True: None, False: None}
         self._wakes = 0
         self._stopping = False
         self._threads = [threading.Thread(target=self._work, args=[only], daemon=True) for only in (True, False)]
@@ -75,17 +79,40 @@ class Worker:
         for thread in self._threads:
             thread.join()
 
+    @property
+    def trouble(self) -> str | None:
+        """Why cases are waiting, if they are not being worked on."""
+        if not all(thread.is_alive() for thread in self._threads):
+            return "The worker is not running. Restart the server."
+        return next(filter(None, self._troubles.values()), None)
+
     def _work(self, urgent_only: bool) -> None:
         while not self._stopping:
-            wakes = self._wakes
+            wakes, busy, trouble = self._wakes, False, None
             try:
-                if self._step(urgent_only):
-                    continue
-            except DubitoError as error:
-                _log.warning("The queue is paused. %s", error)
+                busy = self._follow() or self._step(urgent_only)
+            except Exception as error:  # The thread must outlive any fault.
+                trouble = _told(error, "The queue is paused.")
+            self._troubles[urgent_only] = trouble
             with self._changed:
-                if wakes == self._wakes and not self._stopping:
+                if not busy and wakes == self._wakes and not self._stopping:
                     self._changed.wait(_IDLE_SECONDS)
+
+    def _follow(self) -> bool:
+        """Bring some cases up to date with the archive, whichever process changed it."""
+        archive = self._checker.store.archive
+        revision = archive.revisions.latest()
+        with self._changed:
+            behind = self._queue.behind(revision, self._taken, _FOLLOWED_AT_ONCE) if revision else []
+            numbers = {case.id for case, _, _ in behind}
+            self._taken |= numbers
+        if not behind:
+            return False
+        with self._releasing(numbers):
+            changed = {at: archive.revisions.changed(at + 1, revision) for at in {at for _, at, _ in behind}}
+            found = [(case, followed(case, vector, changed[at], archive)) for case, at, vector in behind]
+            self._queue.catch_up(revision, found)
+        return True
 
     def _step(self, urgent_only: bool) -> bool:
         with self._changed:
@@ -93,26 +120,37 @@ class Worker:
             if case is None:
                 return False
             self._taken.add(case.id)
-        try:
+        with self._releasing({case.id}):
             self._advance(case)
-        finally:
-            with self._changed:
-                self._taken.remove(case.id)
         return True
 
-    def _advance(self, case: Case) -> None:
+    @contextmanager
+    def _releasing(self, numbers: set[int]) -> Iterator[None]:
         try:
-            suggestion, done = self._checker.pipeline.advance(case, partial(self._cases.paragraphs, case.id))
-            suggestion = _with_ids(suggestion)
+            yield
+        finally:
+            with self._changed:
+                self._taken -= numbers
+
+    def _advance(self, case: Case) -> None:
+        """A fault of a model or of the store is not the case's: it waits, and is taken up again."""
+        suggestion, done = case.suggestion, True
+        try:
+            if case.working and case.claim.context:
+                self._queue.restate(case, self._checker.pipeline.alone(case.claim))
+                return
+            if case.working:
+                suggestion, done = self._checker.pipeline.advance(case, partial(self._cases.paragraphs, case.id))
+                suggestion = _with_ids(suggestion)
             if suggestion.matches is not None and case.suggestion.matches is None:
                 self._group(case)
         except Exception as error:  # One case must not stop the queue, whatever is wrong with it.
-            message = str(error)
-            if not isinstance(error, DubitoError):
-                _log.exception("Case %d failed.", case.id)
-                message = "Dubito met an unexpected fault. The server's log has the details."
+            if isinstance(error, ModelError | ArchiveError) and not isinstance(error, ReplyError):
+                raise
+            message = _told(error, f"Case {case.id} failed.")
             suggestion, done = case.suggestion.model_copy(update={"error": message}), True
-        self._queue.suggest(case, suggestion, suggestion.status, done=done)
+        stopped = case.decision.cancelled and suggestion.status == "waiting"
+        self._queue.suggest(case, suggestion, "open" if stopped else suggestion.status, done=done)
 
     def _group(self, case: Case) -> None:
         """A repeat must pass the same test as a match in the archive, so another number or year is no repeat."""
@@ -127,15 +165,27 @@ class Worker:
             for number, claim, cosine in near
         ]
         if hits and not same:
-            matches = self._checker.profile.matcher.match(case.claim, hits)
-            same = [int(match.id) for match in matches if match.id and match.relation == "same"]
+            matches = self._checker.quick.matcher.match(case.claim, hits)
+            same = [int(match.id) for match in matches if match.id and match.relation == "same" and not match.part]
         self._queue.group(case, vector, same[0] if same else None)
 
 
-def _with_ids(suggestion: Suggestion) -> Suggestion:
+def _told(error: Exception, effect: str) -> str:
+    """What a person is told of a fault. An unexpected one goes to the log in full."""
+    if isinstance(error, DubitoError):
+        _log.warning("%s %s", effect, error)
+        return str(error)
+    _log.error(effect, exc_info=error)
+    return "Dubito met an unexpected fault. The server's log has the details."
+
+
+def outside_id(url: str | None, claim: str) -> str:
     """An outside source's check has no id, and a person must be able to judge it too."""
+    return f"{url} {one_line(claim[:200])}"
+
+
+def _with_ids(suggestion: Suggestion) -> Suggestion:
     named = suggestion.matches and [
-        match.model_copy(update={"id": match.id or f"{match.url} {one_line(match.claim[:200])}"})
-        for match in suggestion.matches
+        match.model_copy(update={"id": match.id or outside_id(match.url, match.claim)}) for match in suggestion.matches
     ]
     return suggestion.model_copy(update={"matches": named})

@@ -84,4 +84,4 @@ def ranking(
 def _write(output: Path, weights: str, setting: str) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text(weights + "\n", encoding="utf-8")
-    print(f"Wrote {output}. To use it, set {setting} to this path in the [evidence] table of the settings.")
+    print(f"Wrote {output.resolve()}. To use it, set {setting} to this path in the [evidence] table of the settings.")

@@ -33,4 +33,4 @@ def matcher(
     else:
         weights = fit(checker, *development_searches(checker, data))
     output.write_text(weights.model_dump_json(indent=1) + "\n", encoding="utf-8")
-    print(f"Wrote {output}. To use it, set calibration to this path in the [match] table of the settings.")
+    print(f"Wrote {output.resolve()}. To use it, set calibration to this path in the [match] table of the settings.")

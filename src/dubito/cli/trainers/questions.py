@@ -65,4 +65,4 @@ def questions(
                 file=sys.stderr,
             )
             losses.clear()
-    print(f"Saved the adapter in {output}. To use it, set DUBITO_QUESTIONS__ADAPTER={output}")
+    print(f"Saved the adapter in {output}. To use it, set DUBITO_QUESTIONS__ADAPTER={output.resolve()}")

@@ -5,12 +5,17 @@ from contextlib import suppress
 from dubito.errors import InputError
 from dubito.ingest.claimreview import google_rows
 from dubito.ingest.entries import to_entry
+from dubito.ingest.fetch import FetchError
 from dubito.ingest.sources.queries import keywords, sentence
 from dubito.ingest.sources.service import Service, objects
 from dubito.records import Claim, Entry
 from dubito.settings.desk import DeskSettings, SourceSettings
 
 PAGES = 3
+_REMEDIES = {
+    400: ", as it does to an API key that is not valid: check DUBITO_SOURCES__GOOGLE_KEY",
+    403: ": enable the Fact Check Tools API for the key's project in the Google Cloud console",
+}
 
 
 class Google:
@@ -30,7 +35,10 @@ class Google:
     def _search(self, query: str) -> list[Entry]:
         entries, params = [], {"query": query, "pageSize": "10"}
         for _ in range(PAGES if query else 0):
-            reply = self._service.ask(self._url, params)
+            try:
+                reply = self._service.ask(self._url, params)
+            except FetchError as error:
+                raise FetchError(f"{error}{_REMEDIES.get(error.status or 0, '')}", error.status) from None
             for row in (row for item in objects(reply, "claims") for row in google_rows(item, "reply")):
                 with suppress(InputError):
                     entries.append(to_entry(row, self._desk))

@@ -7,11 +7,13 @@ from dubito.text.social import clean
 from dubito.text.words import stems
 
 _WORD = re.compile(r"[^\W_]+(?:[.,]\d+)*")
+# No search syntax gives a meaning to these marks inside a word or beside a figure.
+_AS_WRITTEN = re.compile(r"(?:[$€£](?=\d))?[^\W_]+(?:[.,]\d+|['’-][^\W_]+)*(?:(?<=\d)%)?")
 
 
 def sentence(text: str) -> str:
     """The words of a claim, for a service that takes a whole one."""
-    return " ".join(_WORD.findall(clean(text))[:32])
+    return " ".join(_AS_WRITTEN.findall(clean(text))[:32])
 
 
 def keywords(text: str, language: str) -> list[str]:

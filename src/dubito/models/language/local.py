@@ -109,9 +109,9 @@ class LocalRuntime:
         return slot
 
     def _transfer(self, action: str, slot: int, name: str) -> bool:
-        import httpx
+        import httpx2
 
-        return httpx.post(
+        return httpx2.post(
             f"{self._server.listening_address}/slots/{slot}",
             params={"action": action},
             json={"filename": name},

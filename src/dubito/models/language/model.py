@@ -12,9 +12,9 @@ from dubito.errors import ReplyError
 from dubito.models.language.prompt import Demonstration, Given, Message, Prompt, Schema, turns, written
 from dubito.models.scores import ScoreCache
 
-_THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
 # Stands in for the probability of a choice where a server reports none.
 _UNREPORTED = 0.9
+_MOST_BRACES = 100
 
 
 @dataclass(frozen=True)
@@ -78,15 +78,28 @@ def _parsed(choice: dict[str, Any], schema: Schema) -> Replied:
     from jsonschema import ValidationError, validate
 
     try:
-        text = _THINKING.sub("", choice["message"]["content"])
-        fields, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+        fields = _last_object(choice["message"].get("content") or choice["message"]["reasoning_content"])
         validate(fields, schema)
         tokens = (choice.get("logprobs") or {}).get("content") or []
         listed = {name: field["enum"] for name, field in schema["properties"].items() if "enum" in field}
         return Replied(fields, {name: _chances(tokens, name, fields[name], listed[name]) for name in listed})
-    except (ValueError, LookupError, TypeError, RecursionError, ValidationError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ValidationError) as error:
         fault = "was cut off" if choice.get("finish_reason") == "length" else "is not the JSON that was asked for"
         raise ReplyError(f"The language model's reply {fault}. Shorten the claim, or use a stronger model.") from error
+
+
+def _last_object(text: str) -> dict[str, Any]:
+    """What comes before it is thought, which may hold drafts. A reply that opens with the object is all answer."""
+    found, at = [], 0 if text.lstrip().startswith("{") else text.rfind("</think>") + 1
+    for _ in range(_MOST_BRACES):
+        if (at := text.find("{", at)) < 0:
+            break
+        try:
+            fields, at = json.JSONDecoder(strict=False).raw_decode(text, at)
+            found.append(fields)
+        except ValueError:
+            at += 1
+    return dict(found[-1])
 
 
 def _chances(tokens: Sequence[dict[str, Any]], field: str, chosen: str, choices: Sequence[str]) -> dict[str, float]:

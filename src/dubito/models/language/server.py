@@ -16,6 +16,7 @@ _LARGEST_REPLY = 20_000_000
 # A model that thinks first spends its tokens before the reply begins.
 _THINKING_TOKENS = 4000
 _SHOWN = 200
+_ABOUT_THE_TEXT = re.compile(r"context[ _](?:length|size|window)|content[ _](?:filter|policy)", re.IGNORECASE)
 _REFUSABLE = {"max_tokens": "max_completion_tokens", "temperature": None, "logprobs": None}
 
 
@@ -47,9 +48,10 @@ class ServerRuntime:
     def complete(self, request: Request) -> dict[str, Any]:
         """A busy server is asked again."""
         attempts = 0
-        while (response := self._post(self._body(request))).status != 200:
+        while (response := self._post(sent := self._body(request))).status != 200:
             said = response.body.decode(errors="replace")
-            if response.status == 400 and (named := {name for name in _REFUSABLE if name in said} - self._refused):
+            named = {name for name in _REFUSABLE if name in said and name in sent}
+            if response.status == 400 and named and not _ABOUT_THE_TEXT.search(said):
                 self._refused |= named
                 continue
             attempts += 1
@@ -80,17 +82,17 @@ class ServerRuntime:
         return body | ({"top_logprobs": 5} if "logprobs" in body else {})
 
     def _post(self, body: dict[str, Any]) -> _Response:
-        import httpx
+        import httpx2
 
         try:
-            with httpx.stream("POST", self._url, json=body, headers=self._headers, timeout=_TIMEOUT) as response:
+            with httpx2.stream("POST", self._url, json=body, headers=self._headers, timeout=_TIMEOUT) as response:
                 data, deadline = bytearray(), time.monotonic() + _TIMEOUT
                 for chunk in response.iter_bytes():
                     data += chunk
                     if len(data) > _LARGEST_REPLY or time.monotonic() > deadline:
                         raise ReplyError(f"The reply of {self._shown} does not end. Use another model.")
                 return _Response(response.status_code, bytes(data), response.headers.get("retry-after", ""))
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise ModelError(
                 f"Cannot reach the chat server at {self._shown} ({type(error).__name__}). "
                 "Start it, or correct its address."
@@ -100,6 +102,8 @@ class ServerRuntime:
         if status in (401, 403):  # The body of such a reply may repeat the key.
             return ModelError(f"The chat server at {self._shown} answered HTTP {status}. Set its key.")
         cause = " ".join("".join(filter(str.isprintable, said[:_SHOWN])).split())
+        if status == 413 or (status == 400 and _ABOUT_THE_TEXT.search(said)):
+            return ReplyError(f"The chat server at {self._shown} refused this text ({cause}). Give a shorter one.")
         return ModelError(
             f"The chat server at {self._shown} answered HTTP {status} ({cause}). "
             "Check its address (often ending in /v1), the model's name and any quota."

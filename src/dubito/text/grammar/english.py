@@ -150,10 +150,11 @@ def ask(statement: str) -> str:
     """The yes/no question to which the statement is the yes."""
     text = statement.rstrip(". ") if not re.search(r"\b[A-Z]\.$", statement) else statement
     clause = parse_statement(text)
-    if clause is None or _undenied(clause) or not is_plain(clause):
+    # Where no comma ends a fronted phrase, the subject cannot be told from it. "May …?" would ask for leave.
+    doubtful = clause and ((clause.lead and not clause.lead[-1].endswith(",")) or clause.auxiliary == "may")
+    if clause is None or doubtful or _undenied(clause) or not is_plain(clause):
         return sentence(["Is it true that", *uncapitalised(text.split())], "?")
-    lead = [*clause.lead[:-1], clause.lead[-1].rstrip(",") + ","] if clause.lead else []
-    return sentence([*lead, clause.auxiliary, *clause.subject, *clause.predicate], "?")
+    return sentence([*clause.lead, clause.auxiliary, *clause.subject, *clause.predicate], "?")
 
 
 def statements(question: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from dubito.errors import InputError
 from dubito.records import Record
 from dubito.web.api import archive, cases, verbs
 from dubito.web.context import TheBench
+from dubito.web.limits import BusyError
 
 
 class Problem(Record):
@@ -18,7 +19,7 @@ class Problem(Record):
 
 
 class Health(Record):
-    """The server is up and can read its store."""
+    """The server is up, can read its store, and is working on its cases."""
 
     status: Literal["ok"] = "ok"
 
@@ -46,6 +47,8 @@ public = APIRouter(prefix="/api", responses=_PROBLEMS)
 
 @public.get("/health")
 def health(bench: TheBench) -> Health:
-    """Needs no sign-in and loads no model."""
+    """Needs no sign-in and loads no model. The reply is 503 while cases cannot be worked on."""
     bench.archive.count()
+    if bench.worker.trouble:
+        raise BusyError("Cases are waiting, because the worker or a model is down. The server's log has the cause.")
     return Health()

@@ -48,9 +48,27 @@ def read_case(id: CaseNumber, bench: TheBench) -> Case:
 
 
 @router.delete("/cases/{id}", status_code=204)
-def remove_case(id: CaseNumber, bench: TheBench) -> None:
-    """Delete a case and its history. An entry that it put in the archive stays."""
-    bench.cases.remove(id)
+def remove_case(
+    id: CaseNumber,
+    bench: TheBench,
+    version: Annotated[int | None, Query(ge=1, le=MAX_NUMBER)] = None,
+    erase: bool = False,
+) -> None:
+    """Delete a case, unless it is no longer at `version`. It can be restored for 30 days, unless `erase` is set.
+
+    An entry that it put in the archive stays.
+    """
+    bench.cases.remove({bench.cases.get(id).id: version})
+    if erase:
+        bench.cases.purge([id])
+
+
+@router.post("/cases/{id}/restore")
+def restore_case(id: CaseNumber, bench: TheBench) -> Case:
+    """Bring back a deleted case."""
+    bench.cases.restore([id])
+    bench.worker.wake()
+    return bench.cases.get(id)
 
 
 @router.post("/cases/{id}/edits")
@@ -73,16 +91,17 @@ def read_report(id: CaseNumber, bench: TheBench) -> HTMLResponse:
     return HTMLResponse(html, headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
-@router.get("/cases/{id}/claimreview")
-def read_claim_review(id: CaseNumber, bench: TheBench) -> dict[str, Any]:
-    """A finished case as ClaimReview JSON-LD."""
+@router.get("/cases/{id}/claimreview", response_model=dict[str, Any])
+def read_claim_review(id: CaseNumber, bench: TheBench) -> Response:
+    """A finished case as ClaimReview JSON-LD, safe to paste into a script element."""
     case = bench.cases.get(id)
     entry = bench.entry(case)
-    return claimreview.claim_review(entry, bench.desk, case.explanation(entry.label))
+    review = claimreview.claim_review(entry, bench.desk, case.explanation(entry.label))
+    return Response(claimreview.as_json(review), media_type="application/json")
 
 
 @router.get("/learn/{name}", response_class=JsonLines, tags=["learn"])
 def export_decisions(name: Literal["questions", "matcher"], bench: TheBench) -> JsonLines:
     """The input for `dubito train questions` or `dubito train matcher`."""
-    lines = "".join(json.dumps(row) + "\n" for row in EXPORTS[name](bench.cases))
+    lines = "".join(json.dumps(row) + "\n" for row in EXPORTS[name](bench))
     return JsonLines(lines, headers={"Content-Disposition": f'attachment; filename="{name}.jsonl"'})

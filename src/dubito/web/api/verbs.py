@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from fastapi import APIRouter
+from fastapi.concurrency import run_in_threadpool
 
 from dubito.records import ClaimInput, Result
 from dubito.web.bench import Bench, require_readable
@@ -29,9 +30,11 @@ async def match(given: ClaimInput, bench: TheBench) -> Result:
 
 
 @router.post("/triage")
-def triage(given: ClaimInput, bench: TheBench) -> Result:
-    """Whether the claim can be checked as worded. It runs no model, so it never waits."""
-    return bench.checker.triage(given)
+async def triage(given: ClaimInput, bench: TheBench) -> Result:
+    """Whether the claim can be checked as worded. Without a `context` it runs no model, so it never waits."""
+    if given.context:
+        return await _in_turn(bench, bench.checker.triage, given)
+    return await run_in_threadpool(bench.checker.triage, given)
 
 
 @router.post("/decompose")

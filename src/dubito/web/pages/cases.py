@@ -6,25 +6,34 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
-from pydantic import TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from dubito.errors import DubitoError
+from dubito.ingest.documents import open_document
 from dubito.pipeline import as_read
 from dubito.publish.charts import chart
-from dubito.records import ClaimInput, Label, Match
+from dubito.records import ClaimInput, Label, Match, Record
 from dubito.records.cases import Case
 from dubito.records.matches import WORTH_SHOWING
-from dubito.store.cases import NotFoundError
+from dubito.store.cases import ConflictError, NotFoundError
 from dubito.web.bench import Bench
 from dubito.web.context import CaseNumber, TheBench, User
 from dubito.web.edits import AnyEdit
-from dubito.web.forms import Posted
+from dubito.web.forms import Form, Posted
 from dubito.web.learn import EXPORTS
 from dubito.web.limits import MAX_NUMBER
+from dubito.web.pages.queue import queue_page
 from dubito.web.rendering import fingerprint, language_of, page
 
 router = APIRouter()
 
+
+class _Numbers(Record):
+    like: int | None = Field(default=None, ge=1, le=MAX_NUMBER)
+    version: int | None = Field(default=None, ge=1, le=MAX_NUMBER)
+
+
+_NUMBERS = TypeAdapter(_Numbers)
 _INPUT = TypeAdapter(ClaimInput)
 _EDIT: TypeAdapter[AnyEdit] = TypeAdapter(AnyEdit)
 _RECENT = 5
@@ -42,17 +51,39 @@ def check_form(
 ) -> Response:
     """The form, filled in from an earlier case if its claim is to be reworded."""
     form = bench.cases.get(like).claim.model_dump(mode="json") if like else {"text": ""}
-    return _check_page(request, bench, form=form | {"claim": form["text"]})
+    return _check_page(request, bench, form=form | {"claim": form["text"], "like": like})
+
+
+def _recognised(form: Form) -> str:
+    with form.saved() as saved:
+        return "\n".join(text for path in saved.names for text in open_document(path).texts)
+
+
+@router.post("/")
+async def read_picture(request: Request, form: Posted, bench: TheBench) -> Response:
+    """The form again, with a screenshot's text as its claim, for a person to correct."""
+    try:
+        text = await bench.files.run(_recognised, form)
+    except DubitoError as error:
+        return await run_in_threadpool(_check_page, request, bench, error=error)
+    return await run_in_threadpool(_check_page, request, bench, form={"claim": text}, recognised=True)
 
 
 @router.post("/cases")
 async def open_case(request: Request, form: Posted, bench: TheBench, user: User) -> Response:
     try:
         given = form.read(_INPUT, claim=form.fields.get("claim", "").strip(), evidence=form.pasted)
-        documents = await bench.files.run(form.documents) if form.has_documents else []
-        number = await run_in_threadpool(bench.open, given, user, documents)
+        documents, notices = await bench.files.run(form.documents) if form.has_documents else ([], [])
+        like = form.read(_NUMBERS).like
+        number = await run_in_threadpool(bench.open, given, user, documents, like)
     except DubitoError as error:
         return await run_in_threadpool(_check_page, request, bench, error=error, form=form.fields)
+    return await _shown(request, bench, number, notices)
+
+
+async def _shown(request: Request, bench: Bench, number: int, notices: list[str]) -> Response:
+    if notices:
+        return await run_in_threadpool(_case_page, request, bench, number, notices=notices)
     return RedirectResponse(f"/cases/{number}", 303)
 
 
@@ -70,6 +101,7 @@ def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Re
         request,
         "case.html",
         case=case,
+        path=f"/cases/{number}",
         live=case.working,
         near=near,
         far=[match for match in matches if match not in near],
@@ -93,18 +125,20 @@ def show_case(request: Request, id: CaseNumber, bench: TheBench) -> Response:
 async def edit_case(request: Request, id: CaseNumber, form: Posted, bench: TheBench, user: User) -> Response:
     try:
         edit = form.read(_EDIT, paragraphs=form.pasted)
-        documents = await bench.files.run(form.documents) if form.has_documents else []
+        documents, notices = await bench.files.run(form.documents) if form.has_documents else ([], [])
         await run_in_threadpool(bench.edit, id, edit, user, documents)
     except DubitoError as error:
-        typed = [form.fields[name] for name in ("text", "note", "title", "url", "paragraphs") if name in form.fields]
-        return await run_in_threadpool(_case_page, request, bench, id, error=error, typed="\n".join(typed))
-    return RedirectResponse(f"/cases/{id}", 303)
+        return await run_in_threadpool(_case_page, request, bench, id, error=error, typed=form.typed)
+    return await _shown(request, bench, id, notices)
 
 
 @router.post("/cases/{id}/remove")
-def remove_case(id: CaseNumber, bench: TheBench) -> Response:
-    bench.cases.remove(id)
-    return RedirectResponse("/queue", 303)
+def remove_case(request: Request, id: CaseNumber, form: Posted, bench: TheBench) -> Response:
+    try:
+        bench.cases.remove({bench.cases.get(id).id: form.read(_NUMBERS).version})
+    except ConflictError as error:
+        return _case_page(request, bench, id, error=error)
+    return queue_page(request, bench, deleted=[id])
 
 
 @router.get("/cases/{id}/source")
@@ -138,4 +172,4 @@ def show_chart(request: Request, id: CaseNumber, question: str, bench: TheBench)
 
 @router.get("/learn")
 def show_learn(request: Request, bench: TheBench) -> Response:
-    return page(request, "learn.html", counts={name: len(rows(bench.cases)) for name, rows in EXPORTS.items()})
+    return page(request, "learn.html", counts={name: len(rows(bench)) for name, rows in EXPORTS.items()})

@@ -5,14 +5,16 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from urllib.parse import parse_qsl, urlencode
 
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
+from starlette.exceptions import HTTPException
 
 from dubito.lexicon import say
 from dubito.store.users import MAX_NAME, Users
-from dubito.web.context import SESSION_COOKIE, TheBench
-from dubito.web.forms import Posted
+from dubito.web.context import SESSION_COOKIE, TheBench, is_shared
+from dubito.web.forms import Form, Posted, posted
 from dubito.web.rendering import language_of, page
 from dubito.web.worker import Lane
 
@@ -51,9 +53,23 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 router = APIRouter(lifespan=_lifespan)
 
 
+async def ask_to_sign_in(request: Request) -> Response:
+    """An edit made after the sign-in ran out travels with the sign-in form, and is sent again after it."""
+    wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
+    address = f"/sign-in?{urlencode({'next': wanted})}"
+    if request.method != "POST":
+        return RedirectResponse(address, 303)
+    try:
+        async with posted(request) as form:
+            held = {"held": urlencode(form.fields), "lost_files": "yes" if form.files else ""}
+    except HTTPException:
+        return RedirectResponse("/sign-in", 303)
+    return page(request, "sign_in.html", status=401, here=address, switch=address, form=held, expired=True)
+
+
 @router.get("/sign-in")
-def show_sign_in(request: Request) -> Response:
-    return page(request, "sign_in.html")
+def show_sign_in(request: Request, bench: TheBench) -> Response:
+    return page(request, "sign_in.html") if is_shared(request, bench) else RedirectResponse("/", 303)
 
 
 @router.post("/sign-in")
@@ -62,13 +78,17 @@ async def sign_in(request: Request, form: Posted, bench: TheBench, next: str = "
     attempts: Attempts = request.app.state.attempts
     who = f"{request.client.host if request.client else ''} {name[:MAX_NAME]}"
     if not attempts.admit(who):
-        return _refuse(request, name, "too_many_tries", 429)
+        return _refuse(request, form, "too_many_tries", 429)
     if not await request.app.state.hashing.run(users.verify, name, form.fields.get("password", "")):
-        return _refuse(request, name, "wrong_password", 401)
+        return _refuse(request, form, "wrong_password", 401)
     attempts.forgive(who)
     token = await request.app.state.hashing.run(users.issue, name, _SESSION_SECONDS)
     # Only a path of this site: "//host" and "/\host" lead elsewhere.
-    reply = RedirectResponse(next if re.fullmatch(r"/(?!/)[\w/?=&%.+~-]*", next) else "/", 303)
+    own = re.fullmatch(r"/(?!/)[\w/?=&%.+~-]*", next)
+    reply: Response = RedirectResponse(next if own else "/", 303)
+    if own and "expired" in form.fields:
+        held = dict(parse_qsl(form.fields.get("held", "")))
+        reply = page(request, "resend.html", here="/", action=next, held=held, lost_files="lost_files" in form.fields)
     secure = request.headers.get("origin", str(request.url)).startswith("https:")
     reply.set_cookie(SESSION_COOKIE, token, max_age=_SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
     return reply
@@ -77,11 +97,12 @@ async def sign_in(request: Request, form: Posted, bench: TheBench, next: str = "
 @router.post("/sign-out")
 def sign_out(request: Request, bench: TheBench) -> Response:
     Users(bench.checker.store).revoke(request.cookies.get(SESSION_COOKIE, ""))
-    reply = RedirectResponse("/sign-in", 303)
+    reply = RedirectResponse("/sign-in", 303, {"Clear-Site-Data": '"storage"'})
     reply.delete_cookie(SESSION_COOKIE)
     return reply
 
 
-def _refuse(request: Request, name: str, why: str, status: int) -> Response:
+def _refuse(request: Request, form: Form, why: str, status: int) -> Response:
     error = say("web", language_of(request), why)
-    return page(request, "sign_in.html", error=error, status=status, form={"name": name})
+    kept = {name: value for name, value in form.fields.items() if name != "password"}
+    return page(request, "sign_in.html", error=error, status=status, form=kept, expired="expired" in kept)

@@ -66,17 +66,10 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.target.form?.requestSubmit();
 });
 
-// Every edit reloads the page, which must not cost a half-written note.
-function keepDraft(note) {
-  const key = `note ${location.pathname}`;
-  note.value = sessionStorage.getItem(key) ?? note.value;
-  document.addEventListener("input", (event) => {
-    if (event.target.name === "note") sessionStorage.setItem(key, event.target.value);
-  });
-  document.addEventListener("submit", (event) => {
-    if (event.target.elements.note) sessionStorage.removeItem(key);
-  });
-}
+document.addEventListener("change", ({ target }) => {
+  if (!("all" in target.dataset)) return;
+  for (const box of target.form.querySelectorAll("input[type=checkbox]")) box.checked = target.checked;
+});
 
 // The server writes times in UTC. The reader's clock is the one that matters.
 function localTimes() {
@@ -87,6 +80,6 @@ function localTimes() {
 for (const part of document.querySelectorAll("[data-live]")) shown.set(part.id, part.innerHTML);
 localTimes();
 if ("poll" in document.body.dataset) setTimeout(poll, PAUSE / 2);
-document.getElementsByName("note").forEach(keepDraft);
+document.querySelector("form[data-send]")?.requestSubmit();
 // Reloading the reply to an upload must not send the upload again.
 history.replaceState(null, "", document.body.dataset.here + location.hash);

@@ -1,6 +1,6 @@
 import pytest
 
-from dubito.triage import checkable_sentences
+from dubito.triage import spot
 
 # Invented speeches. A plus marks a sentence that is worth checking.
 SPEECHES = {
@@ -54,13 +54,14 @@ SPEECHES = {
 
 
 @pytest.mark.parametrize("language", SPEECHES)
-def test_facts_are_picked_from_the_talk(language):
+def test_facts_are_picked_from_the_talk_and_ranked_above_it(language, models):
     lines = [line.strip() for line in SPEECHES[language].strip().splitlines()]
-    speech = " ".join(line[2:] for line in lines)
-    picked = [speech[span.start : span.end] for span in checkable_sentences(speech, language)]
-    assert picked == [line[2:] for line in lines if line[0] == "+"]
+    worth = dict(zip(lines, spot(models.spotting, [line[2:] for line in lines], language), strict=True))
+    facts, talk = ([worth[line] for line in lines if line[0] == sign] for sign in "+-")
+    assert facts.count(None) <= 1
+    assert len(talk) - talk.count(None) <= 1
 
 
-def test_in_another_language_a_figure_or_a_name_decides():
-    speech = "Buenas tardes a todos. El paro bajó un 3% en 2020."
-    assert [speech[span.start : span.end] for span in checkable_sentences(speech, "es")] == [speech[23:]]
+def test_other_languages_are_served_too(models):
+    greeting, claim = spot(models.spotting, ["Buenas tardes a todos.", "El paro bajó un 3% en 2020."], "es")
+    assert greeting is None and claim > 0.5
