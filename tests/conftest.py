@@ -1,9 +1,12 @@
 import json
+import os
+import secrets
 import threading
 from copy import copy
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+import sqlalchemy as sa
 from hypothesis import settings as hypothesis
 
 from dubito import Checker
@@ -74,3 +77,18 @@ def scripted(chat, models, tmp_path):
         return Checker(tmp_path / "desk.db", models=own, settings=load_settings(profile="careful", **settings))
 
     return checker
+
+
+@pytest.fixture
+def postgres():
+    """The URL of a new, empty database."""
+    server = os.environ.get("DUBITO_TEST_POSTGRES")
+    if not server:
+        pytest.skip("DUBITO_TEST_POSTGRES is not set: see .ci/postgres")
+    import psycopg
+
+    name = f"test_{secrets.token_hex(6)}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield sa.make_url(server).set(database=name).render_as_string(hide_password=False)
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")

@@ -1,9 +1,12 @@
 import itertools
 import json
+import re
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
+from copy import copy
 from pathlib import Path
 
 import pytest
@@ -12,6 +15,8 @@ from dubito import batch
 from dubito.batch.fingerprint import fingerprint
 from dubito.checker import Checker
 from dubito.errors import InputError
+from dubito.models.language import LanguageModel
+from dubito.models.scores import ScoreCache
 from dubito.records import ClaimInput, Entry, Failure
 from dubito.settings import load_settings
 
@@ -104,3 +109,24 @@ def test_a_file_that_is_no_journal_is_left_alone(triage, tmp_path):
         with pytest.raises(InputError, match="Give --journal"):
             list(triage(claims(1), journal=path))
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_claims_sent_to_a_server_at_once_give_the_same_results_in_order(models):
+    together = threading.Barrier(3, timeout=60)
+
+    class Echo:
+        identity, waits = "echo", False
+
+        def complete(self, request):
+            if self.waits:
+                together.wait()
+            claim = re.search(r"Italy built \d+ airports in 2020\.", request.messages[-1]["content"])[0]
+            return {"message": {"content": json.dumps({"parts": [claim]})}}
+
+    def run(requests):
+        own, served = copy(models), {"language": "http://127.0.0.1/unused", "language_requests": requests}
+        own.language, Echo.waits = LanguageModel(Echo(), ScoreCache(None)), requests > 1
+        settings = load_settings(profile="careful", models=served, questions={"implied": False})
+        return list(batch.run(lambda: Checker(models=own, settings=settings), "decompose", claims(6)))
+
+    assert run(3) == run(1)

@@ -64,14 +64,13 @@ def test_pdf_paragraphs_have_pages_and_scanned_pages_are_reported(tmp_path):
         (1, 1, "Wages rose 2% after COVID-19."),
         (3, 2, SECOND),
     ]
-    assert "pages with no text (2)" in warning
+    assert "could not be read (2)" in warning
 
 
-def test_a_scanned_pdf_has_no_text(tmp_path):
+def test_a_pdf_of_a_picture_without_words_has_no_text(tmp_path):
     (tmp_path / "a.pdf").write_bytes(pdf(PICTURE))
-    with pytest.raises(InputError, match="no text: it looks scanned"):
+    with pytest.raises(InputError, match="no text"):
         read_document(tmp_path / "a.pdf")
-    assert "OCR" in read_evidence([tmp_path / "a.pdf"])[1][0]
 
 
 def test_word_with_a_table_and_tracked_changes(tmp_path):
@@ -115,3 +114,70 @@ def test_a_folder_skips_what_a_named_file_fails_on(tmp_path):
     for name in ("b.pdf", "c.docx", "none.txt"):
         with pytest.raises(InputError, match=name):
             read_evidence([tmp_path / name])
+
+
+def placed(x, y, text, size=11):
+    return f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET "
+
+
+def test_a_footnote_mark_in_a_pdf_is_no_digit_and_a_power_stays(tmp_path):
+    def raised(before, mark, after):
+        return f"({before}) Tj /F 7 Tf 4 Ts ({mark}) Tj /F 11 Tf 0 Ts ({after}) Tj "
+
+    page = f"BT /F 11 Tf 70 780 Td {raised('It has 240', 1, ' nurses')}{raised(' and 90 m', 2, ' of wards.')} ET"
+    (tmp_path / "a.pdf").write_bytes(pdf(page))
+    assert texts(tmp_path / "a.pdf") == ["It has 240 nurses and 90 m² of wards."]
+
+
+def test_two_columns_are_read_one_after_the_other(tmp_path):
+    left = [
+        "The number of staff at the ferry",
+        "company was left as it stood in",
+        "the year before, at about forty",
+        "people in all of its offices.",
+    ]
+    right = [
+        "Meanwhile the number of sailings",
+        "was cut to 12 in the winter, as",
+        "the harbour board had asked for",
+        "at its meeting in the spring.",
+    ]
+    page = "".join(
+        placed(70, 700 - 14 * at, a) + placed(320, 700 - 14 * at, b)
+        for at, (a, b) in enumerate(zip(left, right, strict=True))
+    )
+    (tmp_path / "a.pdf").write_bytes(pdf(page))
+    assert " ".join(texts(tmp_path / "a.pdf")) == " ".join(left + right)
+
+
+def test_a_sentence_runs_on_past_a_running_header(tmp_path):
+    halves = [
+        "The council reports that the number of homes built in the town last year was",
+        "430, which is more than planned.",
+        "Nothing else changed.",
+    ]
+    pages = [placed(70, 815, f"Annual report, page {n}", 9) + placed(70, 740, half) for n, half in enumerate(halves, 1)]
+    (tmp_path / "a.pdf").write_bytes(pdf(*pages))
+    assert f"{halves[0]} {halves[1]}" in texts(tmp_path / "a.pdf")
+
+
+def test_word_marks_and_withdrawn_text_are_left_out(tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph("It has 310")
+    for text, style in [("2", "superscript"), (" old", "strike"), (" secret", "hidden")]:
+        setattr(paragraph.add_run(text).font, style, True)
+    paragraph.add_run(" pupils.")
+    document.save(tmp_path / "a.docx")
+    assert texts(tmp_path / "a.docx") == ["It has 310 pupils."]
+
+
+def test_page_marks_and_withdrawn_text_are_left_out_in_an_undeclared_encoding(tmp_path):
+    body = "The café cost <del>£90</del> £64<sup>3</sup><span hidden>, never</span> for 10<sup>6</sup> cups – “cheap”."
+    (tmp_path / "a.html").write_bytes(f"<html><body><p>{body}</p></body></html>".encode("cp1252"))
+    assert texts(tmp_path / "a.html") == ["The café cost £64 for 10⁶ cups – “cheap”."]
+
+
+def test_a_page_with_unclosed_tags_is_read_whole(tmp_path):
+    rows = "".join(f"<div><p>District {n} reported {n + 7} new homes in the course of the year." for n in range(400))
+    (tmp_path / "a.html").write_text(f"<html><body>{rows}")
+    assert len(texts(tmp_path / "a.html")) == 400

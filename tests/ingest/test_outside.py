@@ -1,4 +1,5 @@
 import logging
+import socket
 
 import pytest
 
@@ -95,3 +96,27 @@ def test_searxng_results_are_read_but_never_from_the_private_network(server, set
 def test_searxng_without_json_says_how_to_turn_it_on(server, settings):
     server.routes["/search"] = lambda _: (403, {}, b"")
     assert "search.formats" in Outside(settings("searxng")).paragraphs(CLAIM, [])[1][0]
+
+
+@pytest.mark.parametrize(("status", "remedy"), [(400, "key that is not valid"), (403, "enable the Fact Check")])
+def test_googles_refusals_are_explained(server, settings, status, remedy):
+    server.routes["/google"] = lambda _: (status, {}, {"error": {"code": status}})
+    assert remedy in Outside(settings("google")).checks(CLAIM)[1][0]
+
+
+def test_searxng_gets_the_claim_as_written_and_its_outage_is_not_cached(server, settings):
+    claim = Claim(text="Italy's covid-19 debt didn't fall 5% -site:x !go")
+    server.routes["/search"] = lambda _: {"results": [], "unresponsive_engines": [["one", "timeout"]]}
+    for _ in range(2):
+        assert "engines did not answer" in Outside(settings("searxng")).paragraphs(claim, [])[1][0]
+    first, _ = server.requests
+    assert first.query["q"] == "Italy's covid-19 debt didn't fall 5% site x go"
+    assert first.headers["Accept-Language"] and "text/html" in first.headers["Accept"]
+
+
+def test_a_socks_proxy_that_is_down_is_a_warning(server, settings, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as closed:
+        monkeypatch.setenv("all_proxy", f"socks5://127.0.0.1:{closed.getsockname()[1]}")
+    for name in ("no_proxy", "NO_PROXY", "http_proxy", "HTTP_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    assert "connection failed" in Outside(settings("google")).checks(CLAIM)[1][0]

@@ -7,6 +7,7 @@ import xlsxwriter
 
 from dubito.errors import InputError
 from dubito.ingest import files
+from dubito.ingest.workbooks import visible_sheets
 
 CLEAN = (
     "claim,rating,speaker,date\n"
@@ -138,11 +139,34 @@ def test_a_workbook_that_swells_is_refused_unopened(read, monkeypatch):
         read("a.xlsx", file.getvalue())
 
 
-def test_a_value_in_a_far_corner_is_refused_before_the_grid_is_built(read):
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_stray_value_in_a_far_corner_costs_no_memory_and_a_far_claim_is_kept(read, hidden):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as book:
-        sheet = book.add_worksheet()
+        sheet, other = book.add_worksheet(), book.add_worksheet()
         sheet.write_column(0, 0, ["claim", "Taxes rose"])
-        sheet.write("XFD100000", "stray")
-    with pytest.raises(InputError, match="cells"):
-        read("a.xlsx", file.getvalue())
+        sheet.write("A900000", "Wages fell")
+        (other if hidden else sheet).write("XFD1048576", "stray")
+        other.hide()
+    assert max(len(rows) * len(rows[0]) for _, rows in visible_sheets(file, "a.xlsx")) < 500_000
+    entries, summary = read("a.xlsx", file.getvalue())
+    assert ([entry.claim for entry in entries], summary.skipped) == (["Taxes rose", "Wages fell"], [])
+
+
+def test_a_stray_value_in_an_open_document_sheet(read):
+    def row(text, gap=""):
+        return f'<table:table-row>{gap}<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell></table:table-row>'  # noqa: E501
+
+    gap, file = '<table:table-cell table:number-columns-repeated="900"/>', io.BytesIO()
+    empty = f'<table:table-row table:number-rows-repeated="1048570">{gap}</table:table-row>'
+    with zipfile.ZipFile(file, "w") as packed:
+        packed.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        packed.writestr("META-INF/manifest.xml", "<manifest/>")
+        rows = row("claim") + row("Taxes rose") + empty + row("x", gap)
+        packed.writestr("content.xml", f'<a><table:table table:name="S">{rows}</table:table></a>')
+    assert [entry.claim for entry in read("a.ods", file.getvalue())[0]] == ["Taxes rose"]
+
+
+def test_a_workbook_whose_start_is_damaged_is_called_so(read):
+    with pytest.raises(InputError, match="damaged"):
+        read("a.xlsx", bytes(range(256)) * 20)

@@ -151,3 +151,40 @@ def test_the_paper_lends_by_cosine_alone(desk):
 )
 def test_odd_texts_get_an_abstention(desk, claim):
     assert desk(entry(VACCINE, "false")).match(claim).verdict.label is None
+
+
+@pytest.mark.parametrize(
+    ("checked", "label", "claim", "told"),
+    [
+        ("The council closed the library.", "true", "The council closed the library to punish the ward.", "to punish"),
+        ("The mayor cancelled the fair.", "false", "The mayor cancelled the fair out of spite.", "out of spite"),
+        ("Bus travel is free for pensioners.", "true", "Bus travel is free.", "for pensioners"),
+        ("Il parcheggio è gratuito per i residenti.", "false", "Il parcheggio è gratuito.", "per i residenti"),
+        ("It's a hoax", "false", "It's a hoax!", "no claim"),
+        (VACCINE, "false", f"Parking fees rose by 20% in Leeds and {VACCINE.lower()}", "only one part"),
+    ],
+)
+def test_no_rating_is_lent_and_the_reason_says_what_differs(desk, checked, label, claim, told):
+    verdict = desk(entry(checked, label)).match(claim).verdict
+    assert verdict.label is None and told in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "label", "stale"),
+    [
+        ("The council is paying every refugee £500 a week.", "false", False),
+        ("The new hospital cost £320 million.", "true", False),
+        ("Joan Pell is the mayor of Dunwick.", "true", True),
+        ("Ohio has the highest taxes.", "true", True),
+        (JOBLESS, "false", True),
+    ],
+)
+def test_only_what_changes_goes_stale(desk, claim, label, stale):
+    verdict = desk(entry(claim, label, review_date=dt.date(2019, 1, 1))).match(claim).verdict
+    assert verdict.label == (None if stale else label)
+
+
+def test_two_claims_that_were_both_checked_share_their_rating(desk):
+    other = "Phone masts spread the flu virus."
+    result = desk(entry(VACCINE, "false"), entry(other, "false")).match(f"{VACCINE[:-1]} and {other.lower()}")
+    assert result.verdict.label == "false"

@@ -85,7 +85,7 @@ def test_a_stopped_server_is_named(chat):
 
 def test_a_bad_reply_fails_its_claim_alone(scripted):
     checker = scripted(
-        "Sorry.", {"parts": ["Rents rose."], "questions": ["Did rents rise?"]}, questions={"implied": False}
+        "Sorry.", {"parts": ["Rents rose."]}, questions={"implied": False}
     )
     bad, good = checker.run("decompose", [ClaimInput(claim="Taxes fell."), ClaimInput(claim="Rents rose.")])
     assert isinstance(bad, Failure)
@@ -93,7 +93,7 @@ def test_a_bad_reply_fails_its_claim_alone(scripted):
 
 
 def test_the_chat_decomposer_writes_the_questions_on_its_own_server(chat, models):
-    chat.replies = [{"parts": ["Rents rose."], "questions": ["Did rents rise?"]}, {"questions": []}]
+    chat.replies = [{"parts": ["Rents rose."]}, {"questions": []}]
     settings = load_settings(questions={"decomposer": "chat", "chat_url": chat.url})
     assert Checker(models=models, settings=settings).decompose("Rents rose.").questions[0].text == "Did rents rise?"
 
@@ -104,3 +104,19 @@ def test_a_missing_server_is_a_bad_setting(models, url):
         Checker(models=models, settings=load_settings(questions={"decomposer": "chat", "chat_url": url})).decompose(
             "Hi"
         )
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"content": f'Perhaps {{"side": "right"}}? No.</think>{json.dumps(LEFT)}'},
+        {"content": "", "reasoning_content": f'Not {{"side": "right"}}, so {json.dumps(LEFT)}'},
+    ],
+)
+def test_the_answer_is_found_wherever_a_thinking_model_leaves_it(chat, message):
+    assert ask(chat, (200, {"choices": [{"message": message}]})).fields == LEFT
+
+
+def test_a_text_that_is_too_long_for_the_server_fails_alone(chat):
+    with pytest.raises(ReplyError, match="shorter"):
+        ask(chat, (400, {"error": {"message": "The maximum context length is 4096. Lower max_tokens."}}))

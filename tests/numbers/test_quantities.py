@@ -96,3 +96,10 @@ def test_the_thing_counted():
 def test_each_language_groups_digits_its_own_way(number):
     assert read(f"{number:,} people", "en") == [(number, None)]
     assert read(f"{number:,} persone".replace(",", "."), "it") == [(number, None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("one point four million dollars", 1.4e6), ("4½%", 4.5), ("35 lakh farmers", 3.5e6)]
+)
+def test_figures_as_they_are_spoken_and_printed(text, value):
+    assert [each.value for each in quantities(f"It was {text}.", "en")] == [pytest.approx(value)]

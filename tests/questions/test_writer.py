@@ -42,7 +42,7 @@ def test_implied_questions_come_from_the_evidence_and_bad_ones_are_dropped(scrip
 
 
 def test_a_part_that_only_has_the_speaker_say_it_is_written_again_without_them(scripted, chat):
-    reported = {"parts": [f"Ada Vale said: {CLAIM}"]}?"]}
+    reported = {"parts": [f"Ada Vale said: {CLAIM}"]}
     [question] = scripted(reported, LITERAL, implied()).decompose(CLAIM, speaker="Ada Vale").questions
     assert question.text == ASKED and "Ada Vale" not in shown(chat, 1)
 
@@ -94,12 +94,18 @@ def test_an_unusable_question_is_refused(models, text, cause):
 
 
 def test_a_part_that_leans_on_another_is_rewritten(scripted):
-    claim, parts = "Leeds sold its quarry. This cost 90 jobs.", {"parts": ["Leeds sold its quarry.", "This cost 90 jobs."]}
+    claim, parts = (
+        "Leeds sold its quarry. This cost 90 jobs.",
+        {"parts": ["Leeds sold its quarry.", "This cost 90 jobs."]},
+    )
     good = "The sale of the Leeds quarry cost 90 jobs."
     assert scripted(parts, {"alone": good}, implied()).decompose(claim).questions[1].statement == good
 
 
-@pytest.mark.parametrize("bad", ["Dan Roe cut the budget by 60%.", "Dan Roe and Ann Lee cut the budget by half.", "Dan Roe never cut it by half."])
+@pytest.mark.parametrize(
+    "bad",
+    ["Dan Roe cut the budget by 60%.", "Dan Roe and Ann Lee cut the budget by half.", "Dan Roe never cut it by half."],
+)
 def test_a_claim_stays_as_spoken_if_its_rewriting_alters_or_adds(scripted, bad):
     result = scripted({"alone": bad}).triage("He cut it by half.", context="Dan Roe took over the budget.")
     assert (result.claim, result.original) == ("He cut it by half.", None)

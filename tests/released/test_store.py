@@ -29,6 +29,7 @@ def less_new_fields(now, then):
 
 def test_cases_history_and_entries_read_as_they_were_written(checker):
     with TestClient(create_app(checker), base_url="http://127.0.0.1") as client:
+        client.post("/sign-in", data={"name": "ada", "password": "a long enough password"})
         for path, then in json.loads((HERE / "store-0002.json").read_bytes()).items():
             assert less_new_fields(client.get(path).json(), then) == then
         assert "Did a new library open in Larkmouth?" in client.get("/cases/1").text

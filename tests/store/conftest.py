@@ -1,9 +1,6 @@
-import os
-import secrets
 from contextlib import closing
 
 import pytest
-import sqlalchemy as sa
 
 from dubito.store import Store
 
@@ -22,21 +19,6 @@ class Watched:
 @pytest.fixture
 def embedder(models):
     return Watched(models.embedder)
-
-
-@pytest.fixture
-def postgres():
-    """The URL of a new, empty database."""
-    server = os.environ.get("DUBITO_TEST_POSTGRES")
-    if not server:
-        pytest.skip("DUBITO_TEST_POSTGRES is not set: see .ci/postgres")
-    import psycopg
-
-    name = f"test_{secrets.token_hex(6)}"
-    with psycopg.connect(server, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        yield sa.make_url(server).set(database=name).render_as_string(hide_password=False)
-        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

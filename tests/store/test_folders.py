@@ -79,3 +79,10 @@ def test_removing_a_folder_spares_one_whose_name_starts_alike(folders, desk):
         folders.remove([desk / "old", desk / "a.txt"])
     assert folders.remove([desk / "old"]) == 1
     assert folders.refresh() == Changes(unchanged=1)
+
+
+def test_a_better_reader_reads_an_unchanged_file_again(store, tmp_path):
+    (tmp_path / "a.txt").write_text("Taxes rose.")
+    old, new = (Folders(store.library, find_files, read_document, version) for version in (1, 2))
+    old.add([tmp_path / "a.txt"])
+    assert (old.refresh().updated, new.refresh().updated, new.refresh().updated) == (0, 1, 0)

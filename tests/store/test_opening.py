@@ -90,7 +90,8 @@ def test_a_store_of_the_first_schema_is_migrated_with_its_entries(location, embe
     with monkeypatch.context() as first_release, closing(Store(location, embedder)) as old:
         upgrade = migrations.upgrade
         first_release.setattr(migrations, "upgrade", lambda connection: upgrade(connection, "0001"))
-        old.archive.add([ENTRY])
+        with old.write() as connection:
+            connection.execute(metadata.tables["entries"].insert(), ENTRY.model_dump() | {"number": 1})
     with closing(Store(location, embedder)) as store:
         assert list(store.archive.entries()) == [ENTRY]
         with store.read() as connection:

@@ -77,7 +77,8 @@ def test_a_long_subject_stays_whole(auxiliary, subject, rest):
     ("statement", "language", "question"),
     [
         ("Unemployment fell by 20% after the law.", "en", "Did unemployment fall by 20% after the law?"),
-        ("Under Obama the debt doubled.", "en", "Under Obama, did the debt double?"),
+        ("Under Obama, the debt doubled.", "en", "Under Obama, did the debt double?"),
+        ("Under Obama the debt doubled.", "en", "Is it true that under Obama the debt doubled?"),
         ("Trump has two jobs.", "en", "Does Trump have two jobs?"),
         ("The mayor did not attend.", "en", "Is it true that the mayor did not attend?"),
         ("Il debito è raddoppiato.", "it", "Il debito è raddoppiato?"),

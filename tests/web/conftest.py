@@ -1,3 +1,4 @@
+import shutil
 import threading
 import time
 from contextlib import contextmanager
@@ -5,11 +6,14 @@ from contextlib import contextmanager
 import pytest
 import uvicorn
 from fastapi.testclient import TestClient
+from playwright.sync_api import expect, sync_playwright
 
 from dubito.checker import Checker
 from dubito.records import Entry
 from dubito.web.app import create_app
 
+OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE = 15
 LIBRARY_CHECK = Entry(
     id="library",
     claim="The city of Marlow Bay closed 12 public libraries in 2021.",
@@ -26,13 +30,19 @@ class Desk:
     def __init__(self, client):
         self.client = client
 
-    def settled(self, number):
-        for _ in range(6000):
-            case = self.client.get(f"/api/cases/{number}").json()
-            if not case["working"]:
-                return case
+    def until(self, found):
+        for _ in range(PATIENCE * 20):
+            if result := found():
+                return result
             time.sleep(0.05)
-        raise AssertionError(f"Case {number} was never worked through.")
+        raise AssertionError("The worker never got there.")
+
+    def settled(self, number, also=lambda _: True):
+        def ready():
+            case = self.client.get(f"/api/cases/{number}").json()
+            return not case["working"] and also(case) and case
+
+        return self.until(ready)
 
     def open(self, claim, **fields):
         reply = self.client.post("/api/cases", json={"claim": claim, **fields})
@@ -117,3 +127,30 @@ def address(checker):
     yield f"http://127.0.0.1:{server.servers[0].sockets[0].getsockname()[1]}"
     server.should_exit = True
     thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        pytest.skip("Chromium is not on PATH")
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=[*OFFLINE, "--disable-sync", "--no-first-run"])
+
+
+@pytest.fixture
+def page(browser, address):
+    """Fails the test on a script error, a breach of the content policy, or a request to anywhere else."""
+    context, faults = browser.new_context(base_url=address, locale="en-GB"), []
+    context.set_default_timeout(1000 * PATIENCE)
+    page = context.new_page()
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on(
+        "console",
+        lambda message: message.type == "error" and "status of 4" not in message.text and faults.append(message.text),
+    )
+    page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+    yield page
+    context.close()
+    assert faults == []

@@ -1,40 +1,12 @@
 """The workbench in headless Chromium."""
 
 import json
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 CLAIM = "The Marlow Bay tram carried 4 million passengers in 2023."
 REPORT = "Annual report\n\nThe Marlow Bay tram carried only 1 million passengers in 2023.\n\nThe depot was repainted."
 QUESTION = "In 2023, did the tram in Marlow Bay carry 4 million passengers?"
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 120_000
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        pytest.skip("Chromium is not on PATH")
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=[*OFFLINE, "--disable-sync", "--no-first-run"])
-
-
-@pytest.fixture
-def page(browser, address):
-    """Fails the test on a script error, a breach of the content policy, or a request to anywhere else."""
-    context, faults = browser.new_context(base_url=address, locale="en-GB"), []
-    context.set_default_timeout(PATIENCE)
-    page = context.new_page()
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-    yield page
-    context.close()
-    assert faults == []
 
 
 def settled(page):
@@ -108,7 +80,7 @@ def test_results_come_in_by_stage_and_spare_what_is_being_typed(page, hold):
         page.get_by_label("Note").fill("Half a thought")
         searching.opened.set()
         expect(page.locator("#matches")).to_contain_text("no check like this one")
-        expect(page.locator("#verdict")).to_contain_text("Working")
+        expect(page.locator("#verdict")).to_contain_text("reading the evidence")
         reading.opened.set()
     expect(page.locator("#verdict .verdict")).to_have_text("No verdict")
     expect(page.get_by_label("Note")).to_have_value("Half a thought")

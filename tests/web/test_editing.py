@@ -57,7 +57,9 @@ def test_only_a_changed_question_is_read_again(desk, case, read):
     assert read[:2] == [loss, new]
     assert not {CARRIED, PROFIT, loss, new} & set(read[2:])
     assert case["decision"]["questions"] == [loss, new]
-    assert case["decision"]["answers"] == {}
+    assert case["decision"]["answers"] == {PROFIT: "yes"}
+    desk.edit(case, "reword-question", question=loss, text=PROFIT)
+    assert "Desk: Yes" in desk.client.get("/cases/1").text
 
 
 def test_answers_follow_the_evidence_as_it_comes_and_goes(desk):

@@ -85,7 +85,9 @@ def test_an_import_shows_its_summary_and_a_dry_run_changes_nothing(client, check
     upload = {"files": ("verifiche è.csv", CHECKS.encode("cp1252"))}
     assert "<dt>Added</dt><dd>2</dd>" in client.post("/archive", files=upload, data={"dry_run": "on"}).text
     assert checker.store.archive.count() == 0
-    summary = client.post("/archive", files=upload).text
+    token = re.search(r'name="upload" value="(.+?)"', client.post("/archive", files=upload).text)[1]
+    assert checker.store.archive.count() == 0
+    summary = client.post("/archive", data={"upload": token}).text
     assert "<dt>Skipped</dt><dd>1</dd>" in summary
     assert "verifiche è.csv, " in summary
     assert "lend no verdict: Satira" in summary

@@ -2,9 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+import pytest
 from fastapi.testclient import TestClient
 
-from dubito.errors import ModelError
+from dubito.errors import ModelError, ReplyError
+from dubito.store.cases_queue import CaseQueue
 from dubito.web import bench
 from dubito.web.app import create_app
 from dubito.web.limits import MAX_WAITING
@@ -87,12 +89,65 @@ def test_pages_answer_while_checks_fill_the_lane(client, hold):
 
 
 def test_a_failed_case_says_why_and_can_be_tried_again(desk, checker, monkeypatch):
-    def offline(*_):
-        raise ModelError("The model cannot be downloaded. Go online.")
+    def garbled(*_):
+        raise ReplyError("The reply was cut off.")
 
     with monkeypatch.context() as patch:
-        patch.setattr(checker.profile.matcher, "queries", offline)
+        patch.setattr(checker.profile.matcher, "match", garbled)
         case = desk.open(**PARKS)
         assert case["status"] == "failed"
-        assert "Go online." in desk.client.get("/cases/1").text
+        assert "cut off." in desk.client.get("/cases/1").text
     assert desk.edit(case, "refresh")["status"] == "open"
+
+
+@pytest.mark.parametrize("fault", [ModelError("The model cannot be downloaded."), RuntimeError("A bug")])
+def test_cases_wait_out_a_fault_and_health_says_so(desk, checker, monkeypatch, fault):
+    def broken(*_, **__):
+        raise fault
+
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            *((checker.profile.matcher, "match") if isinstance(fault, ModelError) else (CaseQueue, "next")), broken
+        )
+        desk.client.post("/api/cases", json=PARKS)
+        desk.until(lambda: desk.client.get("/api/health").status_code == 503)
+        assert desk.client.get("/api/cases/1").json()["status"] == "waiting"
+        assert "will resume" in desk.client.get("/queue").text
+    desk.client.app.state.bench.worker.wake()
+    assert desk.settled(1)["status"] == "open"
+    desk.until(lambda: desk.client.get("/api/health").status_code == 200)
+
+
+def test_a_case_shows_its_stage_and_can_be_stopped_and_taken_up_again(desk, hold):
+    with hold("read") as gate:
+        desk.client.post("/api/cases", json=PARKS)
+        assert gate.reached.acquire(timeout=120)
+        assert "reading the evidence" in desk.client.get("/cases/1").text
+        case = desk.send({"id": 1, "version": 1}, "cancel").json()
+        assert not case["working"] and "was stopped" in desk.client.get("/cases/1").text
+    desk.until(lambda: desk.client.get("/api/cases/1").json()["status"] == "open")
+    assert desk.settled(1)["suggestion"]["from_evidence"] is None
+    assert desk.edit(case, "refresh")["suggestion"]["from_evidence"]
+
+
+def test_repeats_are_listed_once_with_their_count_and_the_queue_is_searched(desk, stocked):
+    upload(desk.client)
+    desk.settled(5)
+    assert "Sent 2 times" in desk.client.get("/queue").text
+    found = desk.client.get("/queue", params={"q": "LIBRARIES 12"}).text
+    assert ("12 public libraries" in found, "tram" in found) == (True, False)
+
+
+def test_a_bulk_action_is_all_or_nothing_and_a_deletion_can_be_undone(desk):
+    upload(desk.client)
+    desk.edit(desk.settled(2), "refresh")
+    ticked = {"case-1": "1", "case-2": "1"}
+    for action in ("delete", "go-on"):
+        assert desk.client.post("/queue/cases", data=ticked | {"action": action}).status_code == 409
+    assert desk.settled(1)["version"] == 1
+    assert desk.client.post("/cases/2/remove", data={"version": "1"}).status_code == 409
+    desk.client.post("/queue/cases", data=ticked | {"case-2": "2", "action": "delete"})
+    assert desk.client.get("/api/cases/2").status_code == 404
+    desk.client.post("/queue/cases", data={"case-1": "0", "action": "erase"})
+    assert [desk.client.post(f"/api/cases/{n}/restore").status_code for n in (1, 2)] == [404, 200]
+    assert len(desk.client.get("/api/cases/2/history").json()) == 2

@@ -32,7 +32,9 @@ def command(checker, *arguments, typed=None):
 def test_nothing_but_health_is_open_to_strangers(client):
     for path, methods in client.get("/openapi.json").json()["paths"].items():
         for method in methods:
-            reply = client.request(method, path.replace("{id}", "1").replace("{name}", "matcher"), json={})
+            reply = client.request(
+                method, path.replace("{id}", "1").replace("{name}", "matcher").replace("{number}", "1"), json={}
+            )
             assert reply.status_code == (200 if path == "/api/health" else 401), path
     for path in ("/", "/queue", "/archive", "/archive/entry", "/learn", "/cases/1", "/cases/1/source"):
         assert client.get(path).headers["Location"].startswith("/sign-in?")
@@ -45,7 +47,23 @@ def test_nothing_but_health_is_open_to_strangers(client):
         "/archive/entry",
         "/archive/entry/remove",
     ):
-        assert client.post(path).headers["Location"].startswith("/sign-in?")
+        reply = client.post(path)
+        assert reply.status_code == 401 and 'type="password"' in reply.text
+
+
+def test_a_store_with_users_asks_for_sign_in_on_loopback_too(checker):
+    with TestClient(create_app(checker), base_url="http://127.0.0.1") as private:
+        assert private.get("/api/cases").status_code == 200
+        Users(checker.store).add(**ADA)
+        assert private.get("/api/cases").status_code == 401
+        private.post("/sign-in", data=ADA)
+        assert private.get("/api/cases").status_code == 200
+
+
+def test_a_password_outlives_a_change_of_the_hashing_parameters(client, checker, monkeypatch):
+    monkeypatch.setattr("dubito.store.users.SCRYPT", "32768 8 1")
+    Users(checker.store).add("Bruno", "another long one")
+    assert Users(checker.store).verify(**ADA) and Users(checker.store).verify("Bruno", "another long one")
 
 
 def test_the_history_says_who_decided(client, checker, desk):

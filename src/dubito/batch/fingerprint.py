@@ -24,7 +24,7 @@ def fingerprint(checker: Checker, verb: str) -> bytes:
         parts += checker.examples()
     # Prompts, word lists and fitted weights. `match` and `triage` also go by whether a profile was asked for.
     parts += [path.read_bytes() for kind in ("toml", "json") for path in sorted(_PACKAGE.rglob(f"*.{kind}"))]
-    parts += [checker.screening.profile is checker.profile]
+    parts += ["profile" in checker.settings.model_fields_set]
     digest = hashlib.sha256()
     for part in parts:
         digest.update(ascii(part).encode())

@@ -75,8 +75,9 @@ def cautions(document: Document, name: str) -> list[str]:
     """What its user should know of how a document was read."""
     found = [f"{name} was read by text recognition. Check its figures against the picture."] * bool(document.recognised)
     if document.unread:
-        limit = f"over {MAX_SCANNED_PAGES} scanned pages"
-        found.append(f"{name} has {limit}, which were not read ({_some(document.unread)}). Split it to have them read.")
+        many = len(document.unread) > MAX_SCANNED_PAGES
+        remedy = f"Split it into files of {MAX_SCANNED_PAGES} such pages at most." if many else "Look at them yourself."
+        found.append(f"{name} has scanned pages that could not be read ({_some(document.unread)}). {remedy}")
     return found
 
 

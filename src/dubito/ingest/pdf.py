@@ -88,6 +88,7 @@ def read_pdf(data: bytes, name: str) -> Document:
         typeset, scans = _pages(pdf, name)
         unread = scans if len(scans) > MAX_SCANNED_PAGES else []
         seen = {number: _recognised(pdf, number) for number in scans if not unread}
+    unread = unread or [number for number, rows in seen.items() if not rows]
     pages, tables, opening = dict[int, list[layout.Block]](), list[Table](), list[str]()
     for number, rows in layout.without_furniture(typeset).items():
         tables += _take_tables(rows, name, number, opening)

@@ -15,6 +15,8 @@ from dubito.ingest import layout
 from dubito.ingest.limits import MAX_PIXELS, MAX_SCANNED_PAGES
 from dubito.ingest.prose import Document
 from dubito.ingest.tables.inside import Word
+from dubito.lexicon import LANGUAGES
+from dubito.text.words import stop_words
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP", re.DOTALL)
@@ -22,6 +24,7 @@ PAGE_PIXELS = 2000
 """The longest side that is read at once."""
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+_GLUED = re.compile(r"(?<=[\d%])[a-z]{2,5}(?![a-z])|(?<![A-Za-z])[a-z]{2,5}(?=\d)")
 _TURN = threading.Lock()
 
 
@@ -48,6 +51,15 @@ def _strips(picture: Any) -> Iterator[tuple[int, Any]]:
         top = end
 
 
+def _spaced(text: str) -> str:
+    """The recogniser can miss the space between a figure and a short word, as in "480in2019"."""
+
+    def apart(found: re.Match[str]) -> str:
+        return f" {found[0]} " if any(found[0] in stop_words(language) for language in LANGUAGES) else found[0]
+
+    return " ".join(_GLUED.sub(apart, text).split())
+
+
 def recognise(picture: Any) -> list[layout.Row]:
     """The lines of text in a Pillow image, from the top."""
     from PIL import Image
@@ -63,7 +75,7 @@ def recognise(picture: Any) -> list[layout.Row]:
             across, down = corners[:, 0], corners[:, 1]
             height = float(down[2] + down[3] - down[0] - down[1]) / 2
             bottom = -top - float(down.mean()) - height / 2
-            found += [Word(text.strip(), float(across.min()), float(across.max()), bottom, height)] * bool(text.strip())
+            found += [Word(_spaced(text.strip()), float(across.min()), float(across.max()), bottom, height)] * bool(text.strip())
     return layout.rows(found)
 
 

@@ -37,5 +37,5 @@ def second_look(
     if chance >= _SURE:
         return Judgement("same", max(threshold, min(chance, _SUREST)))
     told = Vocabulary(" ".join(texts.values()), claim.language).vetted(reply["difference"], list(texts.values()))
-    differences = [Difference(kind="meaning", text=told.rstrip("."))] if told else []
+    differences = [Difference(kind="meaning", text=told.rstrip("."))] if told and chance < _UNSURE_FROM else []
     return Judgement("same", min(first.confidence, chance), differences)

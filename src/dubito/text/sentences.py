@@ -42,7 +42,7 @@ def _ends(text: str, language: str) -> Iterator[int]:
             continue
         end = boundary["start_index"] + len(piece)
         # "5 mln. di euro": a short word with a full stop, in a text that would open a new sentence with a capital.
-        if last and len(last[1]) <= _ABBREVIATED and _GOES_ON.match(text, end) and not piece[:40].islower():
+        if last and len(last[1]) <= _ABBREVIATED and _GOES_ON.match(text, end) and not text[:200].islower():
             continue
         while end < len(text) and text[end] in _CLOSING:
             end += 1

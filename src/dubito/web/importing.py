@@ -43,7 +43,7 @@ def _sheet(path: Path, form: Form, bench: Bench) -> _Sheet:
     with suppress(InputError):
         next(read_rows(path, columns), None)
     plain = _Sheet([name for name in columns.header if name], {})
-    if "upload" not in form.fields or not plain.header:
+    if not (plain.header and any(name.startswith("column-") for name in form.fields)):
         return replace(plain, columns=bench.archive.notes.get(plain.note))
     chosen = {field: form.fields.get(f"column-{field}", "") for field in FIELDS}
     return replace(plain, columns={field: name for field, name in chosen.items() if name != plain.shown.get(field, "")})

@@ -49,7 +49,7 @@
   if (sent && !("refused" in document.body.dataset)) sessionStorage.removeItem(sent);
   for (const form of document.querySelectorAll("form[method=post]")) restore(form, sent);
   document.addEventListener("input", ({ target }) => target.form?.matches("[method=post]") && keep(target.form));
-  document.addEventListener("submit", ({ target, submitter }) => {
-    if (target.matches("[method=post]") && !submitter?.hasAttribute("formaction")) sessionStorage.setItem(SENT, keyOf(target));
+  document.addEventListener("submit", ({ target }) => {
+    if (target.matches("[method=post]")) sessionStorage.setItem(SENT, keyOf(target));
   });
 })();
