@@ -10,7 +10,7 @@ from dubito.match import after_evidence
 from dubito.models import Models
 from dubito.profiles import Profile
 from dubito.questions import from_texts, weigh
-from dubito.questions.alone import is_leaning, standing_alone
+from dubito.questions.alone import standing_alone
 from dubito.questions.plain import whole
 from dubito.reading.tables import is_one_point, or_from_text, with_checks
 from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, Verdict
@@ -55,7 +55,7 @@ class Pipeline:
     def alone(self, claim: Claim) -> Claim:
         """A claim that leans on what was said before it, rewritten to stand alone if the profile has the means."""
         text = claim.text
-        if claim.context and self.profile.rewriter and is_leaning(claim, triage(claim)):
+        if claim.context and self.profile.rewriter:
             text = standing_alone(self.profile.rewriter, claim.text, claim.context[-_CONTEXT_CHARACTERS:], claim)
         rewritten = {"text": text, "original": claim.text} if words(text) != words(claim.text) else {}
         return claim.model_copy(update={"context": None} | rewritten)

@@ -99,7 +99,7 @@ def test_a_part_that_leans_on_another_is_rewritten(scripted):
         {"parts": ["Leeds sold its quarry.", "This cost 90 jobs."]},
     )
     good = "The sale of the Leeds quarry cost 90 jobs."
-    assert scripted(parts, {"alone": good}, implied()).decompose(claim).questions[1].statement == good
+    assert scripted(parts, {"means": "it", "alone": good}, implied()).decompose(claim).questions[1].statement == good
 
 
 @pytest.mark.parametrize(
@@ -107,11 +107,15 @@ def test_a_part_that_leans_on_another_is_rewritten(scripted):
     ["Dan Roe cut the budget by 60%.", "Dan Roe and Ann Lee cut the budget by half.", "Dan Roe never cut it by half."],
 )
 def test_a_claim_stays_as_spoken_if_its_rewriting_alters_or_adds(scripted, bad):
-    result = scripted({"alone": bad}).triage("He cut it by half.", context="Dan Roe took over the budget.")
+    result = scripted({"means": "Sam Poe", "alone": bad}).triage(
+        "He cut it by half.", context="Dan Roe took over the budget."
+    )
     assert (result.claim, result.original) == ("He cut it by half.", None)
 
 
 def test_a_claim_that_stands_alone_keeps_its_original_beside_it(scripted):
     good = "Dan Roe cut the budget by half."
-    result = scripted({"alone": good}).match("He cut it by half.", context="Dan Roe took over the budget.")
+    result = scripted({"means": "it", "alone": good}).match(
+        "He cut it by half.", context="Dan Roe took over the budget."
+    )
     assert (result.claim, result.original) == (good, "He cut it by half.")

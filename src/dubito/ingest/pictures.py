@@ -75,7 +75,9 @@ def recognise(picture: Any) -> list[layout.Row]:
             across, down = corners[:, 0], corners[:, 1]
             height = float(down[2] + down[3] - down[0] - down[1]) / 2
             bottom = -top - float(down.mean()) - height / 2
-            found += [Word(_spaced(text.strip()), float(across.min()), float(across.max()), bottom, height)] * bool(text.strip())
+            found += [Word(_spaced(text.strip()), float(across.min()), float(across.max()), bottom, height)] * bool(
+                text.strip()
+            )
     return layout.rows(found)
 
 

@@ -17,6 +17,7 @@ from dubito.text.statements import is_open
 from dubito.text.words import words
 
 _FEWEST_WORDS, _MOST_WORDS = 3, 60
+_LEADING_WORDS = 2
 _QUOTED = re.compile(r"(?<=\w)[,:]? [\"“«‘'].*(?:[\"”»’']|$)")
 
 
@@ -31,13 +32,20 @@ def well_formed(text: str, language: str) -> bool:
     return text.isprintable() and len(set(runs)) == len(runs) and not stutters
 
 
-def leans(statement: str, language: str) -> bool:
-    """Whether a statement needs the speaker or the text around it to be understood. A quotation in it may."""
+def pointing(statement: str, language: str) -> str | None:
+    """The first word that needs the speaker or the text around it to be understood. Those of a quotation may."""
     if language not in LANGUAGES:
-        return False
-    own, pointing = _QUOTED.sub("", statement), lexicon("questions", language)
-    third = re.search(pointing["third_person"], own)
-    return bool(re.search(pointing["personal"], own) or (third and not names(own[: third.start()], language)))
+        return None
+    own, patterns = _QUOTED.sub("", statement), lexicon("questions", language)
+    third = re.search(patterns["third_person"], own)
+    # Further into a sentence, a pronoun mostly stands for something in that sentence.
+    unnamed = (
+        third
+        and len(keys(own[: third.start()], language)) <= _LEADING_WORDS
+        and not names(own[: third.start()], language)
+    )
+    found = third if unnamed else re.search(patterns["personal"], own)
+    return found[0] if found else None
 
 
 def reports_the_speaker(statement: str, claim: Claim) -> bool:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from dubito.lexicon import LANGUAGES, say
+from dubito.lexicon import LANGUAGES, lexicon, say
 from dubito.models.language import Demonstration, LanguageModel, Prompt
 from dubito.models.protocols import Embedder
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.alone import standing_alone
-from dubito.questions.checks import dropped, leans, reports_the_speaker, well_formed
+from dubito.questions.checks import dropped, reports_the_speaker, well_formed
 from dubito.questions.examples import Example
 from dubito.questions.overlap import adding, keys
 from dubito.questions.plain import MOST_LITERAL, whole
@@ -21,6 +21,7 @@ from dubito.records import Claim, Question
 from dubito.records.questions import IMPLIED
 from dubito.text import social
 from dubito.text.language import language_name
+from dubito.text.names import names
 from dubito.text.sentences import sentences
 from dubito.text.statements import is_open, negate, to_question
 
@@ -31,6 +32,8 @@ _DEMONSTRATIONS, _NEAR_ENOUGH = 2, 0.5
 _ASKED_BY_MARK = ("it",)
 _ELISION = re.compile(r"[(\[]?(?:\.{3}|…)[)\]]?")
 _FEWEST_KEYS = 2
+# How a fact-checker files a claim.
+_FILED = re.compile(r"^Says (?:that )?")
 
 
 class ModelWriter:
@@ -52,18 +55,14 @@ class ModelWriter:
         known = Vocabulary(known_text(claim), claim.language)
         questions = self._asking(claim, [part for part in reply["parts"] if not known.invented(part)])
         lost = [social.clean(claim.text[span.start : span.end]) for span in dropped(claim, questions)]
-        questions += self._asking(claim, [sentence.strip('"“”«» ') for sentence in lost])
+        questions += self._asking(claim, [_FILED.sub("", sentence).strip('"“”«» ') for sentence in lost])
         distinct = list({each.statement: each for each in questions}.values())
         return distinct[: claim.count or MOST_LITERAL] or [whole(claim)]
 
     def _asking(self, claim: Claim, parts: Sequence[str]) -> list[Question]:
         """A question for each whole sentence. One that leans on the rest of the claim is rewritten first."""
-        language = claim.language
-        return [
-            _literal(claim, standing_alone(self._model, said, _said(claim), claim) if leans(said, language) else said)
-            for part in parts
-            for said in _statements(part, language)
-        ]
+        statements = _whole([said for part in parts for said in _statements(part, claim.language)], claim.language)
+        return [_literal(claim, standing_alone(self._model, said, _said(claim), claim)) for said in statements]
 
     def more(self, claim: Claim, asked: Sequence[Question], context: Context) -> list[Question]:
         """The implied questions that the evidence raises or, with none, that an editor would have a reporter ask."""
@@ -118,6 +117,19 @@ def _statements(part: str, language: str) -> list[str]:
         and not said.endswith(":")
         and not (said.endswith("?") and is_open(said, language))
     ]
+
+
+def _whole(statements: Sequence[str], language: str) -> list[str]:
+    """A subordinate clause that the model cut off goes back to the statement that follows it."""
+    opener = lexicon("questions", language)["subordinate"] if language in LANGUAGES else None
+    joined: list[str] = []
+    for said in statements:
+        if opener and joined and re.match(opener, joined[-1]) and "," not in joined[-1]:
+            named = any(name.start == 0 for name in names(said, language))
+            joined[-1] = f"{joined[-1].rstrip('.')}, {said if named else said[0].lower() + said[1:]}"
+        else:
+            joined.append(said)
+    return joined
 
 
 def _literal(claim: Claim, part: str) -> Question:
