@@ -1,4 +1,5 @@
 import datetime as dt
+from pathlib import Path
 
 import pytest
 
@@ -6,15 +7,16 @@ from dubito.errors import InputError
 from dubito.records import Paragraph
 from dubito.retrieval.sources import admitted
 from dubito.settings.evidence import EvidenceSettings
-from dubito.training.answers import WRITTEN, read_cases
+from dubito.training.answers import read_cases
 
+HELD_OUT = Path(__file__).with_name("held_out.jsonl")
 POLLUTED = "Did the factory pollute the river?"
 YES = Paragraph(source="https://www.agency.example/report", paragraph=0, text="The factory polluted the river.")
 NO = Paragraph(source="/notes/study.txt", paragraph=3, text="A study found that the factory did not pollute the river.")
 
 
 def one_of_each_outcome():
-    return list({(case.kind, case.answer): case for case in reversed(read_cases(WRITTEN))}.values())
+    return list({(case.kind, case.answer): case for case in reversed(read_cases(HELD_OUT))}.values())
 
 
 @pytest.mark.parametrize("case", one_of_each_outcome(), ids=lambda case: f"{case.kind}-{case.answer}")

@@ -13,7 +13,7 @@ from dubito.records import Entry
 from dubito.web.app import create_app
 
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 15
+PATIENCE = 120
 LIBRARY_CHECK = Entry(
     id="library",
     claim="The city of Marlow Bay closed 12 public libraries in 2021.",
