@@ -22,6 +22,7 @@ from dubito.settings import Settings
 from dubito.settings.questions import Variant
 from dubito.triage import triage
 from dubito.verdict import CarefulContext, Judge, QuickContext, TwoStepJudge
+from dubito.verdict.confidence import Confidence
 
 Examples = Callable[[], Sequence[Example]]
 
@@ -70,17 +71,19 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
             PaperMatcher(settings.match), writer(named, models, examples), reader, reader.rank, PaperJudge(), 0
         )
     chosen, context = writer(settings, models, examples), CarefulContext(models.language)
+    language = models.language if careful else None
+    confidence = Confidence(models.entailer, language, evidence.verdict_weights)
     return Profile(
-        Matcher(models, settings.match, triage, language=models.language if careful else None),
+        Matcher(models, settings.match, triage, language=language),
         chosen,
         CarefulReader(models.language, models.entailer, context.supersedes, evidence)
         if careful
         else QuickReader(models, evidence),
         lambda dossier, questions, top_k: merge(dossier.quotes(top_k), questions, top_k),
-        TwoStepJudge(models.entailer, context if careful else QuickContext(), evidence),
+        TwoStepJudge(models.entailer, context if careful else QuickContext(), confidence, evidence.max_risk),
         chosen.rounds * settings.questions.implied + evidence.rounds,
-        TableReader(models.language if careful else None, models.embedder),
-        models.language if careful else None,
+        TableReader(language, models.embedder),
+        language,
     )
 
 

@@ -119,3 +119,21 @@ def test_a_claim_that_stands_alone_keeps_its_original_beside_it(scripted):
         "He cut it by half.", context="Dan Roe took over the budget."
     )
     assert (result.claim, result.original) == (good, "He cut it by half.")
+
+
+@pytest.mark.parametrize(
+    ("claim", "plain"),
+    [
+        ("Leeds has 1,200 taxis", True),
+        ("Il porto è chiuso dall'estate.", True),
+        ("Il porto è chiuso e la dogana anche.", False),
+        ("Leeds has 90 taxis. Hull has none.", False),
+        ("We have 90 taxis.", False),
+        ("Says Leeds has 90 taxis.", False),
+    ],
+)
+def test_the_model_is_not_asked_to_copy_one_plain_clause(scripted, chat, claim, plain):
+    checker = scripted({"parts": ["Leeds has 90 taxis."]}, questions={"implied": False})
+    [first, *_] = checker.decompose(claim).questions
+    assert bool(chat.seen) != plain
+    assert not plain or first.statement == f"{claim.rstrip('.')}."

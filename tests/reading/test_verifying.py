@@ -1,10 +1,18 @@
 """What code makes of a model's reading. tests/test_careful.py has the default model's own."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from dubito.models.language import Replied
 from dubito.numbers.vocabulary import Vocabulary
+from dubito.questions.plain import whole
 from dubito.reading.verifying import own_words
+from dubito.records import Claim, Paragraph
+from dubito.text.passages import passages
 from dubito.training.answers import Case
+from dubito.verdict import QuickContext, TwoStepJudge
+from dubito.verdict.confidence import Confidence
 
 COST = "Did the bridge cost $5 million?"
 
@@ -137,3 +145,19 @@ def test_a_yes_to_a_side_question_needs_the_entailment_models_assent(scripted, q
     claim, asked, dossier = Case(question=question, evidence=evidence, answer="unknown").posed(checker)
     side = asked.model_copy(update={"kind": "implied", "weight": -0.3})
     assert checker.profile.reader.read(claim, [side], dossier)[0].answer == expected
+
+
+@pytest.mark.parametrize(("relation", "finding"), [("opposite", "refuted"), ("neither", "not-enough-evidence")])
+def test_a_no_that_the_entailment_model_does_not_see_needs_a_second_reading_of_the_quotes(models, relation, finding):
+    claim = Claim(text="The bridge is the longest in the county.")
+    source = Paragraph(source="a", paragraph=0, text="The bridge is 90 metres long.")
+    found = {
+        "answer": "no",
+        "confidence": 0.999,
+        "note": source.text,
+        "evidence": [passages(source)[0].quoted(1, "refutes")],
+    }
+    chances = {"same": 0.0, "opposite": 0.0, "neither": 0.0} | {relation: 1.0}
+    model = SimpleNamespace(ask=lambda *_: Replied({"relation": relation}, {"relation": chances}))
+    judge = TwoStepJudge(models.entailer, QuickContext(), Confidence(models.entailer, model, None), 0.4)
+    assert judge.judge(claim, [whole(claim).model_copy(update=found)], list).finding == finding

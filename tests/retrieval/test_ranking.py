@@ -86,3 +86,14 @@ def test_excluded_sources_do_not_use_up_the_librarys_places(models, tmp_path):
             found = [Paragraph(source=source, paragraph=at, text=text) for at, text in enumerate(texts)]
             checker.store.library.add(source, "", lambda found=found: found)
         assert [quote.source for quote in checker.check(CLAIM.text).evidence] == ["https://town.example/"]
+
+
+def test_in_a_plain_source_each_part_of_the_claim_gets_a_paragraph(models):
+    texts = [
+        "The Aster pool opened in June 2021.",
+        "The new Aster pool opened to swimmers in June 2021.",
+        "Its architect was Ines Ward.",
+        "Tomatoes grow best in full sun.",
+    ]
+    claim = Claim(text="The Aster pool opened in June 2021, to a plan by the architect Ines Ward.")
+    assert 2 in [quote.paragraph for quote in dossier(models, texts, claim).quotes(2)]

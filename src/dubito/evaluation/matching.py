@@ -31,14 +31,20 @@ def run(checker: Checker, queries: Sequence[Query], method: Method = "default") 
 
 
 def italian_runs(
-    folder: Path, settings: Settings, models: Models, method: Method, domains: Sequence[str], dated: bool
+    folder: Path,
+    settings: Settings,
+    models: Models,
+    method: Method,
+    domains: Sequence[str],
+    dated: bool,
+    limit: int | None = None,
 ) -> Iterator[tuple[str, list[Outcome]]]:
     """The sets of `domains`, controlled and then non-controlled. Undated claims count as made today."""
     for archive in [*domains, None]:
         with scratch_checker(sets.italian_archive(folder, archive), settings, models) as checker:
             for domain in [archive] if archive else domains:
                 for genre in sets.GENRES:
-                    queries = sets.italian_queries(folder, domain, genre)
+                    queries = sets.italian_queries(folder, domain, genre)[:limit]
                     if not archive:
                         queries = [replace(query, expected=frozenset()) for query in queries]
                     if not dated:

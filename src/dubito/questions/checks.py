@@ -7,6 +7,7 @@ from itertools import pairwise
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.overlap import keys
+from dubito.questions.wording import times
 from dubito.records import Claim, Question, Span
 from dubito.text import social
 from dubito.text.cues import cues_in
@@ -17,7 +18,8 @@ from dubito.text.statements import is_open
 from dubito.text.words import words
 
 _FEWEST_WORDS, _MOST_WORDS = 3, 60
-_LEADING_WORDS = 2
+_LEADING_WORDS, _PLAIN_WORDS = 2, 16
+_ONE_CLAUSE = re.compile(r"[\w$€£](?:[\w %$€£-]|(?<=\d)[.,](?=\d)|(?<=\w)['’](?=\w))*\.?")
 _QUOTED = re.compile(r"(?<=\w)[,:]? [\"“«‘'].*(?:[\"”»’']|$)")
 
 
@@ -46,6 +48,16 @@ def pointing(statement: str, language: str) -> str | None:
     )
     found = third if unnamed else re.search(patterns["personal"], own)
     return found[0] if found else None
+
+
+def is_plain(claim: Claim) -> bool:
+    """Whether a claim is one short clause that stands alone, which the model would only copy."""
+    text, language = claim.text, claim.language
+    if language not in LANGUAGES or not _ONE_CLAUSE.fullmatch(text) or len(words(text)) > _PLAIN_WORDS:
+        return False
+    joined = re.search(lexicon("questions", language)["joining"], text)
+    leaning = pointing(text, language) or any(cues_in(text, language, key) for key in ("first_person", "saying"))
+    return not (joined or leaning or times(claim))
 
 
 def reports_the_speaker(statement: str, claim: Claim) -> bool:

@@ -11,7 +11,7 @@ from dubito.models.language import Demonstration, LanguageModel, Prompt
 from dubito.models.protocols import Embedder
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.alone import standing_alone
-from dubito.questions.checks import dropped, reports_the_speaker, well_formed
+from dubito.questions.checks import dropped, is_plain, reports_the_speaker, well_formed
 from dubito.questions.examples import Example
 from dubito.questions.overlap import adding, keys
 from dubito.questions.plain import MOST_LITERAL, whole
@@ -48,6 +48,8 @@ class ModelWriter:
         """The literal questions. A sentence whose figure the model lost is asked too."""
         narrowed = {"parts": {"maxItems": min(claim.count or MOST_LITERAL, MOST_LITERAL)}}
         shown = [_literal_shown(each.claim, own) for each, own in self._nearest(claim, "literal")]
+        if is_plain(claim) and not (shown or claim.count):
+            return [_literal(claim, f"{claim.text.rstrip('.')}.")]
         prompt = Prompt.load(__package__, "literal")
         reply = self._model.ask(prompt, _about(claim), narrowed, shown)
         if any(reports_the_speaker(part, claim) for part in reply["parts"]):

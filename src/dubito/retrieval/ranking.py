@@ -9,14 +9,18 @@ from dubito.models.linear import Features, sigmoid
 from dubito.models.protocols import CONTRADICTION, ENTAILMENT, Floats
 from dubito.records import Claim
 from dubito.retrieval.description import Described, describe, likeness
+from dubito.retrieval.search import bm25
 from dubito.retrieval.weights import RankingWeights
 from dubito.text.passages import WINDOW, Passage
+from dubito.text.words import stems
 
 _SHARED, _SHARPNESS = 0.3, 10
 _BEYOND_TOP = 5
 _ARGUING = ("negations", "assessing", "saying", "channels", "rumour")
-# Such cues a passage: 0.4 or more in PolitiHop's training articles, and mostly under 0.3 on WiCE's pages.
-_SAMPLED, _DISPUTED = 20, 0.33
+# Such cues a passage: more in nine of ten of PolitiHop's training articles, and fewer on seven of eight WiCE pages.
+_SAMPLED, _DISPUTED = 20, 0.45
+# Chosen on WiCE's dev claims from the 151st on.
+_BY_WORDS, _BY_MEANING, _COVERED, _LENGTH_PENALTY = 0.5, 0.3, 0.5, 0.4
 
 
 def shortlist(
@@ -72,7 +76,7 @@ def rank(
         chances = [sigmoid(weights.final(features)) for features in entailed(claim, chosen, models)]
         scored = [(each, chance) for (each, _), chance in zip(chosen, chances, strict=True)]
     else:
-        scored = _best_of_each_paragraph(described, [_plainly(each) for each in described])[:top_k]
+        scored = _covering(claim, described, top_k)
     return sorted(((each.candidate.passage, score) for each, score in scored), key=lambda pair: -pair[1])
 
 
@@ -82,7 +86,22 @@ def _is_disputed(described: Sequence[Described]) -> bool:
     return sum(each.features[cue] for each in nearest for cue in _ARGUING) > _DISPUTED * len(nearest)
 
 
-def _plainly(each: Described) -> float:
-    """In a plain source, the nearest passage is the best, unless it only passes the claim on."""
-    nearness = 0.45 * each.candidate.words + 0.3 * max(each.candidate.cosine, 0)
-    return nearness / (1 + each.features["passed_on"])
+def _covering(claim: Claim, described: Sequence[Described], top_k: int) -> list[tuple[Described, float]]:
+    """In a plain source, the nearest passage is the best, unless it only passes the claim on.
+
+    A word of the claim that one passage has covered counts for less in the next, so each part gets its evidence.
+    """
+    texts = [each.candidate.passage.stems for each in described]
+    terms = dict.fromkeys(stems(claim.text, claim.language))
+    gains = np.array([bm25([term], texts, b=_LENGTH_PENALTY) for term in terms]).reshape(len(terms), len(texts))
+    gains /= gains.sum(axis=0).max(initial=1e-6)
+    cosines = np.array([max(each.candidate.cosine, 0) for each in described])
+    trust = np.array([1 / (1 + each.features["passed_on"]) for each in described])
+    chosen: list[tuple[Described, float]] = []
+    while len(chosen) < top_k and trust.any():
+        scores = (_BY_WORDS * gains.sum(axis=0) + _BY_MEANING * cosines) * trust
+        best = int(np.where(trust > 0, scores, -1).argmax())
+        chosen.append((described[best], float(scores[best])))
+        gains[gains[:, best] > 0] *= _COVERED
+        trust *= [each.candidate.passage.paragraph != described[best].candidate.passage.paragraph for each in described]
+    return chosen

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 from dubito.checker import Checker
+from dubito.errors import InputError
 from dubito.models.linear import Linear
 from dubito.progress import track
-from dubito.records import Claim, ClaimInput, Finding, Question
+from dubito.records import Claim, ClaimInput, Finding, Question, Verdict
 from dubito.training.logistic import Example, fit_logistic
-from dubito.verdict import CarefulContext, TwoStepJudge
+from dubito.verdict import TwoStepJudge
 from dubito.verdict.judge import Draft, Passages
 
 Truth = Literal["true", "false", "misleading", "cannot-tell"]
@@ -42,24 +43,28 @@ def truth(finding: Finding | None) -> Truth:
     return _TRUTHS.get(finding, "cannot-tell")
 
 
-class _Drafts(TwoStepJudge):
-    """Keeps the finding as it was before its confidence was known."""
+class _Drafts:
+    """Keeps each finding as it is before its confidence is known."""
 
-    last: Draft | None = None
+    def __init__(self, judge: TwoStepJudge) -> None:
+        self._judge, self.needs_whole, self.kept = judge, judge.needs_whole, list[Draft]()
 
-    def draft(self, claim: Claim, questions: Sequence[Question], passages: Passages) -> Draft:
-        self.last = super().draft(claim, questions, passages)
-        return self.last
+    def judge(self, claim: Claim, questions: Sequence[Question], passages: Passages) -> Verdict:
+        self.kept.append(self._judge.draft(claim, questions, passages))
+        return Verdict(reason=self.kept[-1].reason)
 
 
 def examples(checker: Checker, cases: Sequence[Known]) -> Iterator[Example]:
     """The features of each verdict that the checker would give if it took any risk, and whether it is right."""
+    profile = checker.profile
+    if not isinstance(profile.judge, TwoStepJudge):
+        raise InputError("The paper's method has no confidence to fit. Use the default method.")
     for case in track(cases, "Reading"):
-        drafts = _Drafts(checker.models.entailer, CarefulContext(checker.models.language), checker.settings.evidence)
-        checker.profile = replace(checker.profile, judge=drafts)
+        drafts = _Drafts(profile.judge)
+        checker.profile = replace(profile, judge=drafts)
         checker.run("check", [case.given])
-        if drafts.last and drafts.last.features:
-            yield drafts.last.features, truth(drafts.last.finding) == case.expected
+        checker.profile = profile
+        yield from ((each.features, truth(each.finding) == case.expected) for each in drafts.kept if each.features)
 
 
 def fit(checker: Checker, cases: Sequence[Known]) -> Linear:

@@ -84,12 +84,12 @@ class CarefulContext:
         reply = self._model.ask(Prompt.load(__package__, "context"), given)
         left_out = Vocabulary(" ".join([shown, also, *parts]), claim.language).vetted(reply["context"], [shown, also])
         chances = reply.chances["claim"]
-        effect = max(_AMISS, key=chances.__getitem__) if chances["fair"] < 1 / 2 else "fair"
-        if effect != "misleading":
-            return Impression(effect, chances[effect], left_out)
         # A later fact speaks against the message too. A doubt about the backing says nothing of it either way.
         against = chances["misleading"] + chances["superseded"]
-        return Impression(effect, against / (against + chances["fair"]), left_out)
+        effect = "fair" if chances["fair"] > max(against, chances["unproven"]) else max(_AMISS, key=chances.__getitem__)
+        sided = {"fair": chances["fair"], "misleading": against}
+        chance = sided[effect] / sum(sided.values()) if effect in sided else chances[effect]
+        return Impression(effect, chance, left_out)
 
     def supersedes(self, claim: Claim, part: str, backing: Sequence[Passage], rest: Sequence[Passage]) -> bool:
         """Whether a correction or a later event among the rest has made the part untrue."""

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from dubito.lexicon import say
-from dubito.models.linear import Features, Linear, load_fitted, sigmoid
+from dubito.models.linear import Features
 from dubito.models.protocols import Entailer
 from dubito.records import Claim, Finding, Label, Question, Verdict
-from dubito.settings.evidence import EvidenceSettings
 from dubito.text.passages import Passage
-from dubito.verdict.confidence import features
+from dubito.verdict.confidence import Confidence
 from dubito.verdict.context import ContextCheck
 from dubito.verdict.parts import Part, central, cover
 from dubito.verdict.reasons import facts, missing
@@ -18,7 +17,7 @@ from dubito.verdict.reasons import facts, missing
 Passages = Callable[[], Sequence[Passage]]
 
 _MOSTLY = 0.7
-_LIKELY, _CLEARLY = 0.5, 0.8
+_LIKELY, _CLEARLY = 0.5, 0.55
 # No verdict from evidence is certain.
 _SUREST = 0.99
 # That the context misleads is a small model's opinion, which no quote can verify.
@@ -48,8 +47,8 @@ class Draft:
 class TwoStepJudge:
     """Evidence never gives pants-on-fire, which judges the speaker."""
 
-    def __init__(self, entailer: Entailer, context: ContextCheck, settings: EvidenceSettings) -> None:
-        self._entailer, self._context, self._settings = entailer, context, settings
+    def __init__(self, entailer: Entailer, context: ContextCheck, confidence: Confidence, max_risk: float) -> None:
+        self._entailer, self._context, self._confidence, self._max_risk = entailer, context, confidence, max_risk
 
     def needs_whole(self, claim: Claim, questions: Sequence[Question]) -> bool:
         """A part that fails settles a claim, and one that is open holds it up, whatever else it says."""
@@ -62,12 +61,11 @@ class TwoStepJudge:
         draft = self.draft(claim, questions, passages)
         if draft.label is None:
             return Verdict(finding=draft.finding, reason=draft.reason)
-        weights = load_fitted(Linear, __package__, "verdicts", self._settings.verdict_weights)
         surest = _SUREST_OPINION if draft.finding == "misleading" else _SUREST
-        confidence = min(sigmoid(weights(draft.features)), surest) if draft.features else _SUREST
+        confidence = min(self._confidence(draft.features), surest) if draft.features else _SUREST
         # The sums are sure, but not the choice of cells.
         confidence = min([confidence, *(each.confidence for each in questions if each.central and each.computed)])
-        if 1 - confidence > self._settings.max_risk:
+        if 1 - confidence > self._max_risk:
             reason = say("verdict", claim.language, "unsure", reason=draft.reason)
             return Verdict(finding="not-enough-evidence", reason=reason)
         said = {"finding": draft.finding, "label": draft.label, "reason": draft.reason}
@@ -134,7 +132,7 @@ class TwoStepJudge:
     ) -> Draft:
         if all(part.certain for part in parts):
             return Draft(finding, label, reason)
-        return Draft(finding, label, reason, features(claim, finding, parts, context, self._entailer))
+        return Draft(finding, label, reason, self._confidence.features(claim, finding, parts, context))
 
 
 def _withheld(reason: str) -> Draft:

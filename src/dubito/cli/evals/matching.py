@@ -29,6 +29,8 @@ def matching(
     ] = None,
     archive: ArchiveOption = None,
     plots: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the curves here.")] = None,
+    profile: Annotated[Literal["careful", "quick"], typer.Option(help="careful takes a second look.")] = "quick",
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N of each Italian set.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Right, wrong and abstained on Valer et al.'s Italian sets, or on your own claims and archive."""
@@ -41,14 +43,17 @@ def matching(
     from dubito.settings import Settings, load_settings
 
     def settings_for(error: float | None) -> Settings:
-        return load_settings(archive=archive, match={"paper_n": n, "paper_tau": tau, "max_error": error})
+        return load_settings(
+            archive=archive, profile=profile, match={"paper_n": n, "paper_tau": tau, "max_error": error}
+        )
 
     def runs_for(settings: Settings) -> benchmark.Runs:
         if source:
             checker = Checker(settings=settings, models=models)
             return {source.name: benchmark.run(checker, own_queries(source, checker.store.archive), method)}
         domains = [domain] if domain else list(DOMAINS)
-        return dict(benchmark.italian_runs(locate("x-fact-it", data), settings, models, method, domains, dated))
+        folder = locate("x-fact-it", data)
+        return dict(benchmark.italian_runs(folder, settings, models, method, domains, dated, limit))
 
     settings = settings_for(max_error)
     models = Models(settings.models)

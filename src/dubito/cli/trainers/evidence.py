@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dubito.cli.options import DataOption
+from dubito.cli.options import DataOption, ProfileOption
 
 app = typer.Typer()
 
@@ -47,6 +47,7 @@ def verdicts(
         list[str] | None, typer.Option("--set", metavar="NAME", help="The dev part of a set of `eval findings`.")
     ] = None,
     data: DataOption = None,
+    profile: ProfileOption = None,
 ) -> None:
     """Fit the confidence of verdicts, as is needed after a change of language model."""
     from dubito.evaluation.finding_sets import named
@@ -58,7 +59,7 @@ def verdicts(
 
     cases = [case for source in sources or [] for case in read_lines(source, Known)]
     cases += [case for name in names or ([] if sources else ["reading"]) for case in named(name, data, "dev")]
-    settings = load_settings(profile="careful", sources={"use": []})
+    settings = load_settings(profile=profile or "careful", sources={"use": []})
     with scratch_checker([], settings, Models(settings.models)) as checker:
         _write(output, fit(checker, cases).model_dump_json(indent=1), "verdict_weights")
 
