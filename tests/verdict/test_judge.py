@@ -103,3 +103,10 @@ def test_the_quick_profile_is_never_on_the_wrong_side_of_a_hard_case(models, cas
     finding = Checker(models=models).check(case).verdict.finding
     assert finding != "supported" or case["expected"] == "true"
     assert finding != "refuted" or case["expected"] in ("false", "misleading")
+
+
+@pytest.mark.parametrize(("rest", "finding"), [("", "supported"), (" for thieves alone", "not-enough-evidence")])
+def test_the_quick_profile_does_not_uphold_a_quotation_that_goes_on(models, rest, finding):
+    evidence = [f'Ada Vale called the new law "a blessing{rest}".']
+    verdict = Checker(models=models).check('Ada Vale called the new law "a blessing".', evidence=evidence).verdict
+    assert verdict.finding == finding

@@ -69,4 +69,4 @@ def examples(checker: Checker, cases: Sequence[Known]) -> Iterator[Example]:
 
 def fit(checker: Checker, cases: Sequence[Known]) -> Linear:
     """The chance that a finding is right."""
-    return fit_logistic(list(examples(checker, cases)))
+    return fit_logistic(list(examples(checker, cases)), strength=1)

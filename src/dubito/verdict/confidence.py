@@ -25,48 +25,40 @@ def _logit(chance: float) -> float:
 
 
 class Confidence:
-    """Each profile has weights of its own, since their readers err differently. The quick one has no `model`."""
+    """`own` is a desk's file of weights. The quick profile has no `model`."""
 
     def __init__(self, entailer: Entailer, model: LanguageModel | None, own: Path | None) -> None:
         self._entailer, self._model, self._own = entailer, model, own
 
     def __call__(self, features: Features) -> float:
         """The chance that the finding is right."""
-        shipped = "verdicts" if self._model else "quick_verdicts"
-        return sigmoid(load_fitted(Linear, __package__, shipped, self._own)(features))
+        return sigmoid(load_fitted(Linear, __package__, "verdicts", self._own)(features))
 
-    def features(self, claim: Claim, finding: Finding, parts: Sequence[Part], context: float) -> Features:
-        """`parts` are those that the finding rests on, and `context` is how sure the second step was."""
+    def features(self, claim: Claim, finding: Finding, parts: Sequence[Part]) -> Features:
+        """`parts` are those that the finding rests on."""
         read = [part.question for part in parts if not part.certain]
-        unsummed = [question for question in read if not _is_computed(claim, question)]
-        agreed = [self._agreement(_quoted(each), each) for each in unsummed]
-        seconded = [self._second(each) for each, chance in zip(unsummed, agreed, strict=True) if chance < _AGREED]
         return {
             "reader": _logit(min((question.confidence for question in read), default=1.0)),
-            "context": _logit(context),
-            "agreement": min(agreed, default=1.0),
-            "second": min(seconded, default=1.0),
-            "consistency": min((self._agreement(each.note or _quoted(each), each) for each in unsummed), default=1.0),
-            "invented": float(any(each.note is None for each in unsummed)),
-            "refuted": float(finding == "refuted"),
+            "agreement": min((self._agreement(each) for each in read if not _is_computed(claim, each)), default=1.0),
+            "corrected": float(any(question.standing == "corrected" for question in read)),
             "qualified": float(finding in ("misleading", "partly-supported")),
         }
 
-    def _agreement(self, premise: str, question: Question) -> float:
-        """The entailment model's chance that a premise gives the question's answer. It cannot do sums."""
-        [chances] = self._entailer.entail([(premise, question.statement)])
-        return float(chances[ENTAILMENT if question.answer == "yes" else CONTRADICTION])
+    def _agreement(self, question: Question) -> float:
+        """The chance that the quotes alone give the answer. The reader's own sentence is no witness: it may invent.
 
-    def _second(self, question: Question) -> float:
-        """The language model's chance of the same, from the quotes alone. It can join two facts."""
-        if self._model is None:
-            return 0.0
-        given = {"Text": _quoted(question), "Statement": question.statement}
+        The entailment model cannot do sums or join two facts, so where it has doubts the language model has half a say.
+        """
+        yes, given = question.answer == "yes", {"Text": _quoted(question), "Statement": question.statement}
+        [chances] = self._entailer.entail([(given["Text"], question.statement)])
+        entailed = float(chances[ENTAILMENT if yes else CONTRADICTION])
+        if self._model is None or entailed >= _AGREED:
+            return entailed
         try:
-            chances = self._model.ask(Prompt.load(__package__, "comparing"), given).chances["relation"]
+            compared = self._model.ask(Prompt.load(__package__, "comparing"), given).chances["relation"]
         except ReplyError:
-            return 0.0
-        return chances["same" if question.answer == "yes" else "opposite"]
+            return entailed
+        return (entailed + compared["same" if yes else "opposite"]) / 2
 
 
 def _quoted(question: Question) -> str:

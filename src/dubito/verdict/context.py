@@ -1,5 +1,6 @@
 """The second step: a claim is accurate as worded, but does the context change the impression?"""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
@@ -19,6 +20,7 @@ _AMISS: tuple[Effect, ...] = ("misleading", "superseded", "unproven")
 _FEW_WORDS = 3
 _HEADING_WORDS = 6
 _QUOTATION_MARKS = set('"“«')
+_QUOTED = re.compile(r'["“«]([^"“”«»]+)["”»]')
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,12 @@ def _may_bear_on(passage: Passage, claim: Claim, backing: Sequence[Passage]) -> 
     return bool(quoting or related) and not heading
 
 
+def _is_clipped(claim: Claim, backing: Sequence[Passage]) -> bool:
+    """Whether a source's sentence goes on where a quotation in the claim ends."""
+    endings = [rf"{re.escape(said.rstrip('.,!'))},? \w" for said in _QUOTED.findall(claim.text)]
+    return any(re.search(ending, passage.text, re.IGNORECASE) for ending in endings for passage in backing)
+
+
 class QuickContext:
     """The small models cannot weigh context, so they pass only a claim whose evidence has none."""
 
@@ -61,7 +69,8 @@ class QuickContext:
     ) -> Impression | None:
         """Fair, or None."""
         passages = [*backing, *(passage for passage in rest if _may_bear_on(passage, claim, backing))]
-        return Impression() if len(passages) <= len(parts) or _is_bare(claim, passages) else None
+        bare = len(passages) <= len(parts) or _is_bare(claim, passages)
+        return Impression() if bare and not _is_clipped(claim, backing) else None
 
 
 class CarefulContext:

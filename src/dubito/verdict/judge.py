@@ -17,7 +17,7 @@ from dubito.verdict.reasons import facts, missing
 Passages = Callable[[], Sequence[Passage]]
 
 _MOSTLY = 0.7
-_LIKELY, _CLEARLY = 0.5, 0.55
+_LIKELY, _CLEARLY = 0.5, 0.7
 # No verdict from evidence is certain.
 _SUREST = 0.99
 # That the context misleads is a small model's opinion, which no quote can verify.
@@ -36,12 +36,16 @@ class Judge(Protocol):
 
 @dataclass(frozen=True)
 class Draft:
-    """A finding before its confidence is known. `features` is None where people or arithmetic decided it all."""
+    """A finding before its confidence is known. `features` is None where people or arithmetic decided it all.
+
+    `context` is how sure the second step was.
+    """
 
     finding: Finding
     label: Label | None
     reason: str
     features: Features | None = None
+    context: float = 1.0
 
 
 class TwoStepJudge:
@@ -62,6 +66,7 @@ class TwoStepJudge:
         if draft.label is None:
             return Verdict(finding=draft.finding, reason=draft.reason)
         surest = _SUREST_OPINION if draft.finding == "misleading" else _SUREST
+        surest = min(surest, draft.context) if draft.finding == "supported" else surest
         confidence = min(self._confidence(draft.features), surest) if draft.features else _SUREST
         # The sums are sure, but not the choice of cells.
         confidence = min([confidence, *(each.confidence for each in questions if each.central and each.computed)])
@@ -132,7 +137,7 @@ class TwoStepJudge:
     ) -> Draft:
         if all(part.certain for part in parts):
             return Draft(finding, label, reason)
-        return Draft(finding, label, reason, self._confidence.features(claim, finding, parts, context))
+        return Draft(finding, label, reason, self._confidence.features(claim, finding, parts), context)
 
 
 def _withheld(reason: str) -> Draft:
