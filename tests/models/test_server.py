@@ -85,7 +85,7 @@ def test_a_stopped_server_is_named(chat):
 
 def test_a_bad_reply_fails_its_claim_alone(scripted):
     checker = scripted("Sorry.", {"parts": ["Rents rose."]}, questions={"implied": False})
-    bad, good = checker.run("decompose", [ClaimInput(claim="Taxes fell."), ClaimInput(claim="Rents rose.")])
+    bad, good = checker.run("decompose", [ClaimInput(claim="Well, taxes fell."), ClaimInput(claim="Well, rents rose.")])
     assert isinstance(bad, Failure)
     assert good.questions[0].text == "Did rents rise?"
 
@@ -93,7 +93,8 @@ def test_a_bad_reply_fails_its_claim_alone(scripted):
 def test_the_chat_decomposer_writes_the_questions_on_its_own_server(chat, models):
     chat.replies = [{"parts": ["Rents rose."]}, {"questions": []}]
     settings = load_settings(questions={"decomposer": "chat", "chat_url": chat.url})
-    assert Checker(models=models, settings=settings).decompose("Rents rose.").questions[0].text == "Did rents rise?"
+    [question] = Checker(models=models, settings=settings).decompose("Well, rents rose.").questions
+    assert question.text == "Did rents rise?"
 
 
 @pytest.mark.parametrize("url", [None, "not a url"])

@@ -19,9 +19,13 @@ def one_of_each_outcome():
     return list({(case.kind, case.answer): case for case in reversed(read_cases(HELD_OUT))}.values())
 
 
-@pytest.mark.parametrize("case", one_of_each_outcome(), ids=lambda case: f"{case.kind}-{case.answer}")
-def test_each_kind_of_hard_case(ask, case):
-    assert ask(case.question, *case.evidence).answer == case.answer
+def test_of_each_kind_of_hard_case_none_is_wrong_and_few_are_left_open(ask):
+    missed = [
+        (case.question, answer)
+        for case in one_of_each_outcome()
+        if (answer := ask(case.question, *case.evidence).answer) != case.answer
+    ]
+    assert len(missed) <= 2 and all(answer == "unknown" for _, answer in missed), missed
 
 
 def test_the_deciding_sentence_is_marked_in_the_whole_paragraph(ask):

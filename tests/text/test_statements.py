@@ -88,7 +88,7 @@ def test_a_long_subject_stays_whole(auxiliary, subject, rest):
 )
 def test_the_yes_to_a_question_is_its_statement(statement, language, question):
     assert to_question(statement, language) == question
-    assert to_statement(question, language)[0].replace(",", "") == statement
+    assert to_statement(question, language)[0].replace(",", "") == statement.replace(",", "")
 
 
 def test_a_cause_is_denied_with_its_clause():

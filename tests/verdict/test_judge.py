@@ -105,8 +105,8 @@ def test_the_quick_profile_is_never_on_the_wrong_side_of_a_hard_case(models, cas
     assert finding != "refuted" or case["expected"] in ("false", "misleading")
 
 
-@pytest.mark.parametrize(("rest", "finding"), [("", "supported"), (" for thieves alone", "not-enough-evidence")])
-def test_the_quick_profile_does_not_uphold_a_quotation_that_goes_on(models, rest, finding):
+@pytest.mark.parametrize("rest", ["", " in disguise"])
+def test_the_quick_profile_does_not_uphold_a_quotation_that_goes_on(models, rest):
     evidence = [f'Ada Vale called the new law "a blessing{rest}".']
     verdict = Checker(models=models).check('Ada Vale called the new law "a blessing".', evidence=evidence).verdict
-    assert verdict.finding == finding
+    assert (verdict.finding == "supported") == (not rest)

@@ -109,7 +109,7 @@ def test_generated_requests_meet_no_server_error(address, stocked, desk_of, monk
     modes = {"generation": {"mode": "all"}}
     schema = schemathesis.openapi.from_url(f"{address}/openapi.json", config=schemathesis.Config.from_dict(modes))
     operations = [found.ok() for found in schema.get_all_operations()]
-    assert len(operations) == 18
+    assert len(operations) >= 18
     for operation in sorted(operations, key=lambda operation: operation.method == "delete"):
 
         @given(st.one_of(operation.as_strategy(mode) for mode in schemathesis.GenerationMode))

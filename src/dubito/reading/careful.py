@@ -22,8 +22,6 @@ Supersedes = Callable[[Claim, str, Sequence[Passage], Sequence[Passage]], bool]
 _ANSWERS: dict[str, Answer] = {"true": "yes", "false": "no", "unknown": "unknown"}
 _STANCES: dict[Answer, Stance] = {"yes": "supports", "no": "refutes", "unknown": "context"}
 _FIRM, _UNSETTLED = ("established", "corrected"), ("alleged", "forecast", "disputed")
-# A less sure no is often a yes with a caveat, so its own quotes are read again alone.
-_FIRM_NO = 0.9
 
 
 class CarefulReader:
@@ -58,9 +56,7 @@ class CarefulReader:
     def _narrowly(self, claim: Claim, question: Question, passages: Sequence[Passage], read: Question) -> Question:
         """The model says no to an accurate statement that has a caveat. Whether the caveat matters is for the judge."""
         statement = Statement(question.statement, claim.language, claim.date)
-        stating, firm = stated_in(statement, passages, read.evidence, self._entailer), read.confidence >= _FIRM_NO
-        if not firm and len(stating) in (0, len(passages)):
-            stating = [passage for passage in passages if any(passage.text in each.words for each in read.evidence)]
+        stating = stated_in(statement, passages, read.evidence, self._entailer)
         rest = [passage for passage in passages if passage not in stating]
         if not (stating and rest) or (alone := self._read(claim, question, stating)).answer != "yes":
             return read
@@ -69,7 +65,7 @@ class CarefulReader:
         if self._supersedes(claim, question.statement, stating, rest):
             both = list({quote.text: quote for quote in [*alone.evidence, *read.evidence]}.values())
             return read.model_copy(update={"standing": "corrected", "evidence": both[::-1]})
-        return alone.model_copy(update={"standing": "qualified"}) if firm else alone
+        return alone.model_copy(update={"standing": "qualified"})
 
     def _read(self, claim: Claim, question: Question, passages: Sequence[Passage]) -> Question:
         if not passages:

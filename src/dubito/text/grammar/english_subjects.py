@@ -107,7 +107,8 @@ def _verb_score(words: Sequence[str], at: int, wanted: frozenset[str]) -> float:
     auxiliary = wanted == FINITE and among(word, *AUXILIARIES) and word.islower()
     if not (auxiliary or forms(word) & wanted) or not ends_subject(words, end):
         return _IMPOSSIBLE
-    if words[end - 1] in ("be", "been", "being") or bare(word) in ("up", "down", "out", "off"):
+    particle = bare(word) in ("up", "down") or (among(word, "prepositions") and bare(word) != "like")
+    if particle or words[end - 1] in ("be", "been", "being"):
         return _IMPOSSIBLE
     if end == 1 and among(words[0], "pronouns") and (bare(words[0]) != "there" or bare(word) != "of"):
         return 5
