@@ -12,7 +12,7 @@ from dubito.models.protocols import Embedder
 from dubito.triage.spotting import SpotterWeights, features
 
 # A missed claim costs a desk more than a line that it skips.
-_RECALL = 0.9
+_RECALL = 0.96
 _STRENGTH = 3.0
 
 
