@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dubito.match.cues import cue
-from dubito.numbers.quantities import Quantity, quantities
+from dubito.numbers.analysed import Analysed
 from dubito.records import Claim, Entry, Span
-from dubito.text.dates import Period, periods
 from dubito.text.language import detect
 from dubito.text.names import Name, names
 from dubito.text.sentences import sentences
@@ -22,7 +21,7 @@ _CONTRACTED = {"won't": "will", "can't": "can", "cannot": "can"}
 
 
 @dataclass(frozen=True)
-class Wording:
+class Wording(Analysed):
     """`text` is an assertion. The user's `typed` words make it or, if `denied`, say that it is not true."""
 
     typed: str
@@ -65,21 +64,6 @@ class Wording:
         """The sentences that say something; the whole text if none does."""
         parts = [self.part(self.text[span.start : span.end]) for span in sentences(self.text, self.language)]
         return [part for part in parts if len(part.stems) >= 2] or [self]
-
-    @cached_property
-    def stems(self) -> list[str]:
-        """Content words."""
-        return stems(self.text, self.language)
-
-    @cached_property
-    def quantities(self) -> list[Quantity]:
-        """Figures."""
-        return quantities(self.text, self.language)
-
-    @cached_property
-    def periods(self) -> list[Period]:
-        """Times, with the relative ones resolved if the date is known."""
-        return periods(self.text, self.language, self.date)
 
     @cached_property
     def names(self) -> list[Name]:

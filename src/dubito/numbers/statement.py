@@ -4,17 +4,17 @@ import datetime as dt
 from dataclasses import dataclass
 from functools import cached_property
 
+from dubito.numbers.analysed import Analysed
 from dubito.numbers.quantities import Quantity, quantities
 from dubito.text.cues import Cue, cues
-from dubito.text.names import Name, names
 from dubito.text.periods import Period, periods
 from dubito.text.tokens import Tokens
 from dubito.text.words import stem, stems, word_set
 
 
 @dataclass(frozen=True)
-class Statement:
-    """What a yes would assert. `date` is the day it was said, from which "last year" is counted."""
+class Statement(Analysed):
+    """What a yes would assert."""
 
     text: str
     language: str
@@ -35,11 +35,6 @@ class Statement:
     def periods(self) -> list[Period]:
         """The times that it names and whose days are known."""
         return [period for period in periods(self.text, self.language, self.date) if period.first and period.last]
-
-    @cached_property
-    def names(self) -> list[Name]:
-        """The people, places and bodies that it names."""
-        return names(self.text, self.language)
 
     @property
     def negated(self) -> bool:

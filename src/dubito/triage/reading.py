@@ -6,10 +6,8 @@ from typing import NamedTuple
 import regex
 
 from dubito.lexicon import lexicon
-from dubito.numbers.quantities import Quantity, quantities
+from dubito.numbers.analysed import Analysed
 from dubito.records import Span
-from dubito.text.names import Name, names
-from dubito.text.periods import Period, periods
 from dubito.text.sentences import sentences
 from dubito.text.social import mask
 from dubito.text.words import fold
@@ -35,7 +33,7 @@ def _pattern(language: str, key: str) -> regex.Pattern[str] | None:
     return regex.compile(source.replace("\n", "")) if source else None
 
 
-class Sentence:
+class Sentence(Analysed):
     """One sentence, its noise removed. Whatever costs time is worked out only when a rule asks."""
 
     def __init__(self, text: str, positions: list[int], language: str) -> None:
@@ -69,18 +67,6 @@ class Sentence:
     def verbs(self) -> list[int]:
         """The position of each clause's verb."""
         return finite_verbs(self.text, self.plain, self.language)
-
-    @cached_property
-    def names(self) -> list[Name]:
-        return names(self.text, self.language)
-
-    @cached_property
-    def periods(self) -> list[Period]:
-        return periods(self.text, self.language)
-
-    @cached_property
-    def quantities(self) -> list[Quantity]:
-        return quantities(self.text, self.language)
 
 
 def read(text: str, language: str) -> list[Sentence]:
