@@ -110,3 +110,16 @@ def test_the_quick_profile_does_not_uphold_a_quotation_that_goes_on(models, rest
     evidence = [f'Ada Vale called the new law "a blessing{rest}".']
     verdict = Checker(models=models).check('Ada Vale called the new law "a blessing".', evidence=evidence).verdict
     assert (verdict.finding == "supported") == (not rest)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "finding"),
+    [
+        ("The Orvane ferry does not carry cars to the island.", "refuted"),
+        ("A smaller boat from Orvane takes only foot passengers.", "not-enough-evidence"),
+    ],
+)
+def test_among_many_sentences_the_quick_profile_refutes_only_in_the_claims_own_words(models, sentence, finding):
+    page = "Orvane has a harbour. Its market opens on Fridays. The island has two beaches. Winters are mild."
+    checked = Checker(models=models).check("The Orvane ferry carries cars to the island.", evidence=[page, sentence])
+    assert checked.verdict.finding == finding

@@ -10,7 +10,7 @@ from dubito.models.protocols import Entailer
 from dubito.records import Claim, Finding, Label, Question, Verdict
 from dubito.text.passages import Passage
 from dubito.verdict.confidence import Confidence
-from dubito.verdict.context import ContextCheck
+from dubito.verdict.context import ContextCheck, QuickContext
 from dubito.verdict.parts import Part, central, cover
 from dubito.verdict.reasons import facts, missing
 
@@ -22,6 +22,8 @@ _LIKELY, _CLEARLY = 0.5, 0.7
 _SUREST = 0.99
 # That the context misleads is a small model's opinion, which no quote can verify.
 _SUREST_OPINION = 0.75
+# Among more sentences than this, the entailment model finds some contradiction by chance.
+_FEW_PASSAGES = 4
 
 
 class Judge(Protocol):
@@ -80,6 +82,9 @@ class TwoStepJudge:
         """The first step: is the claim accurate as worded?"""
         parts, language = central(questions), claim.language
         holding, failing = ([part for part in parts if part.state == state] for state in ("holds", "fails"))
+        unread = isinstance(self._context, QuickContext)
+        if failing and unread and all(part.is_loose(language) for part in failing) and len(passages()) > _FEW_PASSAGES:
+            return _withheld(say("verdict", language, "unsure", reason=facts(failing, language)))
         if failing and holding:
             share = len(holding) / len(parts)
             label = (

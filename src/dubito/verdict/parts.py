@@ -13,6 +13,7 @@ from dubito.text.words import stems
 State = Literal["holds", "fails", "open"]
 
 _COVERED, _ENTAILED = 0.75, 0.5
+_SAME_WORDS = 0.7
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,12 @@ class Part:
     def rests_on(self, passage: Passage) -> bool:
         """Whether the passage is among the answer's deciding words."""
         return any(passage.text in quote.words for quote in self.question.evidence if quote.deciding)
+
+    def is_loose(self, language: str) -> bool:
+        """Whether the quote has too few of the statement's words. A note means that figures or a denial decided."""
+        said, quotes = set(stems(self.question.statement, language)), self.question.evidence
+        shared = said & set(stems(quotes[0].words, language)) if quotes else set()
+        return not (self.certain or self.question.note) and len(shared) < _SAME_WORDS * len(said)
 
     @property
     def _wants_yes(self) -> bool:
