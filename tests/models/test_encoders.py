@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -14,6 +16,12 @@ PAIRS = [
     ("The council met on Tuesday.", "The council approved a new stadium."),
     ("The river floods most springs, and the town has built a wall. " * 25, "The town has no flood defences."),
 ]
+
+
+def test_tokenizers_that_share_a_vocabulary_are_what_their_files_say(models):
+    for encoder in (models.embedder, models.reranker):
+        model = encoder.network.model
+        assert json.loads(model.tokenizer.to_str()) == json.loads((model._folder / "tokenizer.json").read_bytes())
 
 
 def test_entailment_in_two_languages(models):

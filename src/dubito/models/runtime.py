@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dubito.models.protocols import Floats
+from dubito.models.tokenizing import load_tokenizer
 
 
 def softmax(logits: Floats) -> Floats:
@@ -29,9 +30,7 @@ class OnnxModel:
     @cached_property
     def tokenizer(self) -> Any:
         """Truncates to the model's limit and never pads."""
-        from tokenizers import Tokenizer
-
-        return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        return load_tokenizer(self._folder / "tokenizer.json")
 
     @cached_property
     def _session(self) -> Any:
