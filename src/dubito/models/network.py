@@ -61,7 +61,9 @@ class Network:
             return self._loaded
 
     def _on_cpu(self) -> _Model:
-        return OnnxModel(hub.prepared(self.name, self._recipe, self._export), self._settings.threads)
+        # Texts to embed are many and short, so a thread for each is faster than several for one.
+        threads = 1 if self._task == "embed" else self._settings.threads
+        return OnnxModel(hub.prepared(self.name, self._recipe, self._export), threads)
 
     def _on_gpu(self) -> _Model:
         import torch
