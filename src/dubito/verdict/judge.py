@@ -73,8 +73,8 @@ class TwoStepJudge:
         # The sums are sure, but not the choice of cells.
         confidence = min([confidence, *(each.confidence for each in questions if each.central and each.computed)])
         if 1 - confidence > self._max_risk:
-            reason = say("verdict", claim.language, "unsure", reason=draft.reason)
-            return Verdict(finding="not-enough-evidence", reason=reason)
+            found = draft.reason.removeprefix(say("verdict", claim.language, "misleading")).strip()
+            return Verdict(finding="not-enough-evidence", reason=say("verdict", claim.language, "unsure", reason=found))
         said = {"finding": draft.finding, "label": draft.label, "reason": draft.reason}
         return Verdict(**said, basis="evidence", confidence=round(confidence, 3))
 
