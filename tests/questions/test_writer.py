@@ -137,3 +137,32 @@ def test_the_model_is_not_asked_to_copy_one_plain_clause(scripted, chat, claim, 
     [first, *_] = checker.decompose(claim).questions
     assert bool(chat.seen) != plain
     assert not plain or first.statement == f"{claim.rstrip('.')}."
+
+
+def statements(result):
+    return [question.statement for question in result.questions]
+
+
+def test_a_bare_pronoun_that_the_model_leaves_is_replaced_by_what_it_means(scripted):
+    parts = ["Leeds had 900 thefts.", "Of these, 40% were of cars."]
+    checker = scripted({"parts": parts}, {"means": "the thefts", "alone": parts[1]}, implied())
+    assert statements(checker.decompose(" ".join(parts)))[1] == "Of the thefts, 40% were of cars."
+
+
+def test_a_remark_that_cannot_stand_alone_and_a_rhetorical_question_are_not_asked(scripted):
+    parts = [CLAIM, "This is a great triumph.", "Could anyone want more?"]
+    checker = scripted({"parts": parts}, {"means": "the fall", "alone": parts[1]}, implied())
+    assert statements(checker.decompose(" ".join(parts))) == [CLAIM]
+
+
+@pytest.mark.parametrize(("means", "subject"), [("The country", "The country"), ("The team", "We")])
+def test_we_is_the_country_or_a_group_that_the_text_names(scripted, chat, means, subject):
+    said = "exported 40 ships."
+    checker = scripted({"parts": [f"We {said}"]}, {"means": means, "alone": f"{means} {said}"}, implied())
+    assert statements(checker.decompose(f"We {said}", speaker="Ada Vale")) == [f"{subject} {said}"]
+    assert "Ada Vale" not in shown(chat, 1)
+
+
+@pytest.mark.parametrize("stray", [f"The country said: “{CLAIM}”", CLAIM.replace("fell", "fell fell")])
+def test_a_part_that_stutters_or_makes_a_quotation_of_the_claim_gives_way_to_its_words(scripted, stray):
+    assert statements(scripted({"parts": [stray]}, implied()).decompose(CLAIM)) == [CLAIM]

@@ -3,10 +3,11 @@
 import re
 
 from dubito.errors import ReplyError
+from dubito.lexicon import lexicon
 from dubito.models.language import LanguageModel, Prompt
 from dubito.numbers.vocabulary import Vocabulary
-from dubito.questions.checks import pointing, reports_the_speaker
-from dubito.questions.overlap import keys
+from dubito.questions.checks import bare_pointer, pointing, reports_the_speaker
+from dubito.questions.overlap import keys, share_within
 from dubito.questions.wording import known_text
 from dubito.records import Claim
 from dubito.text.cues import cues_in
@@ -19,6 +20,8 @@ _NEW_WORDS = 2
 # What a second pronoun stood for.
 _OTHER_WORDS = 4
 _KEPT_SHARE = 0.7
+# In words. Code puts no longer a phrase in a pronoun's place.
+_NOUN_PHRASE = 7
 _LONGEST = 400
 
 
@@ -29,15 +32,24 @@ def standing_alone(model: LanguageModel, sentence: str, around: str, claim: Clai
     """
     if len(sentence) > _LONGEST or not (word := pointing(sentence, claim.language)):
         return sentence
-    given = {"Speaker": claim.speaker and claim.speaker[:100], "Text": around, "Sentence": sentence, "Word": word}
+    # For "we" the model names the speaker if it is shown one, and else makes a group up.
+    listed = lexicon("questions", claim.language)
+    group = re.fullmatch(listed["group"], word)
+    speaker = None if group else claim.speaker
+    given = {"Speaker": speaker and speaker[:100], "Text": around, "Sentence": sentence, "Word": word}
     try:
         reply = model.ask(Prompt.load(__package__, "alone"), given | {"Language": language_name(claim.language)})
     except ReplyError:
         return sentence
     means, versions = reply["means"].strip(), [" ".join(reply["alone"].split())]
+    if group and share_within(means, f"{around} {listed['nation']}", claim.language) < 1:
+        return sentence
     if word.lower() in word_set("questions", claim.language, "subjects"):
         versions.append(re.sub(rf"\b{word}\b", lambda _: means, sentence, count=1))
-    return next((each for each in versions if _is_faithful(each, sentence, means, around, claim)), sentence)
+    elif (bare := bare_pointer(sentence, claim.language)) and bare.start() and len(means.split()) <= _NOUN_PHRASE:
+        versions.append(sentence[: bare.start()] + (means or word) + sentence[bare.end() :])
+    faithful = [each for each in versions if _is_faithful(each, sentence, means, around, claim)]
+    return next((each for each in faithful if pointing(each, claim.language) != word), sentence)
 
 
 def _is_faithful(written: str, sentence: str, means: str, around: str, claim: Claim) -> bool:

@@ -30,8 +30,19 @@ def well_formed(text: str, language: str) -> bool:
         return False
     content = keys(text, language)
     runs = list(zip(content, content[1:], content[2:], content[3:], strict=False))
-    stutters = any(one == other and one.isalpha() for one, other in pairwise(said))
-    return text.isprintable() and len(set(runs)) == len(runs) and not stutters
+    return text.isprintable() and len(set(runs)) == len(runs) and not _stutters(text)
+
+
+def _stutters(text: str) -> bool:
+    return any(one == other and one.isalpha() for one, other in pairwise(words(text)))
+
+
+def strays(statement: str, claim: Claim) -> bool:
+    """Whether a statement stutters, or makes a quotation of the claim, where the claim itself does not."""
+    language = claim.language
+    quoting = _QUOTED.search(statement) and cues_in(statement, language, "saying")
+    invents = quoting and not (cues_in(claim.text, language, "saying") or _QUOTED.search(claim.text))
+    return bool(invents) or (_stutters(statement) and not _stutters(claim.text))
 
 
 def pointing(statement: str, language: str) -> str | None:
@@ -48,6 +59,13 @@ def pointing(statement: str, language: str) -> str | None:
     )
     found = third if unnamed else re.search(patterns["personal"], own)
     return found[0] if found else None
+
+
+def bare_pointer(statement: str, language: str) -> re.Match[str] | None:
+    """A "this" or an "it" that has no noun, in a statement that does not stand alone."""
+    leaning = pointing(statement, language)
+    found = re.search(lexicon("questions", language)["bare"], statement) if leaning else None
+    return found if found and found[0] == leaning else None
 
 
 def is_plain(claim: Claim) -> bool:

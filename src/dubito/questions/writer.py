@@ -11,7 +11,7 @@ from dubito.models.language import Demonstration, LanguageModel, Prompt
 from dubito.models.protocols import Embedder
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.alone import standing_alone
-from dubito.questions.checks import dropped, is_plain, reports_the_speaker, well_formed
+from dubito.questions.checks import bare_pointer, dropped, is_plain, reports_the_speaker, strays, well_formed
 from dubito.questions.examples import Example
 from dubito.questions.overlap import adding, keys
 from dubito.questions.plain import MOST_LITERAL, whole
@@ -23,7 +23,7 @@ from dubito.text import social
 from dubito.text.language import language_name
 from dubito.text.names import names
 from dubito.text.sentences import sentences
-from dubito.text.statements import is_open, negate, to_question
+from dubito.text.statements import is_open, negate, to_question, to_statement
 
 _CLAIM_CHARACTERS = 1200
 _MOST_IMPLIED, _IMPLIED_A_CALL = 2, 6
@@ -55,7 +55,11 @@ class ModelWriter:
         if any(reports_the_speaker(part, claim) for part in reply["parts"]):
             reply = self._model.ask(prompt, _about(claim) | {"Speaker": None}, narrowed, shown)
         known = Vocabulary(known_text(claim), claim.language)
-        questions = self._asking(claim, [part for part in reply["parts"] if not known.invented(part)])
+        parts = [part for part in reply["parts"] if not (known.invented(part) or strays(part, claim))]
+        # Beside statements, a question is rhetorical.
+        questions = self._asking(claim, [part for part in parts if not part.rstrip('"”»').endswith("?")] or parts)
+        # What is left of "That is a disgrace" cannot be looked up. Before a true verdict the whole claim is read too.
+        questions = [each for each in questions if not bare_pointer(each.statement, claim.language)] or questions
         lost = [social.clean(claim.text[span.start : span.end]) for span in dropped(claim, questions)]
         questions += self._asking(claim, [_FILED.sub("", sentence).strip('"“”«» ') for sentence in lost])
         distinct = list({each.statement: each for each in questions}.values())
@@ -112,6 +116,8 @@ def _statements(part: str, language: str) -> list[str]:
         return [part]
     plain = " ".join(_ELISION.sub(" ", part).split())
     found = (plain[span.start : span.end] for span in sentences(plain, language))
+    if language in LANGUAGES:
+        found = (re.sub(f"^{lexicon('questions', language)['linking']}", "", said) for said in found)
     return [
         said[0].upper() + said[1:]
         for said in found
@@ -137,7 +143,11 @@ def _whole(statements: Sequence[str], language: str) -> list[str]:
 def _literal(claim: Claim, part: str) -> Question:
     """Code turns the statement round. A small model that does so changes the tense, and takes twice as long."""
     statement = " ".join(part.split())
-    text = f"{statement.rstrip('.!?')}?" if claim.language in _ASKED_BY_MARK else to_question(statement, claim.language)
+    if statement.endswith("?") and not is_open(statement, claim.language):
+        statement = to_statement(statement, claim.language)[0]
+    text = (
+        f"{statement.rstrip('.!? ')}?" if claim.language in _ASKED_BY_MARK else to_question(statement, claim.language)
+    )
     negation, span = negate(statement, claim.language), locate(statement, claim)
     return Question(text=text, kind="literal", statement=statement, negation=negation, span=span, weight=1.0)
 

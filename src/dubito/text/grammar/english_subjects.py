@@ -79,6 +79,9 @@ def _main_verb_follows(words: Sequence[str], at: int) -> bool:
     """Whether an auxiliary comes later in the same clause: "the jobs [created] last year were..."."""
     if among(lemma(words[at]), "reporting") and not among(word_at(words, at + 1), "prepositions", *AUXILIARIES):
         return False
+    # A name, a past and an article are a clause: "Lunde [pretended] the boxes were full".
+    if words[at - 1].istitle() and "VBD" in forms(words[at]) and among(word_at(words, at + 1), "articles"):
+        return False
     # After what may be a plural noun, a plain past will do: "bus [journeys] in Ohio rose".
     noun = is_plural(words[at]) and among(word_at(words, at + 1), "prepositions")
     for before, word in zip(words[at:], words[at + 1 :], strict=False):
