@@ -163,6 +163,13 @@ def test_we_is_the_country_or_a_group_that_the_text_names(scripted, chat, means,
     assert "Ada Vale" not in shown(chat, 1)
 
 
-@pytest.mark.parametrize("stray", [f"The country said: “{CLAIM}”", CLAIM.replace("fell", "fell fell")])
-def test_a_part_that_stutters_or_makes_a_quotation_of_the_claim_gives_way_to_its_words(scripted, stray):
+@pytest.mark.parametrize(
+    "stray",
+    [
+        f"The country said: “{CLAIM}”",
+        CLAIM.replace("fell", "fell fell"),
+        "I furti di auto a Leeds sono calati di 194 dopo le ronde.",
+    ],
+)
+def test_a_part_that_stutters_quotes_or_translates_the_claim_gives_way_to_its_words(scripted, stray):
     assert statements(scripted({"parts": [stray]}, implied()).decompose(CLAIM)) == [CLAIM]

@@ -30,7 +30,7 @@ def answer(scripted, reply, *evidence, question=COST):
 @pytest.mark.parametrize(
     ("reply", "evidence"),
     [
-        (reading(sentences=()), "The bridge cost $5 million."),
+        (reading(sentences=()), "The bridge was dear to build."),
         (reading(standing="alleged"), "The bridge cost $5 million, a rival says."),
         (reading(standing="forecast"), "The bridge will cost $5 million."),
         (reading(), "The bridge cost $8 million."),
@@ -41,6 +41,20 @@ def answer(scripted, reply, *evidence, question=COST):
 )
 def test_a_yes_that_code_cannot_verify_is_unknown(scripted, reply, evidence):
     assert answer(scripted, reply, evidence).answer == "unknown"
+
+
+def test_a_yes_that_cites_nothing_stands_on_a_sentence_that_plainly_gives_it(scripted):
+    got = answer(scripted, reading(sentences=()), "It is red. The bridge cost $5 million.")
+    assert (got.answer, got.evidence[0].words) == ("yes", "The bridge cost $5 million.")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "expected"),
+    [("The bridge cost $7 million.", "yes"), ("The bridge cost $2 million.", "no"), ("The dam cost $7 million.", "no")],
+)
+def test_a_no_is_overruled_where_the_cited_figure_meets_the_bound(scripted, evidence, expected):
+    question = "Did the bridge cost more than $5 million?"
+    assert answer(scripted, reading(answer="false"), evidence, question=question).answer == expected
 
 
 def test_the_quote_is_the_sources_and_a_note_with_a_new_figure_is_dropped(scripted):

@@ -12,12 +12,15 @@ from dubito.records import Claim, Question, Span
 from dubito.text import social
 from dubito.text.cues import cues_in
 from dubito.text.hearsay import is_the_speakers
+from dubito.text.language import detect
 from dubito.text.names import names
 from dubito.text.sentences import sentences
 from dubito.text.statements import is_open
 from dubito.text.words import words
 
 _FEWEST_WORDS, _MOST_WORDS = 3, 60
+# Fewer words do not tell their language.
+_TELLING_WORDS = 6
 _LEADING_WORDS, _PLAIN_WORDS = 2, 16
 _ONE_CLAUSE = re.compile(r"[\w$€£](?:[\w %$€£-]|(?<=\d)[.,](?=\d)|(?<=\w)['’](?=\w))*\.?")
 _QUOTED = re.compile(r"(?<=\w)[,:]? [\"“«‘'].*(?:[\"”»’']|$)")
@@ -38,8 +41,10 @@ def _stutters(text: str) -> bool:
 
 
 def strays(statement: str, claim: Claim) -> bool:
-    """Whether a statement stutters, or makes a quotation of the claim, where the claim itself does not."""
+    """Whether a statement is a translation or, unlike the claim itself, stutters or is a quotation."""
     language = claim.language
+    if len(words(statement)) > _TELLING_WORDS and language == detect(claim.text) != detect(statement) in LANGUAGES:
+        return True
     quoting = _QUOTED.search(statement) and cues_in(statement, language, "saying")
     invents = quoting and not (cues_in(claim.text, language, "saying") or _QUOTED.search(claim.text))
     return bool(invents) or (_stutters(statement) and not _stutters(claim.text))

@@ -9,7 +9,7 @@ from dubito.models.protocols import Entailer
 from dubito.numbers.statement import Statement
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.reading.protocol import Material
-from dubito.reading.verifying import cited, is_borne_out, objection, own_words, stated_in, workings
+from dubito.reading.verifying import cited, is_borne_out, is_given, is_met, objection, own_words, stated_in, workings
 from dubito.records import Answer, Claim, Question, Stance
 from dubito.settings.evidence import EvidenceSettings
 from dubito.text.hearsay import is_passed_on
@@ -82,6 +82,8 @@ class CarefulReader:
         narrowed["words" if question.statement else "answer"] = None
         reply = self._model.ask(Prompt.load(__package__, "reading"), given, narrowed)
         deciding = [passages[number - 1] for number in dict.fromkeys(reply["sentences"])]
+        if not deciding and question.statement and reply["answer"] == "true":
+            deciding = [each for each in passages if is_given(statement, each, self._entailer)][:1]
         sources = [*attributed(passages), *worked]
         note = Vocabulary(" ".join([*sources, question.text]), claim.language).vetted(reply["finding"], sources)
         found = self._answered(statement, reply, deciding, passages) if question.statement else _quoted(reply, deciding)
@@ -108,6 +110,9 @@ class CarefulReader:
         if answer == "yes" and (objected := objection(statement, passages)):
             return {"note": objected}
         confidence = reply.chances["answer"][reply["answer"]] * sum(reply.chances["standing"][s] for s in settling)
+        # The model cannot tell that 35 is "more than 20".
+        if (answer, standing) == ("no", "established") and is_met(statement, deciding, self._entailer):
+            answer = "yes"
         return {"answer": answer, "standing": standing, "confidence": round(confidence, 3)}
 
 

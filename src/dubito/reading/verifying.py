@@ -17,6 +17,7 @@ from dubito.text.words import WORD, fold
 _MOST_WORKINGS = 3
 # The entailment model only screens here: the language model reads the paragraph next.
 _STATED = 0.1
+_GIVEN = 0.6
 
 
 def workings(statement: Statement, passages: Sequence[Passage]) -> list[str]:
@@ -45,6 +46,21 @@ def objection(statement: Statement, passages: Sequence[Passage]) -> str | None:
     compared = [each for passage in passages for each in rewordings(statement, passage)]
     outcomes = {ratio.outcome for ratio in ratios(statement, passages)} | {each.outcome for each in compared}
     return say("evidence", statement.language, "unmatched") if outcomes and "holds" not in outcomes else None
+
+
+def is_given(statement: Statement, passage: Passage, entailer: Entailer) -> bool:
+    """Whether the entailment model is sure of the statement, put with the passage's figures if those meet its own."""
+    compared = list(rewordings(statement, passage))
+    if any(each.outcome != "holds" for each in compared):
+        return False
+    worded = compared[0].text if compared else statement.text
+    return bool(entailer.entail([(passage.premise, worded)])[0, ENTAILMENT] > _GIVEN)
+
+
+def is_met(statement: Statement, deciding: Sequence[Passage], entailer: Entailer) -> bool:
+    """Whether the one cited sentence has another figure for the very thing, which lies within the claimed bound."""
+    other = len(deciding) == 1 and any(each.text != statement.text for each in rewordings(statement, deciding[0]))
+    return other and is_given(statement, deciding[0], entailer)
 
 
 def is_borne_out(statement: Statement, deciding: Sequence[Passage], entailer: Entailer) -> bool:

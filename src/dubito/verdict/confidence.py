@@ -8,6 +8,7 @@ from dubito.errors import ReplyError
 from dubito.models.language import LanguageModel, Prompt
 from dubito.models.linear import Features, Linear, load_fitted, sigmoid
 from dubito.models.protocols import CONTRADICTION, ENTAILMENT, Entailer
+from dubito.numbers.arithmetic import rewordings
 from dubito.numbers.change import ratios
 from dubito.numbers.statement import Statement
 from dubito.records import Claim, Finding, Question
@@ -39,19 +40,27 @@ class Confidence:
         read = [part.question for part in parts if not part.certain]
         return {
             "reader": _logit(min((question.confidence for question in read), default=1.0)),
-            "agreement": min((self._agreement(each) for each in read if not _is_computed(claim, each)), default=1.0),
+            "agreement": min((self._agreement(claim, each) for each in read), default=1.0),
             "corrected": float(any(question.standing == "corrected" for question in read)),
             "qualified": float(finding in ("misleading", "partly-supported")),
         }
 
-    def _agreement(self, question: Question) -> float:
+    def _agreement(self, claim: Claim, question: Question) -> float:
         """The chance that the quotes alone give the answer. The reader's own sentence is no witness: it may invent.
 
         The entailment model cannot do sums or join two facts, so where it has doubts the language model has half a say.
         """
         yes, given = question.answer == "yes", {"Text": _quoted(question), "Statement": question.statement}
-        [chances] = self._entailer.entail([(given["Text"], question.statement)])
-        entailed = float(chances[ENTAILMENT if yes else CONTRADICTION])
+        statement, quoted = (
+            Statement(question.statement, claim.language, claim.date),
+            quoted_passages(question.evidence),
+        )
+        if {ratio.outcome for ratio in ratios(statement, quoted)} == {"holds" if yes else "fails"}:
+            return 1.0
+        # With the source's figure in place of a bound that it meets, there is no sum left to do.
+        met = [each.text for passage in quoted for each in rewordings(statement, passage) if each.outcome == "holds"]
+        pairs = [(given["Text"], text) for text in (question.statement, *met[: int(yes)])]
+        entailed = float(self._entailer.entail(pairs)[:, ENTAILMENT if yes else CONTRADICTION].max())
         if self._model is None or entailed >= _AGREED:
             return entailed
         try:
@@ -63,9 +72,3 @@ class Confidence:
 
 def _quoted(question: Question) -> str:
     return " ".join(quote.words for quote in question.evidence)
-
-
-def _is_computed(claim: Claim, question: Question) -> bool:
-    statement = Statement(question.statement, claim.language, claim.date)
-    outcomes = {ratio.outcome for ratio in ratios(statement, quoted_passages(question.evidence))}
-    return outcomes == {"holds" if question.answer == "yes" else "fails"}
