@@ -16,6 +16,7 @@ FILES = {
     f"<i>by 4% in 2023.</i>\n\n3\n00:01:10,000 --> 00:01:12,000\nROE: {RENTS}\n",
     "a.vtt": f"WEBVTT\n\n00:05.000 --> 00:09.000\n<v QUILL>{JOBS}\n\n01:10.000 --> 01:12.000\n<v ROE>{RENTS}\n",
 }
+FILES["spaced.srt"] = FILES["a.srt"].replace("\n", "  \n")
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def _lines(text: str, name: str) -> Iterator[tuple[str, str]]:
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-    text, shown = text.strip(), list[str]()
+    text, shown = "\n".join(line.rstrip() for line in text.strip().split("\n")), list[str]()
     try:
         cues = webvtt.from_buffer(StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt")
     except (MalformedFileError, MalformedCaptionError) as error:
