@@ -78,6 +78,19 @@ def test_a_batch_that_loses_a_worker_equals_a_local_run(cluster, models, tmp_pat
     assert list(map(json.loads, lines)) == local
 
 
+def test_a_careful_batch_equals_a_local_run(cluster, tmp_path, monkeypatch):
+    monkeypatch.setenv("DUBITO_QUESTIONS__IMPLIED", "false")
+    evidence, claims = ["Padua built a new airport in 2020."], tmp_path / "claims.jsonl"
+    rows = [
+        {"claim": f"Padua {did} a new airport in 2020.", "evidence": evidence} for did in ("built", "did not build")
+    ]
+    claims.write_text("\n".join(map(json.dumps, rows)))
+    command = [DUBITO, "check", "--input", claims, "--profile", "careful", "--json"]
+    local, spread = (subprocess.check_output([*command, *more]) for more in ([], ["--ray", cluster.address]))
+    assert spread == local
+    assert [json.loads(line)["verdict"]["finding"] for line in spread.splitlines()] == ["supported", "refuted"]
+
+
 def test_an_import_embeds_on_the_cluster_in_order(cluster, models, tmp_path):
     claims = [f"{town} has {number} airports." for town in TOWNS for number in range(5)]
     (tmp_path / "checks.jsonl").write_text("\n".join(json.dumps({"claim": c, "rating": "False"}) for c in claims))
