@@ -78,7 +78,15 @@ def test_a_batch_that_loses_a_worker_equals_a_local_run(cluster, models, tmp_pat
     assert list(map(json.loads, lines)) == local
 
 
-def test_a_careful_batch_equals_a_local_run(cluster, tmp_path, monkeypatch):
+def decided(output):
+    """The language model's wording and chances may differ from one process to another."""
+    return [
+        (row["verdict"]["finding"], [(each["text"], each["answer"]) for each in row["questions"]])
+        for row in map(json.loads, output.splitlines())
+    ]
+
+
+def test_a_careful_batch_has_the_answers_and_findings_of_a_local_run(cluster, tmp_path, monkeypatch):
     monkeypatch.setenv("DUBITO_QUESTIONS__IMPLIED", "false")
     evidence, claims = ["Padua built a new airport in 2020."], tmp_path / "claims.jsonl"
     rows = [
@@ -87,8 +95,8 @@ def test_a_careful_batch_equals_a_local_run(cluster, tmp_path, monkeypatch):
     claims.write_text("\n".join(map(json.dumps, rows)))
     command = [DUBITO, "check", "--input", claims, "--profile", "careful", "--json"]
     local, spread = (subprocess.check_output([*command, *more]) for more in ([], ["--ray", cluster.address]))
-    assert spread == local
-    assert [json.loads(line)["verdict"]["finding"] for line in spread.splitlines()] == ["supported", "refuted"]
+    assert decided(spread) == decided(local)
+    assert [finding for finding, _ in decided(spread)] == ["supported", "refuted"]
 
 
 def test_an_import_embeds_on_the_cluster_in_order(cluster, models, tmp_path):
