@@ -173,3 +173,22 @@ def test_we_is_the_country_or_a_group_that_the_text_names(scripted, chat, means,
 )
 def test_a_part_that_stutters_quotes_or_translates_the_claim_gives_way_to_its_words(scripted, stray):
     assert statements(scripted({"parts": [stray]}, implied()).decompose(CLAIM)) == [CLAIM]
+
+
+def test_a_remark_is_left_out(scripted, chat):
+    remark = "You lot never listen."
+    checker = scripted({"parts": [remark, CLAIM]}, {"kind": "remark"}, implied())
+    assert statements(checker.decompose(f"{remark} {CLAIM}")) == [CLAIM]
+    assert shown(chat, 1) == f"Sentence: {remark}"
+
+
+def test_a_claim_of_remarks_alone_keeps_them(scripted):
+    parts = ["You lot never listen.", "Good people deserve better."]
+    checker = scripted({"parts": parts}, {"kind": "remark"}, {"kind": "remark"}, implied())
+    assert statements(checker.decompose(" ".join(parts))) == parts
+
+
+def test_a_piece_that_cannot_stand_alone_gives_way_to_its_sentence(scripted):
+    first, piece = "Leeds shut 12 schools in 2019", "only to please a few friends."
+    checker = scripted({"parts": [f"{first}.", piece]}, {"kind": "incomplete"}, implied())
+    assert statements(checker.decompose(f"{first}, {piece}")) == [f"{first}.", f"{first}, {piece}"]

@@ -81,6 +81,8 @@ def test_a_long_subject_stays_whole(auxiliary, subject, rest):
         ("Under Obama the debt doubled.", "en", "Is it true that under Obama the debt doubled?"),
         ("Trump has two jobs.", "en", "Does Trump have two jobs?"),
         ("The mayor did not attend.", "en", "Is it true that the mayor did not attend?"),
+        ("The firms the city hired cut wages.", "en", "Is it true that the firms the city hired cut wages?"),
+        ("A union bankrolled the party.", "en", "Is it true that a union bankrolled the party?"),
         ("Il debito è raddoppiato.", "it", "Il debito è raddoppiato?"),
         ("La Lega non ha votato.", "it", "È vero che la Lega non ha votato?"),
         ("El paro ha bajado.", "es", "¿El paro ha bajado?"),

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.numbers.vocabulary import Vocabulary
-from dubito.questions.overlap import keys
+from dubito.questions.overlap import keys, share_within
 from dubito.questions.wording import times
 from dubito.records import Claim, Question, Span
 from dubito.text import social
@@ -89,6 +89,13 @@ def reports_the_speaker(statement: str, claim: Claim) -> bool:
     # A leading "Says" is how a fact-checker files a claim, so the first word does not count.
     own_words = cues_in(text, language, "first_person") and cues_in(text.partition(" ")[2], language, "saying")
     return is_the_speakers(statement, language, claim) and not (own_words or is_the_speakers(text, language, claim))
+
+
+def cut_from(question: Question, claim: Claim) -> Span | None:
+    """The sentence of the claim that a question's statement is a piece of, if the sentence says more."""
+    start, language = question.span.start if question.span else 0, claim.language
+    span = next((each for each in sentences(claim.text, language) if start < each.end), None)
+    return span if span and share_within(claim.text[span.start : span.end], question.statement, language) < 1 else None
 
 
 def dropped(claim: Claim, questions: Sequence[Question]) -> list[Span]:

@@ -11,13 +11,14 @@ from dubito.models.language import Demonstration, LanguageModel, Prompt
 from dubito.models.protocols import Embedder
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.alone import standing_alone
-from dubito.questions.checks import bare_pointer, dropped, is_plain, reports_the_speaker, strays, well_formed
+from dubito.questions.checks import bare_pointer, cut_from, dropped, is_plain, reports_the_speaker, strays, well_formed
 from dubito.questions.examples import Example
 from dubito.questions.overlap import adding, keys
 from dubito.questions.plain import MOST_LITERAL, whole
 from dubito.questions.protocol import Context
+from dubito.questions.sorting import sort_of
 from dubito.questions.wording import from_text, known_text, locate, times
-from dubito.records import Claim, Question
+from dubito.records import Claim, Question, Span
 from dubito.records.questions import IMPLIED
 from dubito.text import social
 from dubito.text.language import language_name
@@ -58,12 +59,24 @@ class ModelWriter:
         parts = [part for part in reply["parts"] if not (known.invented(part) or strays(part, claim))]
         # Beside statements, a question is rhetorical.
         questions = self._asking(claim, [part for part in parts if not part.rstrip('"”»').endswith("?")] or parts)
-        # What is left of "That is a disgrace" cannot be looked up. Before a true verdict the whole claim is read too.
-        questions = [each for each in questions if not bare_pointer(each.statement, claim.language)] or questions
-        lost = [social.clean(claim.text[span.start : span.end]) for span in dropped(claim, questions)]
-        questions += self._asking(claim, [_FILED.sub("", sentence).strip('"“”«» ') for sentence in lost])
+        questions, cut = self._sorted(claim, questions)
+        lost = [social.clean(claim.text[span.start : span.end]) for span in (*dropped(claim, questions), *cut)]
+        questions += self._asking(claim, [_FILED.sub("", said).strip('"“”«» ') for said in dict.fromkeys(lost)])
         distinct = list({each.statement: each for each in questions}.values())
         return distinct[: claim.count or MOST_LITERAL] or [whole(claim)]
+
+    def _sorted(self, claim: Claim, questions: list[Question]) -> tuple[list[Question], list[Span]]:
+        """The questions about facts, and the sentences of which the model made a piece that cannot stand alone.
+
+        What is left of "That is a disgrace" cannot be looked up. Before a true verdict the whole claim is read too.
+        """
+        questions = [each for each in questions if not bare_pointer(each.statement, claim.language)] or questions
+        if len(questions) < 2:
+            return questions, []
+        sorts = [(each, sort_of(each.statement, claim.language, self._model, self._embedder)) for each in questions]
+        cut = [span for each, sort in sorts if sort == "incomplete" and (span := cut_from(each, claim))]
+        facts = [each for each, sort in sorts if sort == "fact"]
+        return (facts, cut) if facts or cut else (questions, [])
 
     def _asking(self, claim: Claim, parts: Sequence[str]) -> list[Question]:
         """A question for each whole sentence. One that leans on the rest of the claim is rewritten first."""

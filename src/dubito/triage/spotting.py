@@ -35,9 +35,17 @@ def features(texts: Sequence[str], language: str, embedder: Embedder) -> Floats:
     return np.hstack([embedder.embed(texts), np.array(counts, np.float32) / 4])
 
 
+def _fitted() -> SpotterWeights:
+    return load_fitted(SpotterWeights, __package__, "spotter", None)
+
+
+def worth(embedder: Embedder, texts: Sequence[str], language: str) -> list[float]:
+    """The chance that each sentence is a factual claim worth checking."""
+    return _fitted().chances(features(texts, language, embedder)) if texts else []
+
+
 def spot(embedder: Embedder, texts: Sequence[str], language: str) -> list[float | None]:
-    """The chance that each sentence is a factual claim worth checking, or None where it is not picked."""
+    """Each sentence's worth, or None where it is not picked."""
     stated = [text for text in texts if len(words(text)) >= _FEWEST_WORDS and not text.rstrip('"”» ').endswith("?")]
-    fitted = load_fitted(SpotterWeights, __package__, "spotter", None)
-    chances = dict(zip(stated, fitted.chances(features(stated, language, embedder)), strict=True)) if stated else {}
-    return [round(chances[text], 3) if chances.get(text, 0) >= fitted.threshold else None for text in texts]
+    chances, threshold = dict(zip(stated, worth(embedder, stated, language), strict=True)), _fitted().threshold
+    return [round(chances[text], 3) if chances.get(text, 0) >= threshold else None for text in texts]

@@ -19,10 +19,9 @@ _BASE, _TENSED = frozenset({"VB"}), frozenset({"VBD", "VBZ"})
 
 
 def _opens_relative(word: str, after: str) -> bool:
-    """As in "the only concern | Crist had", where the verb that follows is not the main one."""
-    return (
-        word.islower() and after.istitle() and can_be(word, "NOUN") and not can_be(word, "ADJ") and not needs_more(word)
-    )
+    """As in "the concern | Crist had" or "the firms | the state paid", where the next verb is not the main one."""
+    subject = after.istitle() or among(after, "articles")
+    return word.islower() and subject and can_be(word, "NOUN") and not can_be(word, "ADJ") and not needs_more(word)
 
 
 def _has_plain_subject(clause: Clause) -> bool:

@@ -157,6 +157,9 @@ def parse_statement(text: str) -> Clause | None:
     )
     if helps or among(verb, "be", "modals"):
         return clause
+    # For a verb that the dictionary lacks, the base is a guess, and one that drops a letter may be misspelt.
+    if not can_be(verb, "VERB") and len(verb) - len(lemma(verb)) > len("ed"):
+        return None
     base = rest[at].replace(verb, lemma(verb))
     return replace(clause, auxiliary=_support(rest[at]), predicate=(*rest[end:at], base, *after))
 

@@ -1,0 +1,29 @@
+"""Whether a part of a claim is a fact that stands alone, a mere remark, or a piece cut from its sentence."""
+
+from typing import Literal
+
+from dubito.errors import ReplyError
+from dubito.models.language import LanguageModel, Prompt
+from dubito.models.protocols import Embedder
+from dubito.numbers.quantities import quantities
+from dubito.triage.spotting import worth
+
+Sort = Literal["fact", "remark", "incomplete"]
+# The spotter's chance from which the language model is not asked.
+_PLAINLY_A_FACT = 0.55
+# A part that is left out is not checked, so the model has to be sure.
+_SURELY_A_REMARK = 0.8
+_HARDLY_A_FACT = 0.25
+
+
+def sort_of(statement: str, language: str, model: LanguageModel, embedder: Embedder) -> Sort:
+    """A fact if it has a figure, and in doubt."""
+    if quantities(statement, language) or worth(embedder, [statement], language)[0] >= _PLAINLY_A_FACT:
+        return "fact"
+    try:
+        chances = model.ask(Prompt.load(__package__, "sorting"), {"Sentence": statement}).chances["kind"]
+    except ReplyError:
+        return "fact"
+    if chances["remark"] >= _SURELY_A_REMARK:
+        return "remark"
+    return "incomplete" if chances["fact"] < _HARDLY_A_FACT else "fact"
