@@ -100,8 +100,8 @@ def writer(settings: Settings, models: Models, examples: Examples) -> QuestionWr
     if own.decomposer == "chat":
         if not own.chat_url:
             raise InputError("The chat decomposer has no server. Set DUBITO_QUESTIONS__CHAT_URL or questions.chat_url.")
-        return ModelWriter(models.served(own.chat_url, own.chat_model, own.chat_key), models.embedder, examples)
+        return ModelWriter(models.served(own.chat_url, own.chat_model, own.chat_key), models.spotting, examples)
     if own.adapter and own.decomposer == "default":
         generator = models.generator(own.adapter)
         return GeneratorWriter(generator, generator.recipe.variants[0])
-    return ModelWriter(models.language, models.embedder, examples) if settings.profile == "careful" else PlainWriter()
+    return ModelWriter(models.language, models.spotting, examples) if settings.profile == "careful" else PlainWriter()

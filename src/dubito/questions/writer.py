@@ -38,7 +38,10 @@ _FILED = re.compile(r"^Says (?:that )?")
 
 
 class ModelWriter:
-    """`examples` are the lists that a desk has corrected. Those nearest a claim are shown to the model with it."""
+    """`examples` are the lists that a desk has corrected. Those nearest a claim are shown to the model with it.
+
+    `embedder` is the one that the spotter's weights go with.
+    """
 
     rounds = 1
 
