@@ -192,3 +192,21 @@ def test_a_piece_that_cannot_stand_alone_gives_way_to_its_sentence(scripted):
     first, piece = "Leeds shut 12 schools in 2019", "only to please a few friends."
     checker = scripted({"parts": [f"{first}.", piece]}, {"kind": "incomplete"}, implied())
     assert statements(checker.decompose(f"{first}, {piece}")) == [f"{first}.", f"{first}, {piece}"]
+
+
+def test_a_plain_fact_that_the_model_leaves_out_is_asked(scripted):
+    other = "The police budget was cut more deeply than any other in the country."
+    assert statements(scripted(LITERAL, implied()).decompose(f"{CLAIM} {other} Enough!")) == [CLAIM, other]
+
+
+@pytest.mark.parametrize("part", [CLAIM, f"«{CLAIM}»"])
+def test_a_quotations_marks_and_its_place_in_a_recording_are_not_asked(scripted, part):
+    assert statements(scripted({"parts": [part]}, implied()).decompose(f"«{CLAIM}» (min. 1:12:40)")) == [CLAIM]
+
+
+def test_an_elision_before_a_new_sentence_ends_the_one_before(scripted):
+    said = "Leeds had 900 thefts in the ‘90s… The city now has 40 patrols."
+    assert statements(scripted({"parts": [said]}, implied()).decompose(said)) == [
+        "Leeds had 900 thefts in the ‘90s.",
+        "The city now has 40 patrols.",
+    ]

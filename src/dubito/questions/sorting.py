@@ -16,9 +16,14 @@ _SURELY_A_REMARK = 0.8
 _HARDLY_A_FACT = 0.25
 
 
+def is_plainly_a_fact(statement: str, language: str, embedder: Embedder) -> bool:
+    """By the spotter alone."""
+    return worth(embedder, [statement], language)[0] >= _PLAINLY_A_FACT
+
+
 def sort_of(statement: str, language: str, model: LanguageModel, embedder: Embedder) -> Sort:
     """A fact if it has a figure, and in doubt."""
-    if quantities(statement, language) or worth(embedder, [statement], language)[0] >= _PLAINLY_A_FACT:
+    if quantities(statement, language) or is_plainly_a_fact(statement, language, embedder):
         return "fact"
     try:
         chances = model.ask(Prompt.load(__package__, "sorting"), {"Sentence": statement}).chances["kind"]

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from dubito.lexicon import LANGUAGES, lexicon, say
+from dubito.lexicon import LANGUAGES, say
 from dubito.models.language import Demonstration, LanguageModel, Prompt
 from dubito.models.protocols import Embedder
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.alone import standing_alone
 from dubito.questions.checks import bare_pointer, cut_from, dropped, is_plain, reports_the_speaker, strays, well_formed
 from dubito.questions.examples import Example
-from dubito.questions.overlap import adding, keys
+from dubito.questions.overlap import adding
+from dubito.questions.pieces import whole_sentences
 from dubito.questions.plain import MOST_LITERAL, whole
 from dubito.questions.protocol import Context
 from dubito.questions.sorting import sort_of
@@ -22,8 +23,6 @@ from dubito.records import Claim, Question, Span
 from dubito.records.questions import IMPLIED
 from dubito.text import social
 from dubito.text.language import language_name
-from dubito.text.names import names
-from dubito.text.sentences import sentences
 from dubito.text.statements import is_open, negate, to_question, to_statement
 
 _CLAIM_CHARACTERS = 1200
@@ -31,10 +30,11 @@ _MOST_IMPLIED, _IMPLIED_A_CALL = 2, 6
 _DEMONSTRATIONS, _NEAR_ENOUGH = 2, 0.5
 # In these languages a statement becomes a question by its last mark alone.
 _ASKED_BY_MARK = ("it",)
-_ELISION = re.compile(r"[(\[]?(?:\.{3}|…)[)\]]?")
-_FEWEST_KEYS = 2
 # How a fact-checker files a claim.
 _FILED = re.compile(r"^Says (?:that )?")
+# Where in a recording a quotation is found.
+_TIME_MARK = re.compile(r'(?<=[»”"]) ?\([^()]{0,8}\d:[\d:]+\)\W*$')
+_MARKS = '"“”«» '
 
 
 class ModelWriter:
@@ -49,7 +49,8 @@ class ModelWriter:
         self._model, self._embedder, self._examples = model, embedder, examples
 
     def first(self, claim: Claim, context: Context) -> list[Question]:
-        """The literal questions. A sentence whose figure the model lost is asked too."""
+        """The literal questions. A sentence that the model lost is asked too."""
+        claim = claim.model_copy(update={"text": _TIME_MARK.sub("", claim.text)})
         narrowed = {"parts": {"maxItems": min(claim.count or MOST_LITERAL, MOST_LITERAL)}}
         shown = [_literal_shown(each.claim, own) for each, own in self._nearest(claim, "literal")]
         if is_plain(claim) and not (shown or claim.count):
@@ -63,8 +64,8 @@ class ModelWriter:
         # Beside statements, a question is rhetorical.
         questions = self._asking(claim, [part for part in parts if not part.rstrip('"”»').endswith("?")] or parts)
         questions, cut = self._sorted(claim, questions)
-        lost = [social.clean(claim.text[span.start : span.end]) for span in (*dropped(claim, questions), *cut)]
-        questions += self._asking(claim, [_FILED.sub("", said).strip('"“”«» ') for said in dict.fromkeys(lost)])
+        lost = [social.clean(claim.text[s.start : s.end]) for s in (*dropped(claim, questions, self._embedder), *cut)]
+        questions += self._asking(claim, [_FILED.sub("", said).strip(_MARKS) for said in dict.fromkeys(lost)])
         distinct = list({each.statement: each for each in questions}.values())
         return distinct[: claim.count or MOST_LITERAL] or [whole(claim)]
 
@@ -83,7 +84,7 @@ class ModelWriter:
 
     def _asking(self, claim: Claim, parts: Sequence[str]) -> list[Question]:
         """A question for each whole sentence. One that leans on the rest of the claim is rewritten first."""
-        statements = _whole([said for part in parts for said in _statements(part, claim.language)], claim.language)
+        statements = whole_sentences(parts, claim.language)
         return [_literal(claim, standing_alone(self._model, said, _said(claim), claim)) for said in statements]
 
     def more(self, claim: Claim, asked: Sequence[Question], context: Context) -> list[Question]:
@@ -124,36 +125,6 @@ class ModelWriter:
         asked = [(each, [from_text(each.claim, text) for text in each.questions]) for each in near]
         of_kind = [(each, [q for q in questions if q.kind == kind and q.statement]) for each, questions in asked]
         return [(each, questions[:MOST_LITERAL]) for each, questions in of_kind if questions]
-
-
-def _statements(part: str, language: str) -> list[str]:
-    """The sentences that assert something. A quotation stays whole."""
-    if re.search(r"\w[,:]? [\"“«‘']", part):
-        return [part]
-    plain = " ".join(_ELISION.sub(" ", part).split())
-    found = (plain[span.start : span.end] for span in sentences(plain, language))
-    if language in LANGUAGES:
-        found = (re.sub(f"^{lexicon('questions', language)['linking']}", "", said) for said in found)
-    return [
-        said[0].upper() + said[1:]
-        for said in found
-        if len(keys(said, language)) >= _FEWEST_KEYS
-        and not said.endswith(":")
-        and not (said.endswith("?") and is_open(said, language))
-    ]
-
-
-def _whole(statements: Sequence[str], language: str) -> list[str]:
-    """A subordinate clause that the model cut off goes back to the statement that follows it."""
-    opener = lexicon("questions", language)["subordinate"] if language in LANGUAGES else None
-    joined: list[str] = []
-    for said in statements:
-        if opener and joined and re.match(opener, joined[-1]) and "," not in joined[-1]:
-            named = any(name.start == 0 for name in names(said, language))
-            joined[-1] = f"{joined[-1].rstrip('.')}, {said if named else said[0].lower() + said[1:]}"
-        else:
-            joined.append(said)
-    return joined
 
 
 def _literal(claim: Claim, part: str) -> Question:
