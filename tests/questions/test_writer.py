@@ -210,3 +210,8 @@ def test_an_elision_before_a_new_sentence_ends_the_one_before(scripted):
         "Leeds had 900 thefts in the ‘90s.",
         "The city now has 40 patrols.",
     ]
+
+
+def test_an_implied_question_on_the_claims_wording_is_dropped(scripted):
+    checker = scripted(LITERAL, implied("Does the claim mention which patrols?", EARLIER))
+    assert [question.text for question in checker.decompose(CLAIM).questions] == [ASKED, EARLIER]

@@ -11,7 +11,16 @@ from dubito.models.language import Demonstration, LanguageModel, Prompt
 from dubito.models.protocols import Embedder
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.alone import standing_alone
-from dubito.questions.checks import bare_pointer, cut_from, dropped, is_plain, reports_the_speaker, strays, well_formed
+from dubito.questions.checks import (
+    bare_pointer,
+    cut_from,
+    dropped,
+    is_on_the_wording,
+    is_plain,
+    reports_the_speaker,
+    strays,
+    well_formed,
+)
 from dubito.questions.examples import Example
 from dubito.questions.overlap import adding
 from dubito.questions.pieces import whole_sentences
@@ -111,7 +120,8 @@ class ModelWriter:
         written = [
             from_text(claim, text, "implied").model_copy(update={"weight": IMPLIED if helps else -IMPLIED})
             for text, helps in ((" ".join(each["ask"].split()), each["yes"] == "helps") for each in reply["questions"])
-            if well_formed(text, claim.language) and not known.invented(text)
+            if well_formed(text, claim.language)
+            and not (known.invented(text) or is_on_the_wording(text, claim.language))
         ]
         return adding(written, claim.language, asked)
 
