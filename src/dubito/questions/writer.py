@@ -117,9 +117,10 @@ class ModelWriter:
         given = _implied_about(claim, asked, passages)
         reply = self._model.ask(Prompt.load(__package__, "implied"), given, narrowed, shown)
         known = Vocabulary(" ".join([known_text(claim), *passages]), claim.language)
+        replies = [(" ".join(each["ask"].split()), each["yes"] == "helps") for each in reply["questions"]]
         written = [
             from_text(claim, text, "implied").model_copy(update={"weight": IMPLIED if helps else -IMPLIED})
-            for text, helps in ((" ".join(each["ask"].split()), each["yes"] == "helps") for each in reply["questions"])
+            for text, helps in replies
             if well_formed(text, claim.language)
             and not (known.invented(text) or is_on_the_wording(text, claim.language))
         ]
