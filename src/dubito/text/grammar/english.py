@@ -148,7 +148,7 @@ def negate(statement: str) -> str:
 
 def ask(statement: str) -> str:
     """The yes/no question to which the statement is the yes."""
-    text = statement.rstrip(". ") if not re.search(r"\b[A-Z]\.$", statement) else statement
+    text = statement.rstrip(".! ") if not re.search(r"\b[A-Z]\.$", statement) else statement
     clause = parse_statement(text)
     # Where no comma ends a fronted phrase, the subject cannot be told from it. "May …?" would ask for leave.
     doubtful = clause and ((clause.lead and not clause.lead[-1].endswith(",")) or clause.auxiliary == "may")
