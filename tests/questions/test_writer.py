@@ -212,6 +212,7 @@ def test_an_elision_before_a_new_sentence_ends_the_one_before(scripted):
     ]
 
 
-def test_an_implied_question_on_the_claims_wording_is_dropped(scripted):
-    checker = scripted(LITERAL, implied("Does the claim mention which patrols?", EARLIER))
+@pytest.mark.parametrize("filler", ["Does the claim mention which patrols?", "Is there any evidence of fewer thefts?"])
+def test_an_implied_question_on_the_claims_wording_or_sources_is_dropped(scripted, filler):
+    checker = scripted(LITERAL, implied(filler, EARLIER))
     assert [question.text for question in checker.decompose(CLAIM).questions] == [ASKED, EARLIER]

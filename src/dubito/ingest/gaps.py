@@ -10,8 +10,6 @@ from functools import reduce
 from io import BytesIO
 from typing import IO
 
-from xlsxwriter.utility import xl_col_to_name
-
 from dubito.errors import InputError
 from dubito.ingest.limits import MAX_CELLS
 
@@ -48,6 +46,7 @@ def _excel(sheet: bytes, name: str) -> bytes:
         raise InputError(f"A sheet of {name} is over the limit of {MAX_CELLS:,} cells. Split it.")
     if all(old == new for places in (columns, rows) for old, new in places.items()):
         return sheet
+    from xlsxwriter.utility import xl_col_to_name
 
     def moved(cell: re.Match[bytes]) -> bytes:
         if cell[4].endswith(b"/"):

@@ -39,9 +39,9 @@ def well_formed(text: str, language: str) -> bool:
     return text.isprintable() and len(set(runs)) == len(runs) and not _stutters(text)
 
 
-def is_on_the_wording(text: str, language: str) -> bool:
-    """Whether a question is about what the claim says, and not about the world."""
-    return language in LANGUAGES and bool(re.search(lexicon("questions", language)["wording"], text))
+def is_filler(text: str, language: str) -> bool:
+    """Whether a question is about the claim or its sources, and not about the world."""
+    return language in LANGUAGES and bool(re.search(lexicon("questions", language)["filler"], text))
 
 
 def _stutters(text: str) -> bool:

@@ -15,7 +15,7 @@ from dubito.questions.checks import (
     bare_pointer,
     cut_from,
     dropped,
-    is_on_the_wording,
+    is_filler,
     is_plain,
     reports_the_speaker,
     strays,
@@ -121,8 +121,7 @@ class ModelWriter:
         written = [
             from_text(claim, text, "implied").model_copy(update={"weight": IMPLIED if helps else -IMPLIED})
             for text, helps in replies
-            if well_formed(text, claim.language)
-            and not (known.invented(text) or is_on_the_wording(text, claim.language))
+            if well_formed(text, claim.language) and not (known.invented(text) or is_filler(text, claim.language))
         ]
         return adding(written, claim.language, asked)
 

@@ -103,7 +103,8 @@ class CarefulReader:
     ) -> dict[str, Any]:
         standing, answer, language = reply["standing"], _ANSWERS[reply["answer"]], statement.language
         if not deciding or standing == "silent" or (answer == "unknown" and standing not in _UNSETTLED):
-            return {"note": say("evidence", language, "not_settled")}
+            untouched = standing == "silent" and not deciding
+            return {"note": say("evidence", language, "nothing_relevant" if untouched else "not_settled")}
         settling = (*_FIRM, "disputed") if answer == "no" else _FIRM
         if answer == "unknown" or standing not in settling:
             return {"standing": standing}
