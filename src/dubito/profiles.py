@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, get_args
 
 from dubito.baselines.evidence import PaperReader
@@ -21,6 +22,7 @@ from dubito.retrieval import Dossier, merge
 from dubito.settings import Settings
 from dubito.settings.questions import Variant
 from dubito.triage import triage
+from dubito.triage.spotting import worth
 from dubito.verdict import CarefulContext, Judge, QuickContext, TwoStepJudge
 from dubito.verdict.confidence import Confidence
 
@@ -95,13 +97,14 @@ def with_decomposer(settings: Settings, name: str) -> Settings:
 def writer(settings: Settings, models: Models, examples: Examples) -> QuestionWriter:
     """The writer that the settings name. `rules` is an old name for the profile's own."""
     own = settings.questions
+    asking = partial(ModelWriter, embedder=models.embedder, spotter=partial(worth, models.spotting), examples=examples)
     if own.decomposer in get_args(Variant):
         return GeneratorWriter(models.generator(own.adapter), own.decomposer)  # type: ignore[arg-type]
     if own.decomposer == "chat":
         if not own.chat_url:
             raise InputError("The chat decomposer has no server. Set DUBITO_QUESTIONS__CHAT_URL or questions.chat_url.")
-        return ModelWriter(models.served(own.chat_url, own.chat_model, own.chat_key), models.spotting, examples)
+        return asking(models.served(own.chat_url, own.chat_model, own.chat_key))
     if own.adapter and own.decomposer == "default":
         generator = models.generator(own.adapter)
         return GeneratorWriter(generator, generator.recipe.variants[0])
-    return ModelWriter(models.language, models.spotting, examples) if settings.profile == "careful" else PlainWriter()
+    return asking(models.language) if settings.profile == "careful" else PlainWriter()

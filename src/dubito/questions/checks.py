@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from dubito.lexicon import LANGUAGES, lexicon
-from dubito.models.protocols import Embedder
 from dubito.numbers.vocabulary import Vocabulary
 from dubito.questions.overlap import keys, share_within
-from dubito.questions.sorting import is_plainly_a_fact
+from dubito.questions.sorting import Spotter, is_plainly_a_fact
 from dubito.questions.wording import times
 from dubito.records import Claim, Question, Span
 from dubito.text import social
@@ -106,13 +105,13 @@ def cut_from(question: Question, claim: Claim) -> Span | None:
     return span if span and share_within(claim.text[span.start : span.end], question.statement, language) < 1 else None
 
 
-def dropped(claim: Claim, questions: Sequence[Question], embedder: Embedder) -> list[Span]:
+def dropped(claim: Claim, questions: Sequence[Question], spotter: Spotter) -> list[Span]:
     """The sentences of the claim that have a figure which no question keeps, or are plain facts and mostly left out."""
     asked, plain, language = " ".join(each.statement for each in questions), social.mask(claim.text), claim.language
     kept = Vocabulary(asked, language)
 
     def is_lost(said: str) -> bool:
         left_out = share_within(said, asked, language) < _KEPT_SHARE
-        return bool(kept.new_figures(said)) or (left_out and is_plainly_a_fact(said, language, embedder))
+        return bool(kept.new_figures(said)) or (left_out and is_plainly_a_fact(said, language, spotter))
 
     return [span for span in sentences(plain, language) if is_lost(plain[span.start : span.end])]

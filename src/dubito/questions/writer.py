@@ -26,7 +26,7 @@ from dubito.questions.overlap import adding
 from dubito.questions.pieces import whole_sentences
 from dubito.questions.plain import MOST_LITERAL, whole
 from dubito.questions.protocol import Context
-from dubito.questions.sorting import sort_of
+from dubito.questions.sorting import Spotter, sort_of
 from dubito.questions.wording import from_text, known_text, locate, times
 from dubito.records import Claim, Question, Span
 from dubito.records.questions import IMPLIED
@@ -47,15 +47,14 @@ _MARKS = '"“”«» '
 
 
 class ModelWriter:
-    """`examples` are the lists that a desk has corrected. Those nearest a claim are shown to the model with it.
-
-    `embedder` is the one that the spotter's weights go with.
-    """
+    """`examples` are the lists that a desk has corrected. Those nearest a claim are shown to the model with it."""
 
     rounds = 1
 
-    def __init__(self, model: LanguageModel, embedder: Embedder, examples: Callable[[], Sequence[Example]]) -> None:
-        self._model, self._embedder, self._examples = model, embedder, examples
+    def __init__(
+        self, model: LanguageModel, embedder: Embedder, spotter: Spotter, examples: Callable[[], Sequence[Example]]
+    ) -> None:
+        self._model, self._embedder, self._spotter, self._examples = model, embedder, spotter, examples
 
     def first(self, claim: Claim, context: Context) -> list[Question]:
         """The literal questions. A sentence that the model lost is asked too."""
@@ -73,7 +72,7 @@ class ModelWriter:
         # Beside statements, a question is rhetorical.
         questions = self._asking(claim, [part for part in parts if not part.rstrip('"”»').endswith("?")] or parts)
         questions, cut = self._sorted(claim, questions)
-        lost = [social.clean(claim.text[s.start : s.end]) for s in (*dropped(claim, questions, self._embedder), *cut)]
+        lost = [social.clean(claim.text[s.start : s.end]) for s in (*dropped(claim, questions, self._spotter), *cut)]
         questions += self._asking(claim, [_FILED.sub("", said).strip(_MARKS) for said in dict.fromkeys(lost)])
         distinct = list({each.statement: each for each in questions}.values())
         return distinct[: claim.count or MOST_LITERAL] or [whole(claim)]
@@ -86,7 +85,7 @@ class ModelWriter:
         questions = [each for each in questions if not bare_pointer(each.statement, claim.language)] or questions
         if len(questions) < 2:
             return questions, []
-        sorts = [(each, sort_of(each.statement, claim.language, self._model, self._embedder)) for each in questions]
+        sorts = [(each, sort_of(each.statement, claim.language, self._model, self._spotter)) for each in questions]
         cut = [span for each, sort in sorts if sort == "incomplete" and (span := cut_from(each, claim))]
         facts = [each for each, sort in sorts if sort == "fact"]
         return (facts, cut) if facts or cut else (questions, [])
