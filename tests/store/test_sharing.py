@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -61,3 +62,18 @@ def test_stores_that_race_to_create_and_write_lose_nothing(store, location, embe
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(work, range(6)))
     assert store.archive.count() == len(list(store.archive.entries())) == 25
+
+
+def test_a_file_that_a_rival_creates_during_the_check_of_access_is_opened_for_writing(tmp_path, embedder, monkeypatch):
+    path, access = tmp_path / "a.db", os.access
+
+    def answer_then_create(asked, mode):
+        allowed = access(asked, mode)
+        if asked == path:
+            path.touch()
+        return allowed
+
+    monkeypatch.setattr(os, "access", answer_then_create)
+    with closing(Store(path, embedder)) as store:
+        store.archive.add([Entry(claim="Snow is warm.")])
+        assert store.archive.count() == 1

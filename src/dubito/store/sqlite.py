@@ -64,7 +64,8 @@ class Sqlite(Database):
     def _connect(self) -> sqlite3.Connection:
         # Reading a logged database takes two side files. A reader that may not write could not make them, or would
         # leave them behind read-only. With none there, nobody is writing.
-        writable = os.access(self.path.parent, os.W_OK) and (os.access(self.path, os.W_OK) or not self.path.exists())
+        # Absence is asked first: asked second, a file that a rival created in between would pass for read-only.
+        writable = os.access(self.path.parent, os.W_OK) and (not self.path.exists() or os.access(self.path, os.W_OK))
         frozen = not writable and not Path(f"{self.path}-wal").exists()
         connection = sqlite3.connect(
             self.path.as_uri() + ("?immutable=1" if frozen else ""),
