@@ -3,6 +3,7 @@
 import pytest
 
 from dubito.ingest.entries import import_files
+from dubito.records import Label
 
 OLD = "ID,Claim,Verdict\n1,The Oakham bypass opened in 2011.,True\n2,Oakham zoo lost three penguins in 2020.,False\n"
 NEW = "ID,Claim,Verdict\n1,Pinewood airport handled 4 million passengers in 2023.,False\n"
@@ -34,7 +35,7 @@ def test_the_same_id_on_another_claim_is_another_entry_and_each_can_be_corrected
 
 def test_a_desks_change_outlives_another_import_and_the_difference_is_told(store, load):
     load(OLD)
-    store.archive.add([store.archive.get("1").model_copy(update={"rating": "False", "label": "false"})])
+    store.archive.add([store.archive.get("1").model_copy(update={"rating": "False", "label": Label.FALSE})])
     store.archive.remove("2")
     corrected, removed = load(OLD).held
     assert (corrected.differences["rating"], removed.differences, ratings(store)) == (("False", "True"), {}, ["False"])
