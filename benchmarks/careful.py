@@ -16,7 +16,7 @@ from typing import Any
 from measure import run
 
 from dubito import Checker
-from dubito.evaluation.claimdecomp import load
+from dubito.lab.evaluation.claimdecomp import load
 from dubito.models.hub import fetch
 from dubito.models.language.convert import _FAMILIES
 from dubito.models.language.model import Request, Runtime

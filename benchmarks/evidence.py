@@ -15,13 +15,13 @@ from statistics import fmean
 import numpy as np
 from measure import run
 
+from dubito.check.reading import QuickReader
 from dubito.checker import Checker
-from dubito.evaluation.answers import gold_cases
-from dubito.evaluation.claimdecomp import Example, load
+from dubito.lab.evaluation.answers import gold_cases
+from dubito.lab.evaluation.claimdecomp import Example, load
+from dubito.lab.training.answers import Case
 from dubito.models.hub import fetch
-from dubito.reading import QuickReader
 from dubito.settings import load_settings
-from dubito.training.answers import Case
 
 
 def cases_of(example: Example) -> list[Case]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from matching import politifact
 
 from dubito import Checker
-from dubito.evaluation.claimdecomp import load
+from dubito.lab.evaluation.claimdecomp import load
 
 
 def peak_mb(process: int) -> int:

@@ -14,9 +14,9 @@ from pathlib import Path
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
-from dubito.evaluation import claimdecomp
-from dubito.evaluation.matching_sets import italian_archive
-from dubito.ingest.pictures import read_picture
+from dubito.ingest.documents.pictures import read_picture
+from dubito.lab.evaluation import claimdecomp
+from dubito.lab.evaluation.matching_sets import italian_archive
 
 FIGURE = re.compile(r"(?<!\w)[$€£]?\d+(?:[.,]\d+)*%?(?![\w.,]\d|\w)")
 THEMES = [("black", "white"), ("#e7e9ea", "#15202b")]

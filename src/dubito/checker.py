@@ -8,20 +8,20 @@ from typing import Any, Self, get_args
 from pydantic import ValidationError
 
 from dubito import profiles
+from dubito.check.questions.examples import Example, parse_examples
 from dubito.errors import ArchiveError, InputError, ReplyError
-from dubito.ingest.documents import read_evidence
+from dubito.ingest.documents.evidence import read_evidence
 from dubito.ingest.files import decode, read_bytes
-from dubito.ingest.outside import Outside
+from dubito.ingest.sources.outside import Outside
 from dubito.lookup import Shelves
 from dubito.models import Models
 from dubito.pipeline import Pipeline, as_result
-from dubito.questions.examples import Example, parse_examples
 from dubito.records import Claim, ClaimInput, Failure, Method, Paragraph, ProfileName, Result, explain
 from dubito.records.cases import Case, Decision, Suggestion
 from dubito.records.evidence import GIVEN
 from dubito.settings import Settings, load_settings
 from dubito.store import Store
-from dubito.store.cases import Cases
+from dubito.store.cases.editing import Cases
 from dubito.text.dates import parse_date
 from dubito.text.language import detect
 from dubito.triage import triage

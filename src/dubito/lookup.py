@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from dubito.ingest.outside import Outside
+from dubito.check.retrieval.sources import is_listed
+from dubito.ingest.sources.outside import Outside
 from dubito.lexicon import say
 from dubito.models.protocols import Embedder
 from dubito.pipeline import Warn
 from dubito.profiles import Matching
 from dubito.records import Claim, Hit, Match, Paragraph, Question
 from dubito.records.tables import Table
-from dubito.retrieval.sources import is_listed
 from dubito.settings import Settings
 from dubito.store import Store
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, Protocol
 
+from dubito.check.questions import from_texts, weigh
+from dubito.check.questions.alone import standing_alone
+from dubito.check.questions.plain import whole
+from dubito.check.retrieval import Dossier, merge
+from dubito.check.retrieval.sources import is_listed
 from dubito.lexicon import say
 from dubito.match import after_evidence
 from dubito.models import Models
 from dubito.profiles import Profile
-from dubito.questions import from_texts, weigh
-from dubito.questions.alone import standing_alone
-from dubito.questions.plain import whole
-from dubito.reading.tables import is_one_point, or_from_text, with_checks
 from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, Verdict
 from dubito.records.cases import Case, Suggestion, one_line
 from dubito.records.tables import Table
-from dubito.retrieval import Dossier, merge
-from dubito.retrieval.sources import is_listed
 from dubito.settings import Settings
+from dubito.tables.answering import is_one_point, or_from_text, with_checks
 from dubito.text.passages import Passage, quoted_passages
 from dubito.text.words import words
 from dubito.triage import triage

@@ -5,26 +5,26 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol, get_args
 
-from dubito.baselines.evidence import PaperReader
-from dubito.baselines.generators import GeneratorWriter
-from dubito.baselines.matching import PaperMatcher
-from dubito.baselines.verdict import PaperJudge
+from dubito.check.questions import ModelWriter, PlainWriter, QuestionWriter
+from dubito.check.questions.examples import Example
+from dubito.check.reading import CarefulReader, QuickReader, Reader
+from dubito.check.retrieval import Dossier, merge
+from dubito.check.verdict import CarefulContext, Judge, QuickContext, TwoStepJudge
+from dubito.check.verdict.confidence import Confidence
 from dubito.errors import InputError
 from dubito.match import Matcher
 from dubito.models import Models
 from dubito.models.language import LanguageModel
-from dubito.questions import ModelWriter, PlainWriter, QuestionWriter
-from dubito.questions.examples import Example
-from dubito.reading import CarefulReader, QuickReader, Reader
-from dubito.reading.tables import TableReader
+from dubito.papers.evidence import PaperReader
+from dubito.papers.generators import GeneratorWriter
+from dubito.papers.matching import PaperMatcher
+from dubito.papers.verdict import PaperJudge
 from dubito.records import Claim, Evidence, Hit, Match, Method, Question, Verdict
-from dubito.retrieval import Dossier, merge
 from dubito.settings import Settings
 from dubito.settings.questions import Variant
+from dubito.tables.answering import TableReader
 from dubito.triage import triage
 from dubito.triage.spotting import worth
-from dubito.verdict import CarefulContext, Judge, QuickContext, TwoStepJudge
-from dubito.verdict.confidence import Confidence
 
 Examples = Callable[[], Sequence[Example]]
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from dubito.ingest.entries import EntryReader
+from dubito.ingest.lists.entries import EntryReader
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import tracemalloc
 import pytest
 
 from dubito.errors import InputError
-from dubito.ingest import formats
-from dubito.ingest.entries import EntryReader
+from dubito.ingest.lists import formats
+from dubito.ingest.lists.entries import EntryReader
 
 REVIEW = {
     "@type": "ClaimReview",

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from dubito.errors import InputError
-from dubito.ingest.claims import read_claims
+from dubito.ingest.lists.claims import read_claims
 from dubito.records import ClaimInput, Failure
 
 

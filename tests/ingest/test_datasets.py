@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from dubito.errors import DubitoError, InputError
-from dubito.ingest.datasets import Dataset, catalogue, download, locate
+from dubito.lab.datasets import Dataset, catalogue, download, locate
 
 CONTENT = b"claim\nTaxes rose\n"
 

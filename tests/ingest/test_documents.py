@@ -6,7 +6,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from dubito.errors import InputError
-from dubito.ingest.documents import read_document, read_evidence, read_url
+from dubito.ingest.documents.evidence import read_document, read_evidence, read_url
 
 FIRST = "Unemployment fell to 7.2% in March, the statistics office said on Tuesday in its monthly bulletin."
 SECOND = "The fall was steepest in the south, where hiring in tourism began earlier than in any recent year."

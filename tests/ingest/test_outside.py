@@ -5,7 +5,7 @@ import pytest
 
 from dubito.errors import InputError
 from dubito.ingest.fetch import Fetcher
-from dubito.ingest.outside import Outside
+from dubito.ingest.sources.outside import Outside
 from dubito.ingest.sources.searxng import Searxng
 from dubito.records import Claim
 from dubito.settings.desk import SourceSettings

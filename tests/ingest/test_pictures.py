@@ -3,7 +3,7 @@ from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
 from dubito.errors import InputError
-from dubito.ingest.documents import read_document, read_evidence
+from dubito.ingest.documents.evidence import read_document, read_evidence
 
 SAID = ["The Tessel bridge cost £1,480,000 in 2019.", "Nel 2023 la città ha speso il 12,5% in più."]
 

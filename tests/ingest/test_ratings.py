@@ -3,7 +3,7 @@ from importlib.resources import files
 
 import pytest
 
-from dubito.ingest.ratings import reconcile, to_label
+from dubito.ingest.lists.ratings import reconcile, to_label
 from dubito.records import Label
 from dubito.settings.desk import DeskSettings
 

@@ -2,8 +2,8 @@ from functools import partial
 
 import pytest
 
-from dubito.ingest.documents import open_document
-from dubito.ingest.speech import read_speech
+from dubito.ingest.documents.evidence import open_document
+from dubito.ingest.speech.claims import read_speech
 from dubito.triage import spot
 
 JOBS, RENTS = "Unemployment fell by 4% in 2023.", "Rents rose by 12% last year."

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 
 from dubito import Checker
-from dubito.evaluation.matching import pair_figures
+from dubito.lab.evaluation.matching import pair_figures
+from dubito.lab.training.pairs import read_pairs
 from dubito.records import Entry, Label
 from dubito.settings import load_settings
-from dubito.training.pairs import read_pairs
 
 VACCINE = "The measles vaccine causes autism."
 JOBLESS = "Unemployment in Ohio is at 5 percent."

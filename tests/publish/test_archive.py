@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dubito.ingest.entries import EntryReader
+from dubito.ingest.lists.entries import EntryReader
 from dubito.publish.archive import export
 from dubito.publish.claimreview import claim_review
 from dubito.records import Entry

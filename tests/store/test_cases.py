@@ -6,8 +6,8 @@ import pytest
 
 from dubito.records import Claim, Paragraph
 from dubito.records.cases import Decision, Document, Event, Suggestion
-from dubito.store.cases import Cases, Change, ConflictError, NotFoundError
-from dubito.store.cases_queue import CaseQueue
+from dubito.store.cases.editing import Cases, Change, ConflictError, NotFoundError
+from dubito.store.cases.queue import CaseQueue
 
 
 def change(version, by="Ada", texts=None, **decided):

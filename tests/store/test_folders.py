@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from dubito.errors import InputError
-from dubito.ingest.documents import find_files, read_document
-from dubito.store.folders import Changes, Folders
+from dubito.ingest.documents.evidence import find_files, read_document
+from dubito.store.library.folders import Changes, Folders
 
 
 @pytest.fixture

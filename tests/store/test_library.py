@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from dubito.errors import ArchiveError
 from dubito.records import Paragraph
-from dubito.store.windows import windows
+from dubito.store.library.windows import windows
 
 FILLER = " ".join(f"Item {n} of the council's agenda was the parking plan, and it was put off." for n in range(30))
 LONG = f"{FILLER} Wolves killed ninety sheep in the valley."

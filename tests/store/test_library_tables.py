@@ -2,9 +2,9 @@ import pytest
 
 from dubito import Checker
 from dubito.errors import InputError
-from dubito.ingest.documents import find_files, read_document
+from dubito.ingest.documents.evidence import find_files, read_document
 from dubito.records import Paragraph
-from dubito.store.folders import Folders
+from dubito.store.library.folders import Folders
 
 CLAIM = "Italy had 1,200 sheep in 2020."
 

@@ -6,8 +6,9 @@ import sqlalchemy as sa
 
 from dubito.errors import ArchiveError
 from dubito.records import Entry, Paragraph
-from dubito.store import Store, snapshot
-from dubito.store.cases_schema import cases
+from dubito.store import Store
+from dubito.store.cases.schema import cases
+from dubito.store.databases import snapshot
 from dubito.store.move import all_tables, copy_store
 from dubito.store.users import Users
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dubito.ingest.entries import import_files
+from dubito.ingest.lists.entries import import_files
 from dubito.records import Label
 
 OLD = "ID,Claim,Verdict\n1,The Oakham bypass opened in 2011.,True\n2,Oakham zoo lost three penguins in 2020.,False\n"

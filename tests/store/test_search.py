@@ -7,9 +7,10 @@ import pytest
 import sqlalchemy as sa
 
 from dubito.records import Entry
-from dubito.store import bm25, postgres
-from dubito.store.index_writer import Item
-from dubito.store.terms import terms
+from dubito.store.databases import postgres
+from dubito.store.search import bm25
+from dubito.store.search.index_writer import Item
+from dubito.store.search.terms import terms
 
 TRAPS = {
     "covid-19": "Masks stop COVID-19.",
@@ -91,7 +92,7 @@ def test_ranking_is_bm25_also_after_removals_and_when_common_terms_only_rescore(
 
 def test_vector_search_is_whole_across_blocks_the_graph_and_removals(store, monkeypatch):
     monkeypatch.setattr(postgres, "GRAPH_FROM", 100)
-    monkeypatch.setattr("dubito.store.matrix._BLOCK_ROWS", 256)
+    monkeypatch.setattr("dubito.store.search.matrix._BLOCK_ROWS", 256)
     vectors, index = unit_vectors(1500), store.archive.index
 
     def nearest(vector, k):

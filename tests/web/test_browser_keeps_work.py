@@ -8,7 +8,7 @@ import xlsxwriter
 from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import expect
 
-from dubito.store.cases_schema import user_tokens
+from dubito.store.cases.schema import user_tokens
 from dubito.store.users import Users
 
 CLAIM, PASSWORD = "The Marlow Bay tram carried 4 million passengers in 2023.", "a long password"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dubito.store.importing import Recorder
+from dubito.store.archive.importing import Recorder
 
 REPEAT = "In 2021 the city of Marlow Bay closed 12 public libraries."
 

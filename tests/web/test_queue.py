@@ -6,7 +6,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from dubito.errors import ModelError, ReplyError
-from dubito.store.cases_queue import CaseQueue
+from dubito.store.cases.queue import CaseQueue
 from dubito.web import bench
 from dubito.web.app import create_app
 from dubito.web.limits import MAX_WAITING

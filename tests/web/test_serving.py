@@ -18,7 +18,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from dubito.records import ClaimInput
-from dubito.store.cases import Cases
+from dubito.store.cases.editing import Cases
 
 DUBITO = [sys.executable, "-c", "from dubito.cli.app import main; main()"]
 QUESTION = "Did the Marlow Bay tram carry 4 million passengers in 2023?"

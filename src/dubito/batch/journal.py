@@ -10,7 +10,7 @@ from dubito.batch.fingerprint import fingerprint
 from dubito.checker import Checker
 from dubito.errors import InputError
 from dubito.records import ClaimInput, Failure, Result
-from dubito.store.sqlite import SMALLEST_DATABASE
+from dubito.store.databases.sqlite import SMALLEST_DATABASE
 
 _APPLICATION_ID = int.from_bytes(b"DubJ")
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
+from dubito.check.questions.examples import Example
 from dubito.checker import Checker
 from dubito.models import Models
-from dubito.questions.examples import Example
 from dubito.records import ClaimInput, Failure, Method, Paragraph, Result
 from dubito.settings import Settings
 from dubito.settings.models import ModelSettings
 from dubito.store import Store
-from dubito.store.snapshot import Snapshot, portable
+from dubito.store.databases.snapshot import Snapshot, portable
 
 
 @dataclass(frozen=True)

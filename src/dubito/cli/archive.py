@@ -15,7 +15,7 @@ from dubito.cli.options import ArchiveOption, DataOption, JsonOption
 from dubito.errors import InputError
 
 if TYPE_CHECKING:
-    from dubito.ingest.entries import Summary
+    from dubito.ingest.lists.entries import Summary
     from dubito.records import Entry
     from dubito.settings import Settings
     from dubito.store import Store
@@ -97,7 +97,7 @@ def _import(
 ) -> "Summary":
     from dataclasses import asdict
 
-    from dubito.ingest.entries import import_files
+    from dubito.ingest.lists.entries import import_files
     from dubito.publish.report import printable
 
     with opened(archive, ray=None if dry_run else ray) as (settings, store):
@@ -124,7 +124,7 @@ def import_(
     as_json: JsonOption = False,
 ) -> None:
     """Add or correct checks from CSV, Excel, JSON, ClaimReview or saved pages."""
-    from dubito.ingest.columns import parse_columns
+    from dubito.ingest.lists.columns import parse_columns
 
     summary = _import(files, archive, dry_run, as_json, parse_columns(column or []), date_order, ray, overwrite)
     if summary.skipped:
@@ -140,7 +140,7 @@ def starter(
     as_json: JsonOption = False,
 ) -> None:
     """Download a public set of real checks and import it."""
-    from dubito.ingest.datasets import catalogue, locate
+    from dubito.lab.datasets import catalogue, locate
 
     starters = {each.name: each for each in catalogue().values() if each.starter}
     if name not in starters:

@@ -16,8 +16,8 @@ def challenge(
     chat: Annotated[bool, typer.Option("--chat", help="Ask the chat model of the settings first.")] = False,
 ) -> None:
     """Rewrite claims as headlines and as posts, to test matching. Prints JSON lines."""
-    from dubito.evaluation.challenge import challenge_rows, chat_writer
-    from dubito.ingest.entries import EntryReader
+    from dubito.ingest.lists.entries import EntryReader
+    from dubito.lab.evaluation.challenge import challenge_rows, chat_writer
     from dubito.progress import track
     from dubito.settings import load_settings
 

@@ -15,7 +15,7 @@ def datasets(
     """List the public sets, or download the ones named."""
     import json
 
-    from dubito.ingest.datasets import catalogue, dataset, locate
+    from dubito.lab.datasets import catalogue, dataset, locate
     from dubito.settings import cache_folder
 
     for each in [dataset(name) for name in names or catalogue()]:

@@ -15,8 +15,8 @@ def demo(as_json: JsonOption = False, profile: ProfileOption = None) -> None:
 
     from dubito.checker import Checker
     from dubito.cli import render
-    from dubito.ingest.claims import read_claims
-    from dubito.ingest.entries import import_files
+    from dubito.ingest.lists.claims import read_claims
+    from dubito.ingest.lists.entries import import_files
     from dubito.models.hub import to_download
     from dubito.records import ClaimInput
     from dubito.settings import load_settings

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from dubito.errors import InputError
-from dubito.ingest.claims import read_claims
-from dubito.ingest.columns import parse_columns
+from dubito.ingest.lists.claims import read_claims
+from dubito.ingest.lists.columns import parse_columns
 from dubito.models import Models
 from dubito.records import ClaimInput, Failure, explain
 from dubito.settings.models import ModelSettings
@@ -38,8 +38,8 @@ def rows(
 
 def _spoken(location: str, language: str | None, models: ModelSettings) -> list[ClaimInput | Failure]:
     from dubito.cli.render import warn
-    from dubito.ingest.documents import cautions, open_document
-    from dubito.ingest.speech import read_speech
+    from dubito.ingest.documents.evidence import cautions, open_document
+    from dubito.ingest.speech.claims import read_speech
 
     speech = read_speech(open_document(location), partial(spot, Models(models).spotting), language)
     for caution in cautions(speech.document, location):

@@ -13,7 +13,7 @@ import typer
 from dubito.cli.options import ArchiveOption, DeviceOption, JsonOption
 
 if TYPE_CHECKING:
-    from dubito.store.folders import Changes, Folders
+    from dubito.store.library.folders import Changes, Folders
 
 app = typer.Typer(help="Keep the documents that every check searches for evidence.", no_args_is_help=True)
 
@@ -23,11 +23,11 @@ Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or f
 @contextmanager
 def _open(archive: str | None, device: str | None = None) -> Iterator["Folders"]:
     from dubito.cli.render import warn
-    from dubito.ingest.documents import VERSION, find_files, read_document
+    from dubito.ingest.documents.evidence import VERSION, find_files, read_document
     from dubito.models import Models
     from dubito.settings import load_settings
     from dubito.store import Store
-    from dubito.store.folders import Folders
+    from dubito.store.library.folders import Folders
 
     settings = load_settings(archive=archive, models={"device": device})
     with closing(Store(settings.archive, Models(settings.models).embedder)) as store:

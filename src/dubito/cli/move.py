@@ -16,7 +16,7 @@ def move(
 
     from dubito.settings import load_settings
     from dubito.store import schema
-    from dubito.store.locations import open_database
+    from dubito.store.databases.locations import open_database
     from dubito.store.move import copy_store
 
     location = load_settings(archive=archive).archive

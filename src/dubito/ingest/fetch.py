@@ -11,7 +11,7 @@ from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING
 
 from dubito.errors import InputError
-from dubito.ingest.limits import MAX_FETCHED, MB
+from dubito.limits import MAX_FETCHED, MB
 
 if TYPE_CHECKING:
     import httpx2

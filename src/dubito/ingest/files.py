@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from dubito.errors import InputError
-from dubito.ingest.limits import MAX_FILE, MAX_UNPACKED, MB, check_size
+from dubito.limits import MAX_FILE, MAX_UNPACKED, MB, check_size
 
 STDIN = "-"
 ZIP, OLE, PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"

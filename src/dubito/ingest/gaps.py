@@ -11,7 +11,7 @@ from io import BytesIO
 from typing import IO
 
 from dubito.errors import InputError
-from dubito.ingest.limits import MAX_CELLS
+from dubito.limits import MAX_CELLS
 
 _EMPTY_ROWS, _EMPTY_COLUMNS = 1000, 100
 _CELL = re.compile(rb'<c\b([^<>]*?) r="([A-Z]{1,3})(\d{1,9})"([^<>]*)>')

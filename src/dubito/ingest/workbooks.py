@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from dubito.errors import InputError
-from dubito.ingest.columns import Columns
 from dubito.ingest.gaps import closed_up
-from dubito.ingest.grids import HEADER_SEARCH, Line, find_header, read_grid
-from dubito.ingest.rows import Row
+from dubito.ingest.lists.columns import Columns
+from dubito.ingest.lists.grids import HEADER_SEARCH, Line, find_header, read_grid
+from dubito.ingest.lists.rows import Row
 
 
 def visible_sheets(file: IO[bytes], name: str) -> Iterator[tuple[str, list[list[Any]]]]:

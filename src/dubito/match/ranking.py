@@ -9,8 +9,8 @@ from dubito.match.similarity import Spelling, grams
 from dubito.match.weights import Weights
 from dubito.match.wording import Wording
 from dubito.models import Models
-from dubito.numbers.retelling import agree
 from dubito.records import Entry, Hit
+from dubito.text.numbers.retelling import agree
 from dubito.text.social import clean
 
 _MOST_SENTENCES = 40

@@ -4,9 +4,9 @@ from dubito.errors import ReplyError
 from dubito.match.relation import Judgement
 from dubito.match.wording import Wording
 from dubito.models.language import LanguageModel, Prompt
-from dubito.numbers.vocabulary import Vocabulary
 from dubito.records import Difference
 from dubito.text.language import language_name
+from dubito.text.numbers.vocabulary import Vocabulary
 
 # Below this the gate is not unsure: it is against.
 _UNSURE_FROM = 0.1

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dubito.match.cues import cue
-from dubito.numbers.analysed import Analysed
 from dubito.records import Claim, Entry, Span
 from dubito.text.language import detect
 from dubito.text.names import Name, names
+from dubito.text.numbers.analysed import Analysed
 from dubito.text.sentences import sentences
 from dubito.text.social import clean
 from dubito.text.statements import to_statement

@@ -6,10 +6,10 @@ from math import nan
 from textwrap import shorten
 from typing import Any
 
-from dubito.numbers.tables.calendar import between
-from dubito.numbers.tables.writing import Writer
 from dubito.publish.report import printable
 from dubito.records.tables import Mark, Working
+from dubito.tables.arithmetic.calendar import between
+from dubito.tables.arithmetic.writing import Writer
 
 _PLAIN, _CLAIMED, _INK, _RULE = "#7d93b2", "#b3451f", "#1f2421", "#e2dccf"
 _TICKS, _DOTS, _LONGEST_AXIS, _LONGEST_LABEL = 8, 40, 5_000, 40

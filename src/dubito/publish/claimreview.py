@@ -5,7 +5,7 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from dubito.ingest.claimreview import OWN, SUPPLIED, host
+from dubito.ingest.lists.claimreview import OWN, SUPPLIED, host
 from dubito.lexicon import LANGUAGES
 from dubito.records import Entry, Label
 from dubito.settings.desk import DeskSettings

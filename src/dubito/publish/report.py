@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from dubito.ingest.fetch import is_url
 from dubito.lexicon import lexicon
-from dubito.numbers.tables.writing import Writer
 from dubito.records import Evidence, Failure, Match, Result
 from dubito.records.cases import Ruling
 from dubito.records.matches import WORTH_SHOWING
+from dubito.tables.arithmetic.writing import Writer
 
 _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _ADVICE = re.compile(r"`| --\w")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from io import BytesIO
 from typing import Any, TextIO
 
-from dubito.ingest.delimited import guard
+from dubito.ingest.lists.delimited import guard
 
 
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[Any]], out: TextIO) -> None:

@@ -6,11 +6,11 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from dubito.models.protocols import Embedder
-from dubito.store.archive import Archive
-from dubito.store.database import Database
-from dubito.store.importing import ImportCounts
-from dubito.store.library import Library
-from dubito.store.locations import open_database
+from dubito.store.archive.entries import Archive
+from dubito.store.archive.importing import ImportCounts
+from dubito.store.databases.database import Database
+from dubito.store.databases.locations import open_database
+from dubito.store.library.documents import Library
 
 __all__ = ["Archive", "ImportCounts", "Library", "Store"]
 

@@ -6,16 +6,16 @@ import sqlalchemy as sa
 
 from dubito.errors import ArchiveError
 from dubito.progress import track
-from dubito.store.database import Database
+from dubito.store.databases.database import Database
+from dubito.store.databases.sqlite import Sqlite
 from dubito.store.pages import PAGE, pages
 from dubito.store.schema import archive_index, library_index, metadata
-from dubito.store.sqlite import Sqlite
 from dubito.store.state import State
 
 
 def all_tables() -> list[sa.Table]:
     """Every table of a store, each after those it refers to."""
-    import_module("dubito.store.cases_schema")  # Puts the workbench's tables on the metadata.
+    import_module("dubito.store.cases.schema")  # Puts the workbench's tables on the metadata.
     return metadata.sorted_tables
 
 

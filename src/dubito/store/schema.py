@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from dubito.store.columns import Key, Vector
+from dubito.store.databases.columns import Key, Vector
 
 metadata = sa.MetaData()
 

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from dubito.errors import InputError
 from dubito.store import Store
-from dubito.store.cases_schema import user_tokens, users
+from dubito.store.cases.schema import user_tokens, users
 
 MIN_PASSWORD = 10
 MAX_NAME = 60

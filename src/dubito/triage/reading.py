@@ -6,8 +6,8 @@ from typing import NamedTuple
 import regex
 
 from dubito.lexicon import lexicon
-from dubito.numbers.analysed import Analysed
 from dubito.records import Span
+from dubito.text.numbers.analysed import Analysed
 from dubito.text.sentences import sentences
 from dubito.text.social import mask
 from dubito.text.words import fold

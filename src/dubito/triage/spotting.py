@@ -7,8 +7,8 @@ import numpy as np
 
 from dubito.models.linear import load_fitted
 from dubito.models.protocols import Embedder, Floats
-from dubito.numbers.quantities import quantities
 from dubito.records import Record
+from dubito.text.numbers.quantities import quantities
 from dubito.text.words import words
 
 _FEWEST_WORDS = 3

@@ -10,8 +10,8 @@ from dubito.lexicon import lexicon
 from dubito.records import Claim, ClaimInput, Entry, Failure, Label, Paragraph
 from dubito.records.cases import Case, Decision, Document
 from dubito.records.evidence import GIVEN
-from dubito.store.cases import Cases, Change, ConflictError, apply
-from dubito.store.columns import storable
+from dubito.store.cases.editing import Cases, Change, ConflictError, apply
+from dubito.store.databases.columns import storable
 from dubito.web.edits import (
     AddEvidence,
     AnyEdit,

@@ -8,14 +8,14 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from dubito.errors import InputError
-from dubito.numbers.tables.calendar import split_period
 from dubito.pipeline import answered
 from dubito.records import Answer, Label, Paragraph, Record
 from dubito.records.cases import Case, Document, Event, Judgement, Sameness, one_line
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
 from dubito.records.evidence import GIVEN
 from dubito.records.tables import Pick
-from dubito.store.cases import Change
+from dubito.store.cases.editing import Change
+from dubito.tables.arithmetic.calendar import split_period
 from dubito.web.limits import MAX_QUESTION_LENGTH
 
 

@@ -1,10 +1,10 @@
 """Single archive entries, as people look them up and correct them."""
 
-from dubito.ingest.ratings import reconcile
+from dubito.ingest.lists.ratings import reconcile
 from dubito.records import Entry
 from dubito.settings.desk import DeskSettings
 from dubito.store import Archive
-from dubito.store.cases import NotFoundError
+from dubito.store.cases.editing import NotFoundError
 
 
 def find(archive: Archive, id: str) -> Entry:

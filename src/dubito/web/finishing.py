@@ -8,8 +8,8 @@ from dubito.records import Claim, Entry
 from dubito.records.cases import Case, Ruling
 from dubito.records.entries import Revision
 from dubito.store import Archive
-from dubito.store.cases import Cases, ConflictError, apply
-from dubito.store.importing import Write
+from dubito.store.archive.importing import Write
+from dubito.store.cases.editing import Cases, ConflictError, apply
 from dubito.web.edits import Finish
 
 

@@ -14,8 +14,8 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import UploadFile
 
 from dubito.errors import InputError
-from dubito.ingest.documents import read_document, read_url
-from dubito.ingest.prose import split_paragraphs
+from dubito.ingest.documents.evidence import read_document, read_url
+from dubito.ingest.documents.prose import split_paragraphs
 from dubito.ingest.tables.titles import with_titles
 from dubito.records import Paragraph
 from dubito.records.base import in_words

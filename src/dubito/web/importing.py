@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from dubito.errors import InputError
-from dubito.ingest.columns import Columns
-from dubito.ingest.entries import RATINGS, EntryReader, Skipped, Summary, import_files, with_mapped
-from dubito.ingest.formats import read_rows
+from dubito.ingest.lists.columns import Columns
+from dubito.ingest.lists.entries import RATINGS, EntryReader, Skipped, Summary, import_files, with_mapped
+from dubito.ingest.lists.formats import read_rows
 from dubito.records import Entry, Label
 from dubito.records.entries import Revision
 from dubito.settings.desk import DeskSettings
-from dubito.store.columns import storable
+from dubito.store.databases.columns import storable
 from dubito.web.bench import Bench
 from dubito.web.forms import Form, Saved
 from dubito.web.rendering import fingerprint

@@ -1,7 +1,7 @@
 """What one request may bring, how much work may wait, and the status of each refusal."""
 
 from dubito.errors import ArchiveError, DubitoError, InputError
-from dubito.store.cases import ConflictError, NotFoundError
+from dubito.store.cases.editing import ConflictError, NotFoundError
 
 MB = 1_000_000
 MAX_UPLOAD = 50 * MB

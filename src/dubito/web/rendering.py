@@ -16,11 +16,11 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
 from dubito.lexicon import LANGUAGES, lexicon, say
-from dubito.numbers.tables.writing import Writer
 from dubito.records import Evidence, Label, Span
 from dubito.records.cases import Case
 from dubito.records.evidence import GIVEN
-from dubito.store.cases import ConflictError
+from dubito.store.cases.editing import ConflictError
+from dubito.tables.arithmetic.writing import Writer
 from dubito.web.limits import status_of
 
 _LANGUAGE_COOKIE = "dubito_language"

@@ -8,8 +8,8 @@ from typing import Any
 from starlette.datastructures import UploadFile
 
 from dubito.errors import InputError
-from dubito.ingest.documents import cautions, open_document
-from dubito.ingest.speech import Said, Speech, read_speech
+from dubito.ingest.documents.evidence import cautions, open_document
+from dubito.ingest.speech.claims import Said, Speech, read_speech
 from dubito.lexicon import say
 from dubito.records import ClaimInput, Failure, Match, Verdict
 from dubito.triage import spot

@@ -13,8 +13,8 @@ from dubito.checker import Checker
 from dubito.errors import ArchiveError, DubitoError, ModelError, ReplyError
 from dubito.records import Entry, Hit
 from dubito.records.cases import Case, Suggestion, one_line
-from dubito.store.cases import Cases
-from dubito.store.cases_queue import CaseQueue
+from dubito.store.cases.editing import Cases
+from dubito.store.cases.queue import CaseQueue
 from dubito.web.following import followed
 from dubito.web.limits import MAX_WAITING, BusyError
 

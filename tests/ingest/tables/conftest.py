@@ -1,8 +1,8 @@
 import pytest
 
-from dubito.ingest.documents import read_document
-from dubito.numbers.tables.series import Series, select
+from dubito.ingest.documents.evidence import read_document
 from dubito.records.tables import Table
+from dubito.tables.arithmetic.series import Series, select
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import zipfile
 import docx
 import xlsxwriter
 
-from dubito.ingest.documents import read_document
+from dubito.ingest.documents.evidence import read_document
 from dubito.records.tables import Table
 
 ROWS = [["Town", "2019", "2020"], ["Brill", "5", "6"], ["Orvik", "7", "8"]]

@@ -1,8 +1,8 @@
 import pytest
 
 from dubito.errors import InputError
-from dubito.ingest.documents import read_document, read_evidence
-from dubito.ingest.tables import cells as sheets
+from dubito.ingest.documents.evidence import read_document, read_evidence
+from dubito.tables.grids import cells as sheets
 
 SAME = {"Brill, 2019": 1200.5, "Brill, 2020": 7.0, "Orvik, 2019": -3.0}
 

@@ -2,7 +2,7 @@
 
 import json
 
-from dubito.ingest.documents import read_evidence
+from dubito.ingest.documents.evidence import read_evidence
 
 
 def test_world_bank_regions_are_no_countries(tables, cells):

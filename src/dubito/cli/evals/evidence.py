@@ -26,9 +26,9 @@ PlotsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the
 def _checker(
     method: Method, profile: str | None, implied: bool | None = None, **evidence: Any
 ) -> "AbstractContextManager[Checker]":
+    from dubito.lab.training.queries import scratch_checker
     from dubito.models import Models
     from dubito.settings import load_settings
-    from dubito.training.queries import scratch_checker
 
     settings = load_settings(profile=profile, evidence=evidence, questions={"implied": implied}, sources={"use": []})
     return scratch_checker([], settings, Models(settings.models), method)
@@ -45,9 +45,9 @@ def retrieval(
     as_json: JsonOption = False,
 ) -> None:
     """Evidence F1 on shuffled sentences, beside BM25 and a random choice."""
-    from dubito.evaluation import marked
-    from dubito.evaluation.retrieval import measure
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation import marked
+    from dubito.lab.evaluation.retrieval import measure
 
     examples = (marked.politihop if name == "politihop" else marked.wice)(locate(name, data))[:limit]
     with _checker(method, profile) as checker:
@@ -68,10 +68,10 @@ def answers(
     as_json: JsonOption = False,
 ) -> None:
     """Answers to ClaimDecomp's gold questions or to your own cases. The default profile here is quick."""
-    from dubito.evaluation import answers as benchmark
-    from dubito.evaluation.claimdecomp import load
-    from dubito.ingest.datasets import locate
-    from dubito.training.answers import WRITTEN, lean, read_cases
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation import answers as benchmark
+    from dubito.lab.evaluation.claimdecomp import load
+    from dubito.lab.training.answers import WRITTEN, lean, read_cases
 
     cases = read_cases(source)[:limit] if source else benchmark.gold_cases(load(locate("claimdecomp", data))[:limit])
     with _checker(method, profile or "quick", min_confidence=min_confidence) as checker:
@@ -100,9 +100,9 @@ def verdicts(
     as_json: JsonOption = False,
 ) -> None:
     """The whole pipeline on ClaimDecomp's claims, each with its article less the ruling."""
-    from dubito.evaluation import verdicts as benchmark
-    from dubito.evaluation.claimdecomp import load
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation import verdicts as benchmark
+    from dubito.lab.evaluation.claimdecomp import load
 
     examples = load(locate("claimdecomp", data))[:limit]
     with _checker(method, profile, implied, rounds=rounds) as checker:
@@ -130,10 +130,10 @@ def findings(
     as_json: JsonOption = False,
 ) -> None:
     """Findings on claims with their evidence: how many are right, and how many on the wrong side."""
-    from dubito.evaluation import finding_sets
-    from dubito.evaluation import findings as benchmark
-    from dubito.training.answers import read_lines
-    from dubito.training.verdicts import Known
+    from dubito.lab.evaluation import finding_sets
+    from dubito.lab.evaluation import findings as benchmark
+    from dubito.lab.training.answers import read_lines
+    from dubito.lab.training.verdicts import Known
 
     sets = {source.name: read_lines(source, Known)} if source else {}
     sets |= {name: finding_sets.named(name, data, part) for name in names or ([] if source else ["reading"])}

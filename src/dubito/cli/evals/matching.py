@@ -35,10 +35,10 @@ def matching(
 ) -> None:
     """Right, wrong and abstained on Valer et al.'s Italian sets, or on your own claims and archive."""
     from dubito.checker import Checker
-    from dubito.evaluation import matching as benchmark
-    from dubito.evaluation import matching_measures as measures
-    from dubito.evaluation.matching_sets import DOMAINS, own_queries
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation import matching as benchmark
+    from dubito.lab.evaluation import matching_measures as measures
+    from dubito.lab.evaluation.matching_sets import DOMAINS, own_queries
     from dubito.models import Models
     from dubito.settings import Settings, load_settings
 
@@ -74,13 +74,13 @@ def checkthat(
     as_json: JsonOption = False,
 ) -> None:
     """MAP@5 on CheckThat! 2020: find the verified claim that a tweet repeats."""
-    from dubito.evaluation.matching import run
-    from dubito.evaluation.matching_measures import summarise
-    from dubito.evaluation.matching_sets import checkthat_archive, checkthat_queries
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation.matching import run
+    from dubito.lab.evaluation.matching_measures import summarise
+    from dubito.lab.evaluation.matching_sets import checkthat_archive, checkthat_queries
+    from dubito.lab.training.queries import scratch_checker
     from dubito.models import Models
     from dubito.settings import load_settings
-    from dubito.training.queries import scratch_checker
 
     folder, settings = locate("checkthat2020", data), load_settings()
     with scratch_checker(checkthat_archive(folder), settings, Models(settings.models)) as checker:
@@ -97,10 +97,10 @@ def near_misses(
     as_json: JsonOption = False,
 ) -> None:
     """How often a rating is lent to the same claim, and to claims that only look like it."""
-    from dubito.evaluation.matching import pair_figures
+    from dubito.lab.evaluation.matching import pair_figures
+    from dubito.lab.training.pairs import read_pairs
     from dubito.models import Models
     from dubito.settings import load_settings
-    from dubito.training.pairs import read_pairs
 
     settings = load_settings(match={"max_error": max_error})
     figures = pair_figures(read_pairs(source), settings, Models(settings.models), method)

@@ -41,9 +41,9 @@ def questions(
     as_json: JsonOption = False,
 ) -> None:
     """One-to-one recall of ClaimDecomp's questions, literal and implied, for each way to write them."""
-    from dubito.evaluation import claimdecomp, question_sheet
-    from dubito.evaluation import questions as benchmark
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation import claimdecomp, question_sheet
+    from dubito.lab.evaluation import questions as benchmark
     from dubito.models import Models
     from dubito.settings import load_settings
 
@@ -71,10 +71,10 @@ def question_sheet(
     as_json: JsonOption = False,
 ) -> None:
     """Recall from a judged sheet, and the automatic judge's agreement with it."""
-    from dubito.evaluation import claimdecomp
-    from dubito.evaluation import question_sheet as sheets
-    from dubito.evaluation.questions import task
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation import claimdecomp
+    from dubito.lab.evaluation import question_sheet as sheets
+    from dubito.lab.evaluation.questions import task
     from dubito.models import Models
     from dubito.settings import load_settings
 

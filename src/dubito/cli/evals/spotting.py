@@ -13,8 +13,8 @@ app = typer.Typer()
 @app.command("spotting")
 def spotting(data: DataOption = None, as_json: JsonOption = False) -> None:
     """Finding the claims of a debate, and who made each."""
-    from dubito.evaluation.spotting import debates, held_out
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation.spotting import debates, held_out
     from dubito.models import Models
     from dubito.settings import load_settings
     from dubito.triage import spot

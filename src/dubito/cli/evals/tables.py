@@ -26,12 +26,12 @@ def tables(
     as_json: JsonOption = False,
 ) -> None:
     """Claims checked against tables: how many are right, and how many on the wrong side."""
-    from dubito.evaluation import tables as benchmark
+    from dubito.lab.evaluation import tables as benchmark
+    from dubito.lab.training.answers import read_lines
+    from dubito.lab.training.queries import scratch_checker
     from dubito.models import Models
     from dubito.publish.report import printable
     from dubito.settings import load_settings
-    from dubito.training.answers import read_lines
-    from dubito.training.queries import scratch_checker
 
     sets = {source: read_lines(source, benchmark.TableCase)[:limit] for source in sources}
     settings = load_settings(profile=profile, questions={"implied": implied}, sources={"use": []})

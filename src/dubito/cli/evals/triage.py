@@ -19,8 +19,8 @@ def triage(
 ) -> None:
     """The five ambiguity classes, on Valer et al.'s 350 labelled claims or on your own."""
     from dubito.checker import Checker
-    from dubito.evaluation import triage as benchmark
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation import triage as benchmark
 
     sets = {source.name: benchmark.own_set(source)} if source else benchmark.italian_sets(locate("x-fact-it", data))
     checker = Checker()

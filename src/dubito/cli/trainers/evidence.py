@@ -27,10 +27,10 @@ def answers(
 ) -> None:
     """Fit the confidence of the quick profile's answers, as is needed after a change of NLI model."""
     from dubito.checker import Checker
-    from dubito.evaluation.answers import gold_cases
-    from dubito.evaluation.claimdecomp import load
-    from dubito.ingest.datasets import locate
-    from dubito.training.answers import WRITTEN, fit, lean, read_cases
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation.answers import gold_cases
+    from dubito.lab.evaluation.claimdecomp import load
+    from dubito.lab.training.answers import WRITTEN, fit, lean, read_cases
 
     cases = read_cases(source)[:limit] if source else gold_cases(load(locate("claimdecomp", data))[:limit])
     _write(output, fit(lean(Checker(), [*cases, *read_cases(WRITTEN)])).model_dump_json(indent=1), "answer_weights")
@@ -50,12 +50,12 @@ def verdicts(
     profile: ProfileOption = None,
 ) -> None:
     """Fit the confidence of verdicts, as is needed after a change of language model."""
-    from dubito.evaluation.finding_sets import named
+    from dubito.lab.evaluation.finding_sets import named
+    from dubito.lab.training.answers import read_lines
+    from dubito.lab.training.queries import scratch_checker
+    from dubito.lab.training.verdicts import Known, fit
     from dubito.models import Models
     from dubito.settings import load_settings
-    from dubito.training.answers import read_lines
-    from dubito.training.queries import scratch_checker
-    from dubito.training.verdicts import Known, fit
 
     cases = [case for source in sources or [] for case in read_lines(source, Known)]
     cases += [case for name in names or ([] if sources else ["reading"]) for case in named(name, data, "dev")]
@@ -72,11 +72,11 @@ def ranking(
     nli_claims: Annotated[int, typer.Option(min=1, help="Claims for the slow second model, which runs NLI.")] = 60,
 ) -> None:
     """Fit the ranking of evidence on PolitiHop's training claims, as is needed after a change of embedder."""
-    from dubito.evaluation.marked import politihop
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.evaluation.marked import politihop
+    from dubito.lab.training.ranking import fit
     from dubito.models import Models
     from dubito.settings import load_settings
-    from dubito.training.ranking import fit
 
     examples = politihop(locate("politihop", data), "train")[:limit]
     _write(output, fit(examples, Models(load_settings().models), nli_claims).model_dump_json(), "ranking_weights")

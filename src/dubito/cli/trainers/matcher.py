@@ -21,9 +21,9 @@ def matcher(
 ) -> None:
     """Fit the matcher on the public development sets, or recalibrate it on a desk's decisions."""
     from dubito.checker import Checker
-    from dubito.evaluation.matching_sets import development_searches
-    from dubito.training.matcher import fit, recalibrate
-    from dubito.training.pairs import read_pairs
+    from dubito.lab.evaluation.matching_sets import development_searches
+    from dubito.lab.training.matcher import fit, recalibrate
+    from dubito.lab.training.pairs import read_pairs
 
     checker = Checker()
     if source:

@@ -38,10 +38,10 @@ def questions(
     from pydantic import ValidationError
 
     from dubito.checker import read_examples
-    from dubito.ingest.datasets import locate
+    from dubito.lab.datasets import locate
+    from dubito.lab.training.questions import Training
     from dubito.models.adapter import SHIPPED, Recipe, read_recipe
     from dubito.records import explain
-    from dubito.training.questions import Training
 
     start = SHIPPED if start_from == "shipped" else Path(start_from) if start_from else None
     inherited = read_recipe(start).model_dump(include={"base", "rank"}) if start else {}

@@ -8,9 +8,9 @@ import numpy as np
 from dubito.models.protocols import Embedder
 from dubito.models.scores import ScoreCache
 from dubito.progress import track
-from dubito.reading.tables.wording import Wording
 from dubito.records import Claim
 from dubito.settings import cache_folder
+from dubito.tables.answering.wording import Wording
 
 _DATA_SETS, _BATCH, _LONGEST = 3, 256, 1_000
 # Below this cosine a title is about something else.

@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from dubito.errors import InputError
-from dubito.ingest.claimreview import google_rows
-from dubito.ingest.entries import to_entry
 from dubito.ingest.fetch import FetchError
+from dubito.ingest.lists.claimreview import google_rows
+from dubito.ingest.lists.entries import to_entry
 from dubito.ingest.sources.queries import keywords, sentence
 from dubito.ingest.sources.service import Service, objects
 from dubito.records import Claim, Entry

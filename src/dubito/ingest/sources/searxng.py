@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from dubito.errors import InputError
-from dubito.ingest.documents import read_url
+from dubito.ingest.documents.evidence import read_url
 from dubito.ingest.fetch import Fetcher, FetchError
-from dubito.ingest.rows import as_text
+from dubito.ingest.lists.rows import as_text
 from dubito.ingest.sources.queries import sentence
 from dubito.ingest.sources.service import Service, json_object, objects
 from dubito.records import Claim, Paragraph, Question

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote, urljoin
 
 from dubito.errors import InputError
-from dubito.ingest.rows import as_text
+from dubito.ingest.lists.rows import as_text
 from dubito.ingest.sources.queries import keywords
 from dubito.ingest.sources.service import Service, objects
 from dubito.records import Claim, Paragraph, Question

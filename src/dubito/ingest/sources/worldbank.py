@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from dubito.ingest.fetch import FetchError
-from dubito.ingest.rows import as_text
+from dubito.ingest.lists.rows import as_text
 from dubito.ingest.sources.catalogues import nearest
 from dubito.ingest.sources.service import Service, objects
 from dubito.models.protocols import Embedder
@@ -55,7 +55,7 @@ class WorldBank:
         import polars as pl
 
         from dubito.ingest.tables.building import assemble
-        from dubito.numbers.tables.calendar import split_period
+        from dubito.tables.arithmetic.calendar import split_period
 
         path = f"country/all/indicator/{code}"
         rows, day = self._rows(path)

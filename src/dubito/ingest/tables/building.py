@@ -8,11 +8,11 @@ from typing import Any
 
 import polars as pl
 
-from dubito.ingest.tables.blocks import Block, blocks
-from dubito.ingest.tables.cells import sheet
 from dubito.ingest.tables.codes import CodeLists, worded
-from dubito.ingest.tables.layout import headed, is_prose, lay_out, long_form, spell_days
 from dubito.records.tables import Table
+from dubito.tables.grids.blocks import Block, blocks
+from dubito.tables.grids.cells import sheet
+from dubito.tables.grids.layout import headed, is_prose, lay_out, long_form, spell_days
 from dubito.text.language import detect
 
 _LONGEST_LINE = 300

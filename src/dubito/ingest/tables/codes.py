@@ -11,9 +11,9 @@ from pathlib import Path
 
 from dubito.errors import InputError
 from dubito.ingest.files import decode, read_bytes
-from dubito.ingest.tables.layout import headed
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records.tables import Dimension
+from dubito.tables.grids.layout import headed
 from dubito.text.gazetteer import gazetteer
 from dubito.text.tokens import Tokens, phrases
 from dubito.text.words import fold, words

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from dubito.ingest.limits import MAX_COLUMNS
+from dubito.limits import MAX_COLUMNS
 
 Grid = list[list[str]]
 

@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 
 from dubito.errors import InputError
-from dubito.ingest.limits import MAX_TABLE_CELLS
 from dubito.ingest.tables.building import assemble
-from dubito.ingest.tables.layout import headed
-from dubito.numbers.tables.calendar import split_period
+from dubito.limits import MAX_TABLE_CELLS
 from dubito.records.tables import Table
+from dubito.tables.arithmetic.calendar import split_period
+from dubito.tables.grids.layout import headed
 
 
 def read_jsonstat(text: str, name: str) -> list[Table]:

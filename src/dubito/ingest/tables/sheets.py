@@ -10,15 +10,15 @@ from itertools import islice
 from pathlib import Path
 
 from dubito.errors import InputError
+from dubito.ingest.documents.prose import Document, read_prose
 from dubito.ingest.files import OLE, ZIP, check_unpacked, decode
-from dubito.ingest.limits import MAX_FILE
-from dubito.ingest.prose import Document, read_prose
 from dubito.ingest.tables.building import from_rows
-from dubito.ingest.tables.cells import as_cell
 from dubito.ingest.tables.codes import lists_beside
 from dubito.ingest.tables.jsonstat import read_jsonstat
 from dubito.ingest.workbooks import visible_sheets
+from dubito.limits import MAX_FILE
 from dubito.records.tables import Table
+from dubito.tables.grids.cells import as_cell
 
 _SEPARATORS = "\t;|,"
 _SNIFFED, _SAMPLED = 200, 100_000

@@ -6,12 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Path, Query
 from pydantic import Field
 
-from dubito.ingest.entries import with_mapped
+from dubito.ingest.lists.entries import with_mapped
 from dubito.records import Entry, Label, Record
 from dubito.records.entries import Revision
 from dubito.store import ImportCounts
-from dubito.store.archive import Filter
-from dubito.store.importing import Write
+from dubito.store.archive.entries import Filter
+from dubito.store.archive.importing import Write
 from dubito.web import entries
 from dubito.web.api.cases import Limit, Offset
 from dubito.web.context import TheBench, User

@@ -8,12 +8,12 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import TypeAdapter
 
 from dubito.errors import DubitoError
-from dubito.ingest.entries import with_mapped
+from dubito.ingest.lists.entries import with_mapped
 from dubito.records import Entry
 from dubito.records.entries import Revision
-from dubito.store.archive import Filter
-from dubito.store.cases import ConflictError
-from dubito.store.importing import Write
+from dubito.store.archive.entries import Filter
+from dubito.store.archive.importing import Write
+from dubito.store.cases.editing import ConflictError
 from dubito.web import entries
 from dubito.web.bench import Bench
 from dubito.web.context import TheBench, User

@@ -9,13 +9,13 @@ from fastapi.responses import RedirectResponse
 from pydantic import Field, TypeAdapter
 
 from dubito.errors import DubitoError
-from dubito.ingest.documents import open_document
+from dubito.ingest.documents.evidence import open_document
 from dubito.pipeline import as_read
 from dubito.publish.charts import chart
 from dubito.records import ClaimInput, Label, Match, Record
 from dubito.records.cases import Case
 from dubito.records.matches import WORTH_SHOWING
-from dubito.store.cases import ConflictError, NotFoundError
+from dubito.store.cases.editing import ConflictError, NotFoundError
 from dubito.web.bench import Bench
 from dubito.web.context import CaseNumber, TheBench, User
 from dubito.web.edits import AnyEdit

@@ -8,9 +8,9 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import ValidationError
 
 from dubito.errors import DubitoError, InputError
-from dubito.ingest.claims import read_claims
+from dubito.ingest.lists.claims import read_claims
 from dubito.records import ClaimInput, Failure, explain
-from dubito.store.cases import Shelf
+from dubito.store.cases.editing import Shelf
 from dubito.web.bench import Bench
 from dubito.web.context import TheBench, User
 from dubito.web.edits import Cancel, GoOn, NoteChanges, Refresh

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from dubito.store.columns import Key, Vector
+from dubito.store.databases.columns import Key, Vector
 
 revision = "0001"
 down_revision = None

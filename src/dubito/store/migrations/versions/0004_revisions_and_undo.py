@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from dubito.store.columns import Key
+from dubito.store.databases.columns import Key
 
 revision = "0004"
 down_revision = "0003"

@@ -1,0 +1,95 @@
+"""The article on a web page, without what surrounds it."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from dubito.ingest.documents.pages import page_date, parse_page
+from dubito.ingest.documents.prose import Document
+from dubito.ingest.documents.raised import raised
+from dubito.ingest.tables.inside import caption, page_grid
+from dubito.records.tables import Table
+
+_NAMED = "contains(concat(' ', @id, ' ', @class, ' '), ' {} ')"
+# Trafilatura knows these too, but on a short page it falls back to all the text there is.
+_AROUND = " | ".join(
+    [
+        "//nav | //footer | //aside | //script | //style | //noscript | //template | //*[@role='navigation']",
+        *(f"//body//*[{_NAMED.format(n)}]" for n in ("comments", "comment", "commenti", "menu", "cookie-banner")),
+    ]
+)
+_UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through|font-size\s*:\s*0(?![.\d])", re.I)
+_UP = re.compile(r"vertical-align\s*:\s*super", re.I)
+_RULE = re.compile(r"(?:^|(?<=}))\s*\w*\.([\w-]+)\s*{([^{}]*)}")
+_CONDITIONAL = re.compile(r"@media[^{};]{0,300}{(?:[^{}]*+{[^{}]*+})*+[^{}]*+}")
+_NESTING = 40
+
+
+def _as_shown(tree: Any) -> None:
+    """Takes out what is struck or hidden, and the marks of footnotes. Of a style sheet, rules for one class count."""
+    sheets = (_CONDITIONAL.sub("", sheet) for sheet in tree.xpath("//style/text()"))
+    classes = {name: rule for sheet in sheets for name, rule in _RULE.findall(sheet)}
+    for element in tree.xpath("//body//*"):
+        look = ";".join([element.get("style", ""), *(classes.get(name, "") for name in element.classes)])
+        if element.getparent() is None:
+            continue
+        if element.tag in ("del", "s", "strike") or element.get("hidden") is not None or _UNSEEN.search(look):
+            element.drop_tree()
+        elif element.tag == "sup" or _UP.search(look):
+            linked = element.xpath("(.//a | parent::a)[contains(@href, '#')]")
+            before = "".join(element.xpath("preceding::text()[1]"))
+            element.text = "" if linked else raised(before, element.text_content())
+            del element[:]
+            element.drop_tag()
+
+
+def _flatten(tree: Any) -> None:
+    """Tags that are never closed nest deeper with each paragraph, past what a stack allows."""
+    from lxml import etree
+
+    for element in tree.xpath(f"//*[self::div or self::span or self::font or self::b][ancestor::*[{_NESTING}]]"):
+        if element.tag == "div" and (element.text or "").strip():
+            element.insert(0, own := element.makeelement("p"))
+            own.text, element.text = element.text, None
+        element.tag = "unclosed"
+    etree.strip_tags(tree, "unclosed")
+
+
+def _said(elements: list[Any]) -> list[str]:
+    return [text for element in elements if (text := " ".join(element.text_content().split()))]
+
+
+def _take_tables(tree: Any, name: str) -> Iterator[Table]:
+    """The tables of figures, which are taken off the page so that their rows are not read as prose."""
+    for number, element in enumerate(tree.xpath("//table[not(.//table)]"), 1):
+        from dubito.ingest.tables.building import from_rows
+
+        own = _said(element.xpath("./caption | parent::figure/figcaption"))
+        heading = _said(element.xpath("preceding::*[self::h1 or self::h2 or self::h3 or self::h4][1]"))
+        before = _said(element.xpath("preceding-sibling::*[1][self::p]"))
+        title, around = caption(own or heading or before), [caption(before), *heading, *_said(tree.xpath("//title"))]
+        if found := from_rows(page_grid(element), name, caption=title, around=around, sheet=str(number)):
+            element.drop_tree()
+            yield from found
+
+
+def read_article(data: bytes, name: str) -> Document:
+    """Paragraphs, tables, and the date of publication if the page states one."""
+    with warnings.catch_warnings(action="ignore"):  # it misses a proxy library that is of no use here
+        import trafilatura
+
+    tree = parse_page(data, name)
+    date = page_date(tree)
+    _as_shown(tree)
+    for element in tree.xpath(_AROUND):
+        element.drop_tree()
+    _flatten(tree)
+    tables = list(_take_tables(tree, name))
+    blocks = [" ".join(block.text_content().split()) for block in tree.iter("p", "li", "h1", "h2", "h3", "h4")]
+    lines = (trafilatura.extract(tree, include_comments=False, include_tables=True) or "").split("\n")
+    # That fallback also runs the paragraphs together.
+    if len(lines) == 1 and len(kept := [block for block in blocks if block and block in lines[0]]) > 1:
+        lines = kept
+    texts = [text for line in lines if (text := line.removeprefix("- ").strip("| ")).strip("-| ")]
+    return Document(texts, date=date, tables=tables)

@@ -1,0 +1,1 @@
+"""Lists of claims, and archives of earlier checks."""

@@ -1,0 +1,1 @@
+"""Speeches, transcripts and posts, as the claims in them."""

@@ -1,0 +1,94 @@
+"""Scoring the matcher's results."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from dubito.lab.evaluation.estimates import estimate
+from dubito.lab.evaluation.statistics import calibration_error
+from dubito.lab.training.queries import Query
+from dubito.papers.matching import fold
+from dubito.records import Label, Match, Verdict
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a query got."""
+
+    query: Query
+    matches: Sequence[Match]
+    verdict: Verdict
+
+    @property
+    def gold(self) -> Label | None:
+        """The true label, folded into two classes as in the paper."""
+        return fold(self.query.label) if self.query.label else None
+
+    @property
+    def said(self) -> Label | None:
+        """The verdict, folded."""
+        return fold(self.verdict.label) if self.verdict.label else None
+
+    @property
+    def forced(self) -> Label | None:
+        """The best match's label, whatever its relation: the answer when abstaining is not allowed."""
+        return next((fold(match.label) for match in self.matches if match.label), None)
+
+    @property
+    def right(self) -> bool:
+        """Answered, with the true label."""
+        return self.said is not None and self.said is self.gold
+
+    @property
+    def wrong(self) -> bool:
+        """Answered, with another label."""
+        return self.said is not None and self.said is not self.gold
+
+
+def macro_f1(pairs: Sequence[tuple[Label | None, Label | None]]) -> float:
+    """Over (gold, said) in two classes. As in the paper, an abstention counts as the wrong class."""
+    scores = []
+    for label in (Label.TRUE, Label.FALSE):
+        hits = sum(gold is label and said is label for gold, said in pairs)
+        errors = sum(gold is not said for gold, said in pairs)
+        scores.append(2 * hits / (2 * hits + errors) if hits else 0.0)
+    return fmean(scores)
+
+
+def average_precision(outcome: Outcome, depth: int = 5) -> float:
+    """As trec_eval computes it, over the first `depth` matches."""
+    places = [place for place, match in enumerate(outcome.matches[:depth], 1) if match.id in outcome.query.expected]
+    return sum(found / place for found, place in enumerate(places, 1)) / len(outcome.query.expected)
+
+
+def _failure(outcome: Outcome) -> str:
+    if outcome.said is None:
+        return "abstained"
+    return "outranked" if any(match.id in outcome.query.expected for match in outcome.matches[1:5]) else "wrong_check"
+
+
+def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """Every figure for one set."""
+    figures: dict[str, Any] = {
+        "claims": len(outcomes),
+        "right": estimate(outcomes, lambda rows: fmean(row.right for row in rows)),
+        "wrong": estimate(outcomes, lambda rows: fmean(row.wrong for row in rows)),
+        "answered": estimate(outcomes, lambda rows: fmean(row.said is not None for row in rows)),
+    }
+    if rated := [outcome for outcome in outcomes if outcome.gold]:
+        figures["f1"] = estimate(rated, lambda rows: macro_f1([(row.gold, row.said) for row in rows]))
+        figures["f1_always_answering"] = estimate(
+            rated, lambda rows: macro_f1([(row.gold, row.forced) for row in rows])
+        )
+    if findable := [outcome for outcome in outcomes if outcome.query.expected]:
+        figures["map_at_5"] = estimate(findable, lambda rows: fmean(map(average_precision, rows)))
+        figures["failures"] = dict(Counter(_failure(outcome) for outcome in findable if not outcome.right))
+    return figures
+
+
+def calibration(outcomes: Sequence[Outcome]) -> float:
+    """How far the best match's confidence is from the share of such matches that are the claim's own check."""
+    best = [(o.matches[0], o.query) for o in outcomes if o.matches and o.matches[0].confidence > 0]
+    return round(calibration_error([m.confidence for m, _ in best], [m.id in query.expected for m, query in best]), 3)

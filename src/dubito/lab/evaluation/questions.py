@@ -1,0 +1,143 @@
+"""Question recall on ClaimDecomp, by the protocol of Chen, Sriram, Choi and Durrett 2022."""
+
+import hashlib
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+from statistics import fmean, median
+from typing import Any, get_args
+
+from dubito import profiles
+from dubito.check.questions.checks import well_formed
+from dubito.check.questions.examples import without_ruling
+from dubito.check.questions.overlap import kind_of, near_duplicates
+from dubito.check.questions.plain import whole
+from dubito.check.questions.wording import known_text
+from dubito.check.retrieval import Dossier
+from dubito.checker import own_paragraphs
+from dubito.ingest.files import replacing
+from dubito.lab.evaluation.claimdecomp import Example
+from dubito.lab.evaluation.question_judge import judge, recalled
+from dubito.lab.evaluation.statistics import bootstrap
+from dubito.models import Models
+from dubito.models.adapter import SHIPPED, fingerprint
+from dubito.progress import track
+from dubito.records import Claim, Kind, Paragraph, Record
+from dubito.settings import Settings
+from dubito.settings.questions import Variant
+from dubito.text.dates import parse_date
+from dubito.text.numbers.vocabulary import Vocabulary
+
+SYSTEMS = ("claim", "rules", *get_args(Variant), "default", "default-article", "annotator")
+Marks = list[tuple[Kind, bool]]
+
+
+@dataclass(frozen=True)
+class Task:
+    """A claim, to be given as many questions as its larger reference set has."""
+
+    id: str
+    claim: Claim
+    references: list[str]
+    second: list[str]
+    justification: list[str]
+    article: list[Paragraph]
+
+    @property
+    def kinds(self) -> list[Kind]:
+        """ClaimDecomp does not mark its questions, so they are sorted by their words."""
+        return [kind_of(text, known_text(self.claim)) for text in self.references]
+
+
+class Written(Record):
+    """A system's questions for one claim."""
+
+    questions: list[str]
+    seconds: float
+
+
+def task(example: Example) -> Task:
+    """The benchmark's view of a ClaimDecomp row."""
+    larger, *others = sorted(([q.text for q in own] for own in example.annotations), key=len, reverse=True)
+    given = example.given
+    date = parse_date(given.date) if given.date else None
+    claim = Claim(text=given.claim, speaker=given.speaker, date=date, venue=given.venue, count=len(larger))
+    found = without_ruling(example.justification)
+    return Task(str(given.id), claim, larger, others[0] if others else [], found, own_paragraphs(given))
+
+
+def _writer(system: str, settings: Settings, models: Models) -> Callable[[Task], list[str]]:
+    if system == "claim":
+        return lambda task: [whole(task.claim).text]
+    if system == "annotator":
+        return lambda task: task.second
+    writer = profiles.writer(profiles.with_decomposer(settings, system.removesuffix("-article")), models, list)
+
+    def written(task: Task) -> list[str]:
+        # As in the paper, the justify variants are oracles: they read what the fact-checker found.
+        questions = writer.first(task.claim, lambda: task.justification)
+        article = task.article if system == "default-article" else []
+        brief = [each.text for each in Dossier(task.claim, questions, article, models, settings.evidence).brief]
+        for _ in range(writer.rounds):
+            questions += writer.more(task.claim, questions, lambda: brief)
+        return [question.text for question in questions]
+
+    return written
+
+
+def write(system: str, tasks: Sequence[Task], settings: Settings, models: Models, keep: Path | None) -> list[Written]:
+    """A system's questions. Those kept in a folder by an earlier run with these settings are used again."""
+    writer, results = _writer(system, settings, models), []
+    adapter = fingerprint(settings.questions.adapter or SHIPPED)
+    setup = f"{settings.questions!r} {settings.profile} {settings.models.language} {adapter}"
+    for item in track(tasks, system):
+        path = keep and keep / f"{system}-{hashlib.sha256(f'{setup} {item!r}'.encode()).hexdigest()[:16]}.json"
+        if path and path.exists():
+            results.append(Written.model_validate_json(path.read_bytes()))
+            continue
+        start = time.perf_counter()
+        results.append(Written(questions=writer(item), seconds=time.perf_counter() - start))
+        if path:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as draft:
+                draft.write_text(results[-1].model_dump_json(), encoding="utf-8")
+    return results
+
+
+def recall(claims: Sequence[Marks]) -> dict[str, Any]:
+    """The share of reference questions recalled, in all and by kind, with 95% intervals over claims."""
+
+    def share(sample: Sequence[Marks], kind: Kind | None) -> float:
+        found = [hit for marks in sample for own, hit in marks if kind in (None, own)]
+        return fmean(found) if found else 0.0
+
+    def figure(kind: Kind | None) -> dict[str, float]:
+        low, high = bootstrap(claims, lambda sample: share(sample, kind))
+        total = sum(kind in (None, own) for marks in claims for own, _ in marks)
+        return {"value": share(claims, kind), "low": low, "high": high, "references": total}
+
+    return {"recall": figure(None), "literal": figure("literal"), "implied": figure("implied")}
+
+
+def measure(system: str, tasks: Sequence[Task], written: Sequence[Written], models: Models) -> dict[str, Any]:
+    """Recall by the automatic judge, and the faults that rules can see."""
+    marks, formed, invented, repeats = [], [], [], []
+    for item, own in zip(tasks, written, strict=True):
+        hits = recalled(judge(item.references, own.questions, models.embedder))
+        marks.append(list(zip(item.kinds, hits, strict=True)))
+        findings = item.justification if system.endswith("justify") or system == "annotator" else []
+        findings = [each.text for each in item.article] if system == "default-article" else findings
+        source = Vocabulary(" ".join([known_text(item.claim), *findings]), "en")
+        formed += [well_formed(text, "en") for text in own.questions]
+        invented += [bool(source.invented(text)) for text in own.questions]
+        repeats.append(any(near_duplicates(*pair) for pair in combinations(own.questions, 2)))
+    return {
+        "claims": len(tasks),
+        **recall(marks),
+        "well_formed": fmean(formed or [0]),
+        "near_duplicate": fmean(repeats),
+        "invented": fmean(invented or [0]),
+        "seconds": median(own.seconds for own in written),
+    }

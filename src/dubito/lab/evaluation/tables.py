@@ -1,0 +1,84 @@
+"""Claims about tables: how many are right, how many on the wrong side, and whether each figure is accounted for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dubito.checker import Checker
+from dubito.ingest.documents.evidence import read_evidence
+from dubito.lab.evaluation import findings
+from dubito.lab.training.verdicts import Truth, truth
+from dubito.progress import track
+from dubito.records import Record, Result
+
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+class TableCase(Record):
+    """A claim, the files that it is checked against, and what it should get."""
+
+    claim: str
+    files: list[str]
+    expected: Truth
+    title: str | None = None
+    date: str | None = None
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A case and its result."""
+
+    case: TableCase
+    result: Result
+
+    @property
+    def found(self) -> findings.Found:
+        """As the other benchmarks score a finding."""
+        verdict = self.result.verdict
+        return findings.Found(
+            self.case.expected, truth(verdict.finding if verdict else None), verdict.confidence if verdict else 0
+        )
+
+
+def run(checker: Checker, cases: Sequence[TableCase], folders: Sequence[Path]) -> list[Checked]:
+    """Check each case against its own files alone, which lie in any of `folders`."""
+    checked = []
+    for case in track(cases, "Checking"):
+        paths = [next((at / name for at in folders if (at / name).exists()), folders[0] / name) for name in case.files]
+        checker.documents, checker.skipped = read_evidence(paths, [case.title or ""])
+        checked.append(Checked(case, checker.check(case.claim, date=case.date)))
+    return checked
+
+
+def _value(figure: str, language: str) -> float:
+    grouping, mark = (".", ",") if language == "it" else (",", ".")
+    return float(re.match(r"\d+(\.\d+)?", figure.replace(grouping, "").replace(mark, "."))[0])  # type: ignore[index]
+
+
+def unaccounted(result: Result) -> Iterator[str]:
+    """The figures of a reason that are not in the claim, in a label, in a cited cell, or in a sum written out."""
+    workings = [question.working for question in result.questions if question.working]
+    cells = [cell for working in workings for cell in working.cells]
+    said = [result.claim, *(question.text for question in result.questions)]
+    said += [
+        text for working in workings for text in (*working.sums, working.series, working.start, working.end) if text
+    ]
+    said += [text for cell in cells for text in (cell.series, cell.period)]
+    said += [quote.text for question in result.questions if not question.computed for quote in question.evidence]
+    known = {figure for text in said for figure in _FIGURE.findall(text)}
+    for figure in _FIGURE.findall(result.verdict.reason if result.verdict else ""):
+        if figure not in known and all(
+            abs(abs(cell.value) - _value(figure, result.language)) > 0.0051 for cell in cells
+        ):
+            yield figure
+
+
+def summarise(checked: Sequence[Checked]) -> dict[str, Any]:
+    """Every figure for one set."""
+    uncovered = [each.found.said != "cannot-tell" for each in checked if each.case.expected == "cannot-tell"]
+    return findings.summarise([each.found for each in checked]) | {
+        "verdicts_where_uncovered": f"{sum(uncovered)} of {len(uncovered)}",
+        "figures_unaccounted_for": sum(len(list(unaccounted(each.result))) for each in checked),
+    }

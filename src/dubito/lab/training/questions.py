@@ -1,0 +1,156 @@
+"""Fine-tuning a T5 model to write questions, with a low-rank adapter (Hu and others 2021)."""
+
+import hashlib
+import random
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from dubito.check.questions.examples import Example
+from dubito.errors import InputError
+from dubito.lab.training.question_targets import epoch_pairs
+from dubito.models import hub
+from dubito.models.adapter import RECIPE, SCALE, WEIGHTS, Recipe, fingerprint, load_base, read_recipe
+
+Batch = list[tuple[str, str]]
+
+CHECKPOINT = "checkpoint.pt"
+_SAVE_EVERY = 5
+_WARM_UP = 10
+_LINEAR_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
+
+
+def plan(examples: Sequence[Example], recipe: Recipe) -> list[Batch]:
+    """Every batch of the run. Texts of like length go together, so that little is spent on padding."""
+    chance = random.Random(recipe.seed)
+    batches: list[Batch] = []
+    for _ in range(recipe.epochs):
+        pairs = epoch_pairs(examples, recipe.variants, chance)
+        pairs.sort(key=lambda pair: ("Findings:" in pair[0], len(pair[1]) // 50, len(pair[0])))
+        epoch = [pairs[start : start + recipe.batch_size] for start in range(0, len(pairs), recipe.batch_size)]
+        batches += chance.sample(epoch, len(epoch))
+    if not batches:
+        raise InputError("No example has a justification, which the justify variants need. Train another variant.")
+    return batches
+
+
+class Training:
+    """A run that writes to a folder, and goes on from the checkpoint that it finds there."""
+
+    def __init__(self, examples: Sequence[Example], recipe: Recipe, output: Path, start: Path | None = None) -> None:
+        if find_spec("peft") is None:
+            raise InputError("Training needs the peft library. In Dubito's folder, run: pip install '.[train]'")
+        if start and (read_recipe(start).base, read_recipe(start).rank) != (recipe.base, recipe.rank):
+            raise InputError(f"The adapter in {start} has another base model or rank. Leave out --base and --rank.")
+        if (output / WEIGHTS).exists() and not (output / CHECKPOINT).exists():
+            raise InputError(f"{output} already holds an adapter. Give another --output.")
+        self.batches = plan(examples, recipe)
+        self._recipe, self._output, self._start = recipe, output, start
+        self._identity = hashlib.sha256(repr((recipe, self.batches, start and fingerprint(start))).encode()).hexdigest()
+        self._saved = self._checkpoint()
+        self.done: int = self._saved["step"] if self._saved else 0
+
+    def _checkpoint(self) -> dict[str, Any] | None:
+        import torch
+
+        if not (self._output / CHECKPOINT).exists():
+            return None
+        saved: dict[str, Any] = torch.load(self._output / CHECKPOINT, map_location="cpu")
+        if saved["identity"] != self._identity:
+            raise InputError(
+                f"{self._output} holds an unfinished run with other examples or options. "
+                "Repeat that command, or give another --output."
+            )
+        return saved
+
+    def _load(self, device: str, precision: Any) -> tuple[Any, Any]:
+        import peft
+        from safetensors.torch import load_file
+        from transformers import AutoConfig, AutoTokenizer
+
+        source, rank = hub.fetch(self._recipe.base), self._recipe.rank
+        config = peft.LoraConfig(r=rank, lora_alpha=SCALE * rank, target_modules=_LINEAR_LAYERS)
+        # The same function as "gelu_new", in one pass over memory instead of eight.
+        gated = AutoConfig.from_pretrained(source).to_dict().get("dense_act_fn") == "gelu_new"
+        faster = {"dense_act_fn": "gelu_pytorch_tanh"} if gated else {}
+        model = peft.get_peft_model(load_base(source, dtype=precision, dropout_rate=0.0, **faster), config)
+        model.peft_config["default"].base_model_name_or_path = self._recipe.base
+        if self._saved or self._start:
+            weights = self._saved["adapter"] if self._saved else load_file(f"{self._start}/{WEIGHTS}")
+            peft.set_peft_model_state_dict(model, weights)
+        return AutoTokenizer.from_pretrained(source), model.to(device)
+
+    def steps(self, device: str | None = None) -> Iterator[float]:
+        """Train, yielding each batch's loss. The adapter is written after the last."""
+        import torch
+        from peft.helpers import disable_input_dtype_casting
+
+        device, precision = _hardware(device)
+        self._output.mkdir(parents=True, exist_ok=True)
+        torch.manual_seed(self._recipe.seed)
+        tokenizer, model = self._load(device, precision)
+        trained = [weight for weight in model.parameters() if weight.requires_grad]
+        optimizer = torch.optim.AdamW(trained, fused=True)
+        if self._saved:
+            optimizer.load_state_dict(self._saved["optimizer"])
+        for step in range(self.done, len(self.batches)):
+            optimizer.param_groups[0]["lr"] = self._recipe.rate * min(
+                (step + 1) / _WARM_UP, 1 - step / len(self.batches)
+            )
+            with (
+                torch.autocast(device, torch.bfloat16, precision == torch.bfloat16),
+                disable_input_dtype_casting(model),
+            ):
+                loss = model(**_encode(tokenizer, self.batches[step]).to(device), use_cache=False).loss
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(trained, 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            self.done = step + 1
+            if self.done % _SAVE_EVERY == 0:
+                self._save(model, optimizer)
+            yield float(loss.item())
+        self._save(model, optimizer)
+        self._finish(model)
+
+    def _save(self, model: Any, optimizer: Any) -> None:
+        import peft
+        import torch
+
+        state = {"adapter": peft.get_peft_model_state_dict(model), "optimizer": optimizer.state_dict()}
+        partial = self._output / f"{CHECKPOINT}.partial"
+        torch.save({**state, "step": self.done, "identity": self._identity}, partial)
+        partial.replace(self._output / CHECKPOINT)
+
+    def _finish(self, model: Any) -> None:
+        import peft
+        from safetensors.torch import save_file
+
+        weights = {name: weight.half().cpu() for name, weight in peft.get_peft_model_state_dict(model).items()}
+        save_file(weights, self._output / WEIGHTS)
+        model.peft_config["default"].save_pretrained(self._output)
+        (self._output / RECIPE).write_text(self._recipe.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        (self._output / CHECKPOINT).unlink()
+
+
+def _hardware(device: str | None) -> tuple[str, Any]:
+    """A GPU if there is one, and bfloat16 where it is native. T5 overflows in float16."""
+    import torch
+
+    if device not in (None, "cpu") and not (device == "cuda" and torch.cuda.is_available()):
+        raise InputError(
+            f"The device {device!r} is not available. Give --device cpu, or install a CUDA build of torch."
+        )
+    if device != "cpu" and torch.cuda.is_available():
+        return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
+    return "cpu", torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def _encode(tokenizer: Any, batch: Batch) -> Any:
+    prompts, targets = map(list, zip(*batch, strict=True))
+    # Few distinct shapes: the CPU kernels are compiled for each.
+    options = {"padding": True, "pad_to_multiple_of": 8, "truncation": True, "max_length": 384, "return_tensors": "pt"}
+    encoded = tokenizer(prompts, text_target=targets, **options)
+    encoded["labels"].masked_fill_(encoded["labels"] == tokenizer.pad_token_id, -100)
+    return encoded

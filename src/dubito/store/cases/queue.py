@@ -1,0 +1,92 @@
+"""Cases, as the worker takes them and writes to them.
+
+The queue is the table itself, so it outlives the process. The worker never writes a column that an edit writes,
+so its progress neither conflicts with an edit nor undoes one.
+"""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import sqlalchemy as sa
+
+from dubito.models.protocols import Floats
+from dubito.records import Claim
+from dubito.records.cases import Case, Status, Suggestion
+from dubito.store import Store
+from dubito.store.cases.editing import PRESENT, WORKING, to_case
+from dubito.store.cases.schema import cases
+
+# How far back to look for a case that a new one repeats.
+RECENT = 5_000
+
+
+class CaseQueue:
+    """The worker's side of the cases."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def next(self, taken: Collection[int], *, urgent_only: bool) -> Case | None:
+        """The oldest case that has work left, those that a person is waiting for first."""
+        if not self._store.exists:
+            return None
+        query = cases.select().where(WORKING, cases.c.id.not_in(taken), cases.c.urgent if urgent_only else sa.true())
+        with self._store.read() as connection:
+            row = connection.execute(query.order_by(cases.c.urgent.desc(), cases.c.id).limit(1)).first()
+        return to_case(row) if row else None
+
+    def suggest(self, case: Case, suggestion: Suggestion, status: Status, *, done: bool) -> None:
+        """Store a stage's outcome. `done` holds for the version that was read: a later edit keeps the case queued."""
+        computed = case.version if done else 0
+        self._update(case, suggestion=suggestion.model_dump_json(), status=status, computed=computed)
+
+    def restate(self, case: Case, claim: Claim) -> None:
+        """Store the claim as it stands alone."""
+        self._update(case, claim=claim.model_dump_json())
+
+    def behind(self, revision: int, taken: Collection[int], limit: int) -> list[tuple[Case, int, Floats | None]]:
+        """Idle cases that have not caught up with the archive, each with its last revision and its vector."""
+        if not self._store.exists:
+            return []
+        query = cases.select().where(PRESENT, ~WORKING, cases.c.archive_at < revision, cases.c.id.not_in(taken))
+        with self._store.read() as connection:
+            rows = connection.execute(query.order_by(cases.c.id.desc()).limit(limit)).all()
+        return [(to_case(row), row.archive_at, row.vector and np.frombuffer(row.vector, np.float32)) for row in rows]
+
+    def catch_up(self, revision: int, followed: Sequence[tuple[Case, Suggestion]]) -> None:
+        """Store what the archive's changes do to each case. One whose matches were cleared goes back to work."""
+        with self._store.write() as connection:
+            numbers = [case.id for case, _ in followed]
+            connection.execute(cases.update().where(cases.c.id.in_(numbers)).values(archive_at=revision))
+            for case, suggestion in (pair for pair in followed if pair[0].suggestion != pair[1]):
+                values: dict[str, object] = {"suggestion": suggestion.model_dump_json()}
+                if suggestion.changes != case.suggestion.changes:
+                    values["flagged"] = bool(case.model_copy(update={"suggestion": suggestion}).flags)
+                if suggestion.matches is None:
+                    values |= {"computed": 0, "urgent": False}
+                connection.execute(cases.update().where(cases.c.id == case.id).values(**values))
+
+    def earlier(self, case: Case, vector: Floats, k: int) -> list[tuple[int, Claim, float]]:
+        """The number, claim and cosine of the `k` nearest earlier cases that are not repeats themselves."""
+        heads = (
+            PRESENT,
+            cases.c.id < case.id,
+            cases.c.repeat_of.is_(None),
+            sa.func.length(cases.c.vector) == vector.nbytes,
+        )
+        query = sa.select(cases.c.id, cases.c.claim, cases.c.vector).where(*heads).order_by(cases.c.id.desc())
+        with self._store.read() as connection:
+            rows = connection.execute(query.limit(RECENT)).all()
+        cosines = np.frombuffer(b"".join(row.vector for row in rows), np.float32).reshape(-1, vector.size) @ vector
+        nearest = np.argsort(-cosines, kind="stable")[:k]
+        return [(rows[i].id, Claim.model_validate_json(rows[i].claim), float(cosines[i])) for i in nearest]
+
+    def group(self, case: Case, vector: Floats, repeat_of: int | None) -> None:
+        """Keep the claim's vector for later cases, and say which case it repeats if that one still exists."""
+        head = cases.alias("head")
+        still_there = sa.select(head.c.id).where(head.c.id == repeat_of, head.c.removed.is_(None)).scalar_subquery()
+        self._update(case, vector=vector.tobytes(), repeat_of=still_there)
+
+    def _update(self, case: Case, **values: object) -> None:
+        with self._store.write() as connection:
+            connection.execute(cases.update().where(cases.c.id == case.id).values(**values))

@@ -1,0 +1,1 @@
+"""Tables of figures: from a grid to series, choosing a series, and computing from it."""

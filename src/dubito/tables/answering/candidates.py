@@ -1,0 +1,271 @@
+"""A series beside a statement: what code can verify of their being about the same thing."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from dubito.tables.answering.finding import Search
+from dubito.tables.answering.mentions import Mention, bare, label_terms, translations
+from dubito.tables.answering.times import times
+from dubito.tables.answering.wording import Wording, neutral, terms
+from dubito.tables.arithmetic.series import Series, headings, is_measure, is_total, wholes
+from dubito.tables.arithmetic.units import CURRENCIES, has_cue
+from dubito.text.names import names
+from dubito.text.numbers.quantities import Quantity
+from dubito.text.words import fold, words
+
+_PEOPLE = "=population"
+_LISTED = 50
+_BREAKDOWN = re.compile(r" by .*| per (?!capita|head|abitante).*")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One series that a search found."""
+
+    search: Search
+    series: Series
+
+    @cached_property
+    def _own(self) -> list[tuple[int, Mention]]:
+        found = enumerate(self.search.mentioned)
+        return [(d, each) for d, mentions in found for each in mentions if each.label == self.series.at[d]]
+
+    @cached_property
+    def scope(self) -> str | None:
+        """The whole within which the statement ranks it, such as the EU."""
+        found = [(d, each) for d, each in self.search.rivals(self.series) if self.search.is_scope(d, each)]
+        said = self.search.said
+        compared = said.cues("than") or (said.cues("comparatives") and said.cues("mean"))
+        figured = any(each.unit != "ordinal" for each in said.quantities) and not said.cues("superlatives")
+        if not found or compared or (figured and not said.directions):
+            return None
+        return self.series.table.dimensions[found[0][0]].labels[found[0][1].label]
+
+    @cached_property
+    def other(self) -> tuple[int, Mention] | None:
+        """A second label that the statement names. The "people" of "5 million people are in work" is none."""
+        said, dimensions = self.search.said, self.series.table.dimensions
+        found = [
+            (d, each)
+            for d, each in self.search.rivals(self.series)
+            if label_terms(dimensions[d].labels[each.label], said.language) != {_PEOPLE}
+            and (not dimensions[d].follows or each.named)
+            and not (self.scope and self.search.is_scope(d, each))
+        ]
+        return found[0] if found else None
+
+    @property
+    def leads(self) -> bool:
+        """Of two labels that are compared, the first is the subject. A part is, wherever its whole stands."""
+        if self.other and self.search.is_scope(*self.other) and not self.search.said.cues("than"):
+            return True
+        return not self.other or any(d == self.other[0] and each.start < self.other[1].start for d, each in self._own)
+
+    @property
+    def qualified(self) -> bool:
+        """Whether "more" or "most" stands before a word that the series lacks, such as "affordable"."""
+        said = self.said
+        alone = [
+            cue
+            for cue in said.cues("degrees")
+            if not any(x.start == cue.start and x.end > cue.end for x in said.cues("comparatives"))
+        ]
+        return any(
+            term in self.unexplained and 0 < start - cue.end < 3 for cue in alone for term, start, _ in said.terms
+        )
+
+    @property
+    def crowded(self) -> bool:
+        """Whether it names three labels of one dimension."""
+        rivals = [(d, each) for d, each in self.search.rivals(self.series) if not self.search.is_scope(d, each)]
+        return len({each.stretches for _, each in rivals if each.named}) > 1
+
+    @property
+    def mentioned(self) -> list[tuple[int, Mention]]:
+        """The dimensions with several labels in which the statement names this series', in the order named."""
+        found = [(d, each) for d, each in self._own if len(self.series.table.dimensions[d].labels) > 1]
+        return sorted(found, key=lambda each: (is_measure(self.series.table.dimensions[each[0]]), each[1].start))
+
+    @property
+    def axes(self) -> list[int]:
+        """The dimensions along which it may be ranked, or be a share."""
+        dimensions = self.series.table.dimensions
+        named = [d for d, _ in self.mentioned]
+        picked = [d for d, each in enumerate(dimensions) if len(each.labels) > 1 and not each.follows]
+        found = [d for d in dict.fromkeys(named + picked) if not is_total(self.series.labels[d])]
+        # Columns are parts of one whole only if a total stands beside them.
+        found = [
+            d
+            for d in found
+            if not is_measure(dimensions[d]) or any(is_total(x) and len(words(x)) == 1 for x in dimensions[d].labels)
+        ]
+        return sorted(found, key=lambda d: dimensions[d].follows)
+
+    @property
+    def names_axis(self) -> bool:
+        """Whether the statement says what it is one of, or in: a town, a region, the OECD."""
+        kinds = self._terms(*(self.series.table.dimensions[d].name for d in self.axes))
+        said, own = self.search.said, {start for _, each in self._own for start, _ in each.stretches}
+        wider = [name for name in said.names if name.start not in own and said.led_by(name.start, said.cues("within"))]
+        return bool(wider) or not kinds.isdisjoint(term for term, _, _ in said.terms)
+
+    @cached_property
+    def said(self) -> Wording:
+        """The statement less the series' own words: the "growth" of "GDP growth" is no direction."""
+        whole = self.search.said
+        spelt = {word for text in [*self.series.labels, self.series.table.name] for word in words(text)}
+        sided = [cue for key in ("comparatives", "superlatives") for cue in whole.cues(key)] + whole.directions
+        taken = [(cue.start, cue.end) for cue in sided if fold(whole.text[cue.start : cue.end]) in spelt]
+        taken += [stretch for _, each in [*self._own, *filter(None, [self.other])] for stretch in each.stretches]
+        return whole.less(taken, split_years=any("/" in period for period in self.series.line.points))
+
+    @property
+    def is_rate(self) -> bool:
+        """Whether its figures may be percentages."""
+        unit = self.series.unit
+        return unit.kind == "%" or (not unit.kind and not unit.per and has_cue(self.series.name, "rates"))
+
+    @property
+    def is_growth(self) -> bool:
+        """Whether it gives the change in what the statement is about. Prices can rise while inflation falls."""
+        own = self._change_terms
+        return bool(own) and self.is_rate and own.isdisjoint(term for term, _, _ in self.search.said.terms)
+
+    @cached_property
+    def _change_terms(self) -> set[str]:
+        spelt = words(f"{self.series.name} {self.series.table.name}")
+        return self._terms(*(word for word in spelt if has_cue(word, "changes")))
+
+    @cached_property
+    def figures(self) -> list[Quantity]:
+        """The claimed figures: no rank, and no length of time unless the series is one."""
+        said, kind = self.said, self.series.unit.kind
+        framed = said.directions or any(said.cues(key) for key in ("comparatives", "superlatives", "run", "record"))
+        timed = kind == "year" or not (kind or framed or len(said.quantities) > 1)
+        return [each for each in self.said.quantities if each.unit != "ordinal" and (timed or each.unit != "year")]
+
+    @property
+    def in_its_unit(self) -> bool:
+        """Whether each claimed figure could be one of the series, a share of it or a change in it."""
+        kind, per = self.series.unit.kind, self.series.unit.per
+        for figure in self.figures:
+            if figure.unit == "pp":
+                fits = self.is_rate
+            elif figure.unit is None:
+                fits = kind != "%" and (not per or bool(self.said.per) or has_cue(self.said.text, "rates"))
+            else:
+                fits = figure.unit in ("%", "times", kind) or (figure.unit in (*CURRENCIES, "year") and not kind)
+            if not fits:
+                return False
+        return True
+
+    def _terms(self, *texts: str) -> set[str]:
+        return {term for text in texts for term, _, _ in terms(text, self.search.said.language)}
+
+    @cached_property
+    def _described(self) -> set[str]:
+        table = self.series.table
+        rival = [table.dimensions[self.other[0]].labels[self.other[1].label]] if self.other else []
+        return self._terms(table.name, *self.series.labels, *rival, *(each.name for each in table.dimensions))
+
+    @property
+    def covered(self) -> int:
+        """How many of the words for what is counted are the series' own."""
+        return len((self.search.said.subject.keys() - {_PEOPLE}) & self._terms(*self.series.labels))
+
+    @property
+    def unexplained(self) -> set[str]:
+        """The statement's words that the series does not have."""
+        said, spans = self.search.said, [x for _, each in self.search.rivals(self.series) for x in each.stretches]
+        spans += [stretch for _, each in self._own for stretch in each.stretches]
+        named = {term for term, start, _ in said.terms if any(first <= start < last for first, last in spans)}
+        return said.subject.keys() - self._described - named
+
+    @property
+    def same_group(self) -> bool:
+        """Youth unemployment is not unemployment, whichever of the two the table has.
+
+        The "children" of "400,000 children were born" is what is counted, and is left to the model.
+        """
+        said, table = self.search.said, self.series.table
+        ends = [each.end for each in said.quantities]
+        groups = [(term, start) for term, start, _ in said.terms if term.startswith("=") and term != _PEOPLE]
+        needed = {term for term, start in groups if not any(0 < start - end <= len(" di ") for end in ends)}
+        listed = self._terms(*(label for each in table.dimensions for label in each.labels[:_LISTED]))
+        own = self._terms(*(bare(label) for label in self.series.labels if not is_total(label)))
+        own |= self._terms(bare(table.name)) - listed
+        return needed <= self._described and {x for x in own if x.startswith("=")} <= {_PEOPLE, *dict(groups)}
+
+    @cached_property
+    def exact(self) -> bool:
+        """Whether the statement and the series have the same words, so that no model need be asked."""
+        whole = self.other is None or self.other[1].whole
+        unsaid = self._unsaid(self._label_terms | self._title_terms)
+        return bool(self.search.said.topic or self._own) and whole and not (self.unexplained or unsaid)
+
+    def lacks(self, counted: str) -> set[str]:
+        """The words of a name for what is counted that the series does not have."""
+        return self._as_the_table_says(counted) - self._described - {_PEOPLE}
+
+    def _as_the_table_says(self, counted: str) -> set[str]:
+        topic = Wording(counted, "en").topic
+        its = dict(translations(Wording(topic, self.search.said.language), self.series.table, self.search.embedder))
+        return {its.get(term, term) for term in self._terms(topic)}
+
+    def is_called(self, counted: str) -> bool:
+        """Whether such a name has the series' words and no others, and leaves out none that narrows the statement."""
+        needed = self._label_terms | (set() if headings(self.series.table) else self._title_terms)
+        unsaid = self._unsaid(needed - self._terms(counted) - self._as_the_table_says(counted))
+        return bool(Wording(counted, "en").topic) and not (self.lacks(counted) or unsaid or self._is_narrowed)
+
+    @property
+    def _is_narrowed(self) -> bool:
+        """Whether a word that the series lacks qualifies one that it has: "food inflation", "morti di Covid"."""
+        said = self.search.said
+        spans = [(term in self.unexplained, start, end) for term, start, end in said.terms if term in said.subject]
+        return any(
+            first != second and len(said.text[end:start].split()) <= second
+            for (first, _, end), (second, start, _) in pairwise(spans)
+        )
+
+    def _unsaid(self, needed: set[str]) -> set[str]:
+        """A series of changes need not be named as one."""
+        said = self.search.said
+        spare = needed - {term for term, _, _ in said.terms} - neutral(said.language)
+        spare -= self._change_terms if self.is_growth else set()
+        return {term for term in spare if term.isalpha() or term[0] == "="}
+
+    @property
+    def literal(self) -> bool:
+        """Whether the statement spells what the series counts as its heading does."""
+        measures = zip(self.series.table.dimensions, self.series.labels, strict=True)
+        spelt = f" {' '.join(words(self.search.said.text))} "
+        return all(
+            f" {' '.join(words(bare(label)))} " in spelt for each, label in measures if is_measure(each) and label
+        )
+
+    @property
+    def _label_terms(self) -> set[str]:
+        """The words of the labels that narrow it down. A unit, a total and a code do not."""
+        found = set()
+        for at, label, dimension in zip(self.series.at, self.series.labels, self.series.table.dimensions, strict=True):
+            lone = len(dimension.labels) == 1 and label.isupper()
+            idle = lone or dimension.countries or dimension.follows or has_cue(dimension.name, "unit_names")
+            if not (idle or at in wholes(dimension)):
+                found |= label_terms(label, self.search.said.language)
+        return found
+
+    @property
+    def _title_terms(self) -> set[str]:
+        """The words of the title's head that no heading repeats. A file's name counts only for want of a heading."""
+        table, language = self.series.table, self.search.said.language
+        measures = headings(table)
+        if measures and not table.title:
+            return set()
+        title = _BREAKDOWN.sub("", bare(table.name))
+        idle = [(name.start, name.end) for name in names(title, language) if name.start]
+        idle += [(time.start, time.end) for time in times(title, language, None, split_years=False)]
+        found = {term for term, start, _ in terms(title, language) if not any(a <= start < b for a, b in idle)}
+        return found - self._terms(*(each.name for each in table.dimensions), *measures[:_LISTED])

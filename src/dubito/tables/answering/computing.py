@@ -1,0 +1,228 @@
+"""Carrying out a plan on a series, and checking its context."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from dubito.records.tables import Cell, Check, Table
+from dubito.tables.answering.candidates import Candidate
+from dubito.tables.arithmetic import across
+from dubito.tables.arithmetic.adjusting import Divisor, population, prices
+from dubito.tables.arithmetic.calendar import grain
+from dubito.tables.arithmetic.context import Trend, check, is_flagged, provisional
+from dubito.tables.arithmetic.operations import OVER_TIME, MissingError, Outcome, Plan, change, level_fit, point
+from dubito.tables.arithmetic.series import Line, Series, is_total, members_of
+from dubito.tables.arithmetic.tolerance import Fit
+from dubito.tables.arithmetic.units import has_cue
+from dubito.tables.arithmetic.writing import Writer
+from dubito.text.words import words
+
+# A table with fewer countries than this is not the world.
+_COUNTRIES = 150
+# Dividing each by its own population takes a search, so only this many are ranked per head.
+_MOST_DIVIDED = 400
+_PARTS_OF_A_YEAR = ("0000-00", "0000-Q0")
+
+
+def cells_of(outcome: Outcome) -> list[Cell]:
+    """Each once."""
+    return list({(x.source, x.sheet, x.row, x.column): x for point in outcome.points for x in point.cells}.values())
+
+
+@dataclass(frozen=True)
+class Computation:
+    """`tables` are all that are at hand, for a population or a price index."""
+
+    candidate: Candidate
+    plan: Plan
+    tables: Sequence[Table]
+    write: Writer
+    summed: bool = False
+
+    @cached_property
+    def _divisor(self) -> Divisor | None:
+        """What the statement itself asks the series to be divided by."""
+        said, series = self.candidate.said, self.candidate.series
+        if said.per and not series.unit.per and not self.candidate.is_rate:
+            per = said.per if said.per > 1 or self.candidate.figures else None
+            if found := population(series, self.tables, per):
+                return found
+            raise MissingError("no_people", series=series.name)
+        if said.cues("real") and not has_cue(f"{series.name} {series.table.name}", "real"):
+            if found := prices(series, self.tables):
+                return found
+            raise MissingError("no_prices", series=series.name)
+        return None
+
+    @cached_property
+    def line(self) -> Line:
+        """The figures that the statement is about."""
+        return self._line(self.candidate.series, self._divisor)
+
+    @property
+    def _needs_years(self) -> bool:
+        """Whether the statement is about a year, and the series has only its months or quarters."""
+        grains = {grain(period) for period in self.candidate.series.line.points}
+        return grain(self.plan.end) == "0000" and "0000" not in grains and not grains.isdisjoint(_PARTS_OF_A_YEAR)
+
+    def fitted(self) -> "Computation":
+        """A year's figure is the total of its parts where that is nearer to a claimed one than their mean is."""
+        claimed = [each for _, each in self.plan.levels] or list(filter(None, [self.plan.figure]))
+        if not (self._needs_years and claimed) or self.candidate.is_rate or claimed[0].unit in ("%", "times"):
+            return self
+        summed = replace(self, summed=True)
+        if not self.plan.levels:
+            return summed if summed.outcome().fit == "holds" else self
+        (period, figure), factor = self.plan.levels[0], self.line.unit.factor
+        mean, total = (abs(point(each.line, period).value) * factor for each in (self, summed))
+        return summed if figure.quantity.value**2 > mean * total else self
+
+    def outcome(self) -> Outcome:
+        """Raises `MissingError` if a table lacks what it needs."""
+        outcome = self._outcome(self._divisor)
+        foreseen = any(is_flagged(cell, "f") for cell in cells_of(outcome))
+        if foreseen or any(has_cue(label, "foreseen") for label in self.candidate.series.labels):
+            return replace(outcome, fit="foreseen")
+        fit = "unclear" if outcome.fit == "fails" and self._holds_within_the_year() else outcome.fit
+        turned: dict[Fit, Fit] = {"holds": "fails", "fails": "holds"} if self.plan.denied else {}
+        return replace(outcome, fit=turned.get(fit, fit), sums=[*self.write.derivations(outcome.points), *outcome.sums])
+
+    def _holds_within_the_year(self) -> bool:
+        """ "It hit 10% in 2009" may be said of any month, and "it fell in 2009" of one December against the last."""
+        if not self._needs_years:
+            return False
+        plan, line = self.plan, self.candidate.series.line
+        parts = [period for period in line.points if period.startswith(f"{plan.end}-")]
+        if plan.operation == "level":
+            return any(level_fit(line, line.points[at].value, plan.levels[0][1]) == "holds" for at in parts)
+        start = f"{plan.start}{parts[-1][4:]}"
+        if plan.operation not in ("change", "ratio") or self.candidate.other or start not in line.points:
+            return False
+        return change(line, replace(plan, start=start, end=parts[-1], levels=()), self.write).fit == "holds"
+
+    def checks(self, outcome: Outcome, *, argued: bool) -> Iterator[Check]:
+        """For an outcome that holds. The most of a count misleads only where a claim argues from it."""
+        series, plan = self.candidate.series, self.plan
+        if plan.denied:
+            return
+        divisors = {"per_head_asked": population(series, self.tables), "real_asked": prices(series, self.tables)}
+        found = {key: each for key, each in divisors.items() if each and not self._divisor}
+        if plan.operation in ("change", "ratio", "run") and plan.start and not self.candidate.other:
+            trend = Trend(self.line, plan.start, plan.end, self.candidate.said.date, argued, self.write)
+            yield from trend.checks([(key, each.applied(self.line, self.write)) for key, each in found.items()])
+        elif plan.operation in ("comparison", "rank", "record"):
+            bare = replace(self, plan=replace(plan, figure=None, levels=(), ever=False))
+            for key, divisor in found.items():
+                try:
+                    divided = bare._outcome(divisor)
+                except MissingError:
+                    continue
+                divided = replace(divided, sums=[*self.write.derivations(divided.points), *divided.sums])
+                holds, nominal = divided.fit != "fails", key == "real_asked" and plan.operation == "record"
+                yield check(self.write.say(key), divided, yes=holds, reverses=not holds and (argued or nominal))
+        yield from provisional(cells_of(outcome), self.write)
+
+    def _line(self, series: Series, divisor: Divisor | None) -> Line:
+        own = divisor if not divisor or series is self.candidate.series else divisor.of_peer(series)
+        if divisor and not own:
+            raise MissingError("no_people", series=series.name)
+        line, per = series.line, self.candidate.said.per
+        if self._needs_years:
+            name = self.write.say("yearly_sum" if self.summed else "yearly_mean", series=line.name)
+            line = line.yearly(name, summed=self.summed)
+        line = own.applied(line, self.write) if own else line
+        # A rate per 1,000, claimed per 100,000.
+        rescaled = line.unit.per and per and per > 1 and not own
+        return (
+            replace(line, unit=replace(line.unit, factor=line.unit.factor * (per or 1) / (line.unit.per or 1)))
+            if rescaled
+            else line
+        )
+
+    def _outcome(self, divisor: Divisor | None) -> Outcome:
+        series, plan, named = self.candidate.series, self.plan, self.candidate.other
+        line = self._line(series, divisor)
+        if named:
+            if not (other := series.moved(named[0], named[1].label)):
+                raise MissingError(
+                    "no_period", series=series.table.dimensions[named[0]].labels[named[1].label], period=plan.end
+                )
+            its = self._line(other, divisor)
+            if plan.operation == "change":
+                return across.race(line, its, plan, self.write)
+            return (
+                across.share(line, [its], plan, self.write)
+                if plan.operation == "share"
+                else across.pair(line, its, plan, self.write)
+            )
+        if plan.operation == "rank":
+            return self._rank(line, divisor)
+        if plan.operation == "share":
+            first, *others = (
+                across.share(line, self._wholes(axis), plan, self.write) for axis in self.candidate.axes[:2]
+            )
+            return (
+                replace(first, fit="unclear")
+                if first.fit == "fails" and any(x.fit == "holds" for x in others)
+                else first
+            )
+        return OVER_TIME[plan.operation](line, plan, self.write)
+
+    def _peers(self, axis: int) -> dict[int, Line]:
+        """Within any wider label that the statement names, such as a town's county."""
+        series = self.candidate.series
+        own = {each.stretches for d, each in self.candidate.mentioned if d == axis}
+        within = {d: [series.at[d]] for d, each in self.candidate.mentioned if each.stretches not in own}
+        return series.peers(axis, self.plan.end, within)
+
+    def _wholes(self, axis: int) -> list[Line]:
+        """The table's own total, or else all its rows, unless they are some of the world's countries."""
+        series, dimension = self.candidate.series, self.candidate.series.table.dimensions[axis]
+        totals = [
+            at for at, label in enumerate(dimension.labels) if label and is_total(label) and not has_cue(label, "mean")
+        ]
+        if dimension.countries and dimension.countries[series.at[axis]]:
+            totals = [
+                at for at in totals if has_cue(dimension.labels[at], "world") and self.candidate.said.cues("world")
+            ]
+        elif not totals:
+            totals = [at for at, key in enumerate(dimension.countries) if key][:1]
+            if not totals:
+                return list(self._peers(axis).values())
+        totals.sort(key=lambda at: -len(dimension.labels[at].split()))  # "Total" before "Total, north"
+        whole = series.moved(axis, totals[-1]) if totals else None
+        return [whole.line] if whole else []
+
+    def _rank(self, line: Line, divisor: Divisor | None) -> Outcome:
+        series, axis = self.candidate.series, self.candidate.axes[0]
+        peers = self._peers(axis)
+        if series.at[axis] not in peers:
+            raise MissingError("no_period", series=series.name, period=self.plan.end)
+        keys, scope = series.table.dimensions[axis].countries, self.candidate.scope or ""
+        members = members_of(scope, self.plan.end) if keys else set()
+        peers = {at: peer for at, peer in peers.items() if not members or keys[at] in members or at == series.at[axis]}
+        if divisor:
+            peers = self._divided(peers, axis, divisor)
+        outcome = across.rank(line, peers[series.at[axis]], list(peers.values()), self.plan, self.write)
+        world = self.candidate.said.cues("world")
+        if len(peers) < (_COUNTRIES if world else len(members)):
+            doubted = outcome.fit == "holds" or self.plan.place > 1
+        elif members:
+            doubted = keys[series.at[axis]] not in members
+        else:
+            # The table has the euro area, say, but does not tell who is in it.
+            unlisted = is_total(scope) and scope and not world and words(scope)[0] not in words(series.table.name)
+            doubted = bool(unlisted) and (outcome.fit != "holds" or self.plan.place > 1)
+        return replace(outcome, fit="partial") if doubted else outcome
+
+    def _divided(self, peers: dict[int, Line], axis: int, divisor: Divisor) -> dict[int, Line]:
+        """A rank per head needs the population of every one."""
+        series, divided = self.candidate.series, {}
+        for at, line in peers.items():
+            own = len(peers) <= _MOST_DIVIDED and divisor.of_peer(
+                replace(series, at=(*series.at[:axis], at, *series.at[axis + 1 :]))
+            )
+            if not own or self.plan.end not in (result := own.applied(line, self.write)).points:
+                raise MissingError("no_people", series=line.name)
+            divided[at] = replace(result, name=line.name)
+        return divided

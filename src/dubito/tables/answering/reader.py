@@ -1,0 +1,166 @@
+"""From a question to the series, the operation and the answer, or to the reason why no table gives one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from dubito.models.language import LanguageModel
+from dubito.models.protocols import Embedder
+from dubito.records import Claim, Question
+from dubito.records.tables import Pick, Table, Working
+from dubito.tables.answering import shortlist
+from dubito.tables.answering.answering import answer, quote
+from dubito.tables.answering.candidates import Candidate
+from dubito.tables.answering.computing import Computation
+from dubito.tables.answering.finding import Search
+from dubito.tables.answering.picking import Picker, needs_a_sign
+from dubito.tables.answering.planning import Planner
+from dubito.tables.answering.wording import Wording, statistic
+from dubito.tables.arithmetic.operations import Plan
+from dubito.tables.arithmetic.series import headings
+from dubito.tables.arithmetic.writing import Writer
+
+_SEARCHED, _ASKED, _CHOICES = 12, 2, 24
+# How sure an answer is, by who chose its cells.
+_BY_A_PERSON, _BY_WORDS, _BY_THE_MODEL = 0.99, 0.95, 0.85
+_LONGEST = 1_000
+
+
+class TableReader:
+    """`model` is None in the quick profile."""
+
+    def __init__(self, model: LanguageModel | None, embedder: Embedder) -> None:
+        self._picker, self._embedder = Picker(model), embedder
+
+    def read(
+        self,
+        claim: Claim,
+        question: Question,
+        tables: Sequence[Table],
+        trusted: Sequence[Table] = (),
+        pick: Pick | None = None,
+    ) -> Question:
+        """The question with its `working`, or as it was if it is not about figures. `pick` is a person's."""
+        if not (tables and question.statement and len(question.statement) <= _LONGEST):
+            return question
+        read = _Reading(claim, question, tables, trusted, pick or Pick(), self._picker, self._embedder).answered()
+        return read.model_copy(update={"working": read.working and read.working.model_copy(update={"pick": pick})})
+
+
+def is_one_point(claim: Claim) -> bool:
+    """Whether a claim is a single statement about figures, which splitting it into questions would only repeat."""
+    said = Wording(claim.text[:_LONGEST], claim.language, claim.date)
+    return (
+        said.about_figures and len(said.quantities) < 2 and not (said.joined or statistic(said.text, said.language)[1])
+    )
+
+
+@dataclass(frozen=True)
+class _Reading:
+    claim: Claim
+    question: Question
+    tables: Sequence[Table]
+    trusted: Sequence[Table]
+    pick: Pick
+    picker: Picker
+    embedder: Embedder
+
+    def answered(self) -> Question:
+        """Tables that have the statement's own words are all computed from, and must agree."""
+        answers = self._answers()
+        settled = [each for each in answers if each.answer != "unknown"]
+        preferred = {table.source for table in self.trusted}
+        settled = [each for each in settled if each.evidence[0].source in preferred] or settled
+        found = [*settled, *answers, self._uncovered()][0]
+        if rivals := [each for each in settled if each.answer != found.answer]:
+            note = f"{self._write.say('disputed')} {found.note} {rivals[0].note}"
+            evidence = [each.model_copy(update={"stance": "context"}) for each in found.evidence + rivals[0].evidence]
+            said = {"answer": "unknown", "confidence": 0.0, "standing": "disputed", "note": note, "evidence": evidence}
+            found = found.model_copy(update=said)
+        working = found.working and found.working.model_copy(update={"choices": list(self._choices)})
+        return found.model_copy(update={"working": working})
+
+    @property
+    def _write(self) -> Writer:
+        return Writer(self.claim.language)
+
+    @cached_property
+    def _said(self) -> Wording:
+        return Wording(statistic(self.question.statement, self.claim.language)[0], self.claim.language, self.claim.date)
+
+    @cached_property
+    def _searches(self) -> list[Search]:
+        """The tables, nearest first."""
+        searches = [Search(self._said, table, self.embedder) for table in self.tables]
+        if len(searches) > 1:
+            asked, *vectors = self.embedder.embed([self._said.text, *(table.text[:500] for table in self.tables)])
+            searches = [searches[at] for at in sorted(range(len(vectors)), key=lambda at: -float(vectors[at] @ asked))]
+        return searches[:_SEARCHED]
+
+    def _answers(self) -> list[Question]:
+        """One a table. The model is asked only if no table has the statement's own words."""
+        if self.pick.series:
+            picked = self._choices.get(self.pick.series)
+            return list(filter(None, [self._computed(picked, _BY_A_PERSON) if picked else None]))
+        possible = list(filter(None, map(shortlist.possible, self._searches)))
+        exact = list(filter(None, map(shortlist.exact, possible)))
+        if answers := [found for each in exact if (found := _agreed([self._computed(x, _BY_WORDS) for x in each]))]:
+            return answers
+        undecided = [each for each in exact if len(each) > 1] if exact else map(shortlist.related, possible)
+        for candidates in list(filter(None, undecided))[:_ASKED]:
+            # Two rows of one name cannot be told apart.
+            distinct = len({each.series.name for each in candidates}) == len(candidates)
+            if distinct and (chosen := self.picker.series(candidates)):
+                return list(filter(None, [self._computed(chosen[0], min(chosen[1], _BY_THE_MODEL))]))
+        return []
+
+    def _computed(self, candidate: Candidate, confidence: float) -> Question | None:
+        """Where every possible operation gives one answer, it does not matter which is meant."""
+        plans = Planner(candidate).plans()
+        clear = not any(needs_a_sign(plan, candidate) for plan in plans)
+        if clear and (found := _agreed([self._carried_out(candidate, plan, confidence) for plan in plans])):
+            return found
+        plan = self.picker.plan(candidate, plans) if plans else None
+        return self._carried_out(candidate, plan, min(confidence, _BY_THE_MODEL)) if plan else None
+
+    def _carried_out(self, candidate: Candidate, plan: Plan, confidence: float) -> Question:
+        computation = Computation(candidate, _moved(plan, self.pick), self.tables, self._write)
+        more = statistic(self.question.statement, self.claim.language)[1]
+        argued = bool(Wording(self.claim.text[:_LONGEST], self.claim.language).anywhere("causes"))
+        return answer(self.question, computation, confidence, argued=argued, more=more)
+
+    def _uncovered(self) -> Question:
+        said, search = self._said, self._searches[0]
+        if not (said.about_figures or self.pick.series):
+            return self.question
+        table, unknown = search.table, search.unknown_names
+        note = self._write.say("not_named" if unknown else "not_covered", table=table.name, name=", ".join(unknown))
+        if not table.title and (unknown or all(map(str.isupper, headings(table)))):
+            note = f"{note} {self._write.say('untitled')}"
+        return self.question.model_copy(
+            update={"note": note, "evidence": [quote(table, table.name)], "working": Working()}
+        )
+
+    @cached_property
+    def _choices(self) -> dict[str, Candidate]:
+        """What a person may pick, whatever the guards think of it."""
+        found: dict[str, Candidate] = {}
+        for search in self._searches[:3]:
+            for series in search.series(loosely=True)[: _CHOICES // min(len(self._searches), 3)]:
+                source = f" ({quote(series.table, '').citation})" if len(self.tables) > 1 else ""
+                found.setdefault(f"{series.name}{source}"[:_LONGEST], Candidate(search, series))
+        return found
+
+
+def _agreed(answers: Sequence[Question | None]) -> Question | None:
+    """The first, if all say the same."""
+    return answers[0] if len({each and each.answer for each in answers}) == 1 else None
+
+
+def _moved(plan: Plan, pick: Pick) -> Plan:
+    """The plan over the periods that a person gave."""
+    start, end = plan.start and (pick.start or plan.start), pick.end or plan.end
+    levels = tuple((end if at == plan.end else start if at == plan.start and start else at, x) for at, x in plan.levels)
+    return replace(
+        plan, start=pick.start if plan.operation == "record" and pick.start else start, end=end, levels=levels
+    )

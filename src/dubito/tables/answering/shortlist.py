@@ -1,0 +1,60 @@
+"""The few series of a table that could answer a statement."""
+
+from collections.abc import Sequence
+
+from dubito.tables.answering.candidates import Candidate
+from dubito.tables.answering.finding import Search
+from dubito.tables.answering.planning import Planner
+from dubito.tables.arithmetic.series import is_measure
+
+_OPTIONS = 6
+# Below this cosine, a series that shares no word with the statement is not put to the model.
+_RELATED = 0.2
+# With more words than this that its series lacks, a statement says something else as well.
+_MOST_UNEXPLAINED = 4
+
+
+def possible(search: Search) -> list[Candidate]:
+    """Those that pass every check of code. None stands in for a series with more of the statement's words."""
+    found = [Candidate(search, series) for series in ([] if search.unknown_names else search.series())]
+    found = [each for each in found if each.leads and each.same_group]
+    most = max((each.covered for each in found), default=0)
+    found = [each for each in found if each.covered == most and len(each.unexplained) <= _MOST_UNEXPLAINED]
+    rates = [each for each in found if each.is_rate or each.series.unit.per]
+    if rates and _asks_for_a_rate(rates[0]):
+        found = rates
+    elif len(rates) < len(found) and search.said.cues("counts"):
+        found = [each for each in found if each not in rates]
+    found.sort(key=lambda each: each in rates)
+    return [each for each in found if each.in_its_unit and Planner(each).plans()]
+
+
+def _asks_for_a_rate(rate: Candidate) -> bool:
+    """It says so, or gives a level in per cent."""
+    levels = [figure for plan in Planner(rate).plans() for _, figure in plan.levels]
+    levels += [plan.figure for plan in Planner(rate).plans() if plan.operation == "mean" and plan.figure]
+    return bool(rate.search.said.cues("rate_words")) or any(figure.unit == "%" for figure in levels)
+
+
+def exact(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Those with the statement's own words, or only those that it spells to the letter if there are any."""
+    found = [each for each in candidates if each.exact]
+    return sorted([each for each in found if each.literal] or found, key=lambda each: not each.is_rate)[:_OPTIONS]
+
+
+def related(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Those that share a word with the statement, or are near it in meaning."""
+    search = candidates[0].search
+    asked, title, *vectors = search.embedder.embed([search.topic, search.table.name, *map(_measure, candidates)])
+    return [
+        each
+        for each, vector in zip(candidates, vectors, strict=True)
+        if max(vector @ asked, title @ asked) >= _RELATED
+        or len(each.unexplained) < max(len(search.said.topic.split()), 1)
+    ][:_OPTIONS]
+
+
+def _measure(candidate: Candidate) -> str:
+    """The labels that say what is counted."""
+    labels = zip(candidate.series.table.dimensions, candidate.series.labels, strict=True)
+    return " ".join(label for each, label in labels if is_measure(each) or not each.countries) or "-"

@@ -1,0 +1,139 @@
+"""Where the tables of a sheet are: title lines, header rows, rows of figures, and notes under them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import polars as pl
+
+from dubito.tables.grids.cells import FIGURE, FLAG, MISSING, YEAR
+
+Row = dict[str, str]
+
+_MOST_HEADERS, _MOST_LINES = 4, 30
+
+
+@dataclass
+class Block:
+    """`body` has the rows of figures, and in `section` the heading that each stands under."""
+
+    above: list[str]
+    headers: list[Row]
+    body: pl.DataFrame
+    below: list[str] = field(default_factory=list)
+
+
+def _kinds(frame: pl.DataFrame) -> pl.DataFrame:
+    """For each row that is not blank: how many of its cells are filled, figures, years and marks of a missing value."""
+    cells = pl.exclude("row")
+    counts = {"figures": FIGURE, "years": YEAR, "missing": MISSING}
+    return frame.select(
+        "row",
+        filled=pl.sum_horizontal(cells.is_not_null()),
+        **{name: pl.sum_horizontal(cells.str.contains(pattern)) for name, pattern in counts.items()},
+    ).filter(pl.col("filled") > 0)
+
+
+def _row(frame: pl.DataFrame, number: int) -> Row:
+    return {
+        name: " ".join(text.split()) for name, text in frame.drop("row").row(number - 1, named=True).items() if text
+    }
+
+
+def _heads_years(row: Row) -> bool:
+    """Years across a header run one way, or repeat under merged headings. Counts that look like years do neither."""
+    years = [int(text[:4]) for text in row.values() if re.match(YEAR, text)]
+    steps = [later - earlier for earlier, later in pairwise(dict.fromkeys(years))]
+    labelled = len(years) < len(row) or next(iter(row)) != "1"
+    return labelled and (all(step > 0 for step in steps) or all(step < 0 for step in steps))
+
+
+def _header_rows(frame: pl.DataFrame, kinds: pl.DataFrame) -> list[int]:
+    """Rows of two or more words, and rows of years that do not stand among figures."""
+    wide = pl.col("filled") > 1
+    worded = wide & (pl.col("figures") + pl.col("missing") == 0)
+    after_gap = (pl.col("row").diff() > 1).fill_null(True)
+    opens = after_gap | (pl.col("figures").shift() == 0)
+    dated = wide & (pl.col("years") > 0) & (pl.col("years") == pl.col("figures")) & opens
+    found = kinds.with_columns(worded=worded, apart=after_gap | (pl.col("filled").shift() == 1)).filter(worded | dated)
+    rows: list[int] = []
+    for row, filled, years, is_worded, apart in found.select("row", "filled", "years", "worded", "apart").iter_rows():
+        cells, stacked = _row(frame, row), bool(rows) and rows[-1] == row - 1
+        if is_worded:
+            # Among figures, a row of words is one whose figures are blank.
+            keep = apart or stacked
+        else:
+            first_is_year = bool(re.match(YEAR, cells.get(frame.columns[1], "")))
+            keep = (
+                _heads_years(cells)
+                and not (first_is_year and (rows or years < 2))
+                and (years > 1 or not rows or filled == years)
+            )
+        rows += [row] * keep
+    return rows
+
+
+def _lines(frame: pl.DataFrame, numbers: list[int]) -> list[str]:
+    return [" ".join(dict.fromkeys(_row(frame, number).values())) for number in numbers[:_MOST_LINES]]
+
+
+def blocks(frame: pl.DataFrame) -> Iterator[Block]:
+    """Each run of figures under a header. A header that only repeats the one before goes on with its table."""
+    if frame.width < 3:
+        return
+    kinds = _kinds(frame)
+    heads = _header_rows(frame, kinds)
+    is_data = (pl.col("filled") > 1) & (pl.col("figures") + pl.col("missing") > 0) & ~pl.col("row").is_in(heads)
+    data, others = kinds.filter(is_data)["row"], kinds.filter(~is_data)["row"].to_list()
+    lone = set(kinds.filter(pl.col("filled") == 1)["row"])
+    found, taken = list[Block](), 0
+    for head, following in pairwise([*heads, frame.height + 1]):
+        rows = data[data.search_sorted(head) : data.search_sorted(following)]
+        if rows.is_empty():
+            continue
+        numbers = _stack(frame, head, set(heads), lone, taken)
+        between = [number for number in others if taken < number < numbers[0]]
+        # Lines that touch the table before are its notes.
+        notes = [number for at, number in enumerate(between[:-1], 1) if found and number == taken + at]
+        if found:
+            found[-1].below = _lines(frame, notes)
+        # A long table repeats its header on each page.
+        again = pl.all_horizontal(pl.col(name) == text for name, text in _row(frame, head).items())
+        rows = rows.filter(
+            (rows == rows[0]) | ~rows.is_in(frame.slice(head, rows[-1] - head).filter(again)["row"].implode())
+        )
+        sections = {n: _lines(frame, [n])[0] for n in others if head < n < rows[-1] and n in lone}
+        block = Block(
+            _lines(frame, between[len(notes) :]), [_row(frame, n) for n in numbers], _body(frame, rows, sections)
+        )
+        if found and not block.above and block.headers == found[-1].headers:
+            found[-1].body = pl.concat([found[-1].body, block.body])
+        else:
+            found.append(block)
+        taken = rows[-1]
+    if found:
+        found[-1].below = _lines(frame, [number for number in others if number > taken])
+    yield from found
+
+
+def _stack(frame: pl.DataFrame, last: int, heads: set[int], lone: set[int], taken: int) -> list[int]:
+    """The header rows that end in `last`. One cell alone is a merged heading unless it opens its row."""
+    numbers = [last]
+    while len(numbers) < _MOST_HEADERS and (number := numbers[0] - 1) > taken:
+        cells = _row(frame, number)
+        merged = number in lone and frame.columns[1] not in cells and not re.match(rf"^{FLAG}$", min(cells.values()))
+        keyed = len(cells) == 2 and next(iter(cells.values())).endswith(":")  # "Source:", "Istat"
+        if keyed or not (number in heads or merged):
+            break
+        numbers.insert(0, number)
+    return numbers
+
+
+def _body(frame: pl.DataFrame, rows: pl.Series, sections: dict[int, str]) -> pl.DataFrame:
+    headings = pl.DataFrame(
+        [list(sections), list(sections.values())], {"row": pl.UInt32, "section": pl.String}, orient="col"
+    )
+    body = frame.slice(rows[0] - 1, rows[-1] - rows[0] + 1)
+    body = body if len(body) == len(rows) else body.filter(pl.col("row").is_in(rows.implode()))
+    return body.join_asof(headings, on="row")
