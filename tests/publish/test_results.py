@@ -1,5 +1,4 @@
 import csv
-import datetime as dt
 import zipfile
 
 import pytest
@@ -11,7 +10,6 @@ from dubito.errors import InputError
 from dubito.publish.report import html, markdown
 from dubito.publish.results import write
 from dubito.records import Ambiguity, Evidence, Failure, Match, Question, Result, Verdict
-from dubito.records.cases import Ruling
 
 TEXT = '=SUM(1) <img src=x> ![a](https://x.example/a.png) *b* & "c"'
 QUOTE = Evidence(
@@ -50,14 +48,6 @@ def test_a_report_shows_markup_as_text_and_loads_nothing(render):
     assert not page.xpath("//script | //link | //*[@src]")
     assert [url for url in page.xpath("//@href") if url[0] != "#"] == ["https://desk.example/a%20%28b%29"]
     assert all(words in page.text_content() for words in ("False", "90%", "page 2", "Not checked", "Nessun verdetto"))
-
-
-def test_a_persons_ruling_stands_before_the_suggestion():
-    ruling = Ruling(
-        label="true", rating="Dritto", claim="Taxes rose", by="editor", at=dt.datetime(2024, 5, 6), entry="1"
-    )
-    page = html(RESULTS[:1], ruling)
-    assert page.index("Dritto") < page.index("Decided by editor on 2024-05-06") < page.index("s suggestion")
 
 
 def test_csv_has_a_row_for_each_input(tmp_path):

@@ -75,9 +75,9 @@ def test_repeats_stay_together_when_their_first_case_is_removed(store):
         queue.group(cases.get(number), vector, repeat_of)
     assert queue.earlier(cases.get(third), vector, 3) == [(head, Claim(text="One"), pytest.approx(1))]
     assert [case.id for case in cases.page(None, 0, 10)] == [head, second, third, other]
-    cases.remove({head: None})
+    cases.remove({head: None}, "Ada")
     assert [(case.id, case.repeat_of) for case in cases.page("waiting", 1, 10)] == [(second, None), (third, second)]
-    cases.remove({third: None})
+    cases.remove({third: None}, "Ada")
     cases.purge([third])
     assert opened(store, "New") == [third + 1]
     with pytest.raises(NotFoundError):

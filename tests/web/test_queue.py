@@ -150,4 +150,14 @@ def test_a_bulk_action_is_all_or_nothing_and_a_deletion_can_be_undone(desk):
     assert desk.client.get("/api/cases/2").status_code == 404
     desk.client.post("/queue/cases", data={"case-1": "0", "action": "erase"})
     assert [desk.client.post(f"/api/cases/{n}/restore").status_code for n in (1, 2)] == [404, 200]
-    assert len(desk.client.get("/api/cases/2/history").json()) == 2
+    history = desk.client.get("/api/cases/2/history").json()
+    assert [event["action"] for event in history] == ["open", "refresh", "delete", "restore"]
+
+
+def test_a_case_stopped_before_it_is_sorted_is_not_called_open(desk, stocked, hold):
+    with hold("match") as gate:
+        upload(desk.client)
+        assert gate.reached.acquire(timeout=120)
+        desk.client.post("/queue/cases", data={"case-2": "1", "case-3": "1", "action": "cancel"})
+    desk.until(lambda: len(desk.client.get("/api/cases?status=stopped").json()) == 2)
+    assert desk.edit(desk.settled(2), "refresh")["status"] == "checked"

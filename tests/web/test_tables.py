@@ -36,7 +36,8 @@ def test_the_page_and_the_report_show_the_working(client, case):
 def test_a_person_changes_the_period_or_the_series_and_the_result_follows(client, desk, case):
     [(asked, read)] = case["suggestion"]["answers"].items()
     case = desk.edit(case, "pick-cells", question=asked, end="2019")
-    assert verdict(case) == "false"
+    moved = case["suggestion"]["answers"][asked]
+    assert (moved["answer"], verdict(case), moved["working"]["sums"][0]) == ("unknown", None, "3 − 5 = −2")
     [other] = [choice for choice in read["working"]["choices"] if ODD in choice]
     case = desk.edit(case, "pick-cells", question=asked, series=other)
     assert [cell["value"] for cell in case["suggestion"]["answers"][asked]["working"]["cells"]] == [8, 6]
@@ -45,6 +46,12 @@ def test_a_person_changes_the_period_or_the_series_and_the_result_follows(client
         assert "<script>alert" not in shown
         assert "&lt;script&gt;alert" in shown
     assert verdict(desk.edit(case, "pick-cells", question=asked)) == "true"
+
+
+def test_a_picked_period_answers_a_question_that_names_none(desk, case):
+    case = desk.edit(case, "add-question", text=(asked := "Did Brill have 9 thefts?"))
+    picked = [desk.edit(desk.settled(1), "pick-cells", question=asked, end=end) for end in ("2019", "2020")]
+    assert [each["suggestion"]["answers"][asked]["answer"] for each in picked] == ["no", "yes"]
 
 
 @pytest.mark.parametrize("fields", [{"series": "Cars"}, {"end": "soon"}, {"start": "2020", "end": "2018"}])

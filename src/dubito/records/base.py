@@ -1,5 +1,6 @@
 """What all records share."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Any, Literal
@@ -37,6 +38,11 @@ class Label(StrEnum):
     def step(self) -> int:
         """The place on the scale, 0 to 5."""
         return list(Label).index(self)
+
+
+def fingerprint(text: str) -> str:
+    """Any text as a short name that is safe in an address or an attribute."""
+    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 _PLAIN = {

@@ -6,7 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from dubito.records.ambiguity import Ambiguity, Category
-from dubito.records.base import Label, Record
+from dubito.records.articles import Article
+from dubito.records.base import Label, Record, fingerprint
 from dubito.records.claims import Claim
 from dubito.records.entries import Entry
 from dubito.records.evidence import Evidence
@@ -15,7 +16,7 @@ from dubito.records.questions import Answer, Question
 from dubito.records.results import Verdict
 from dubito.records.tables import Pick
 
-Status = Literal["waiting", "checked", "unclear", "open", "failed", "finished"]
+Status = Literal["waiting", "checked", "unclear", "open", "stopped", "failed", "finished"]
 Sameness = Literal["same", "opposite", "different"]
 
 
@@ -30,6 +31,7 @@ class EntryChange(Record):
     entry: str
     claim: str
     was: str | None = Field(description="Its rating when the case borrowed it.")
+    label: Label | None = Field(default=None, description="Its label then.")
     now: Entry | None = Field(description="Null if it was removed.")
     version: int = Field(description="The case's version at the time.")
 
@@ -56,6 +58,7 @@ class Suggestion(Record):
     first: Verdict | None = Field(default=None, description="The verdict before any edit, if there was time for one.")
     warnings: list[str] = Field(default=[], description="What limited the work, such as an empty archive.")
     error: str | None = None
+    borrowed: dict[str, Entry] = Field(default={}, description="The checks that it rests on, as last seen, by id.")
     changes: list[EntryChange] = Field(default=[], description="Borrowed checks that were corrected or removed.")
     matched_at: int = Field(default=0, description="The version of the case that `matches` were found for.")
     answered_at: int = Field(default=0, description="The version of the case whose evidence `answers` rest on.")
@@ -93,15 +96,9 @@ class Document(Record):
     paragraphs: int
 
 
-class Ruling(Record):
-    """A person's last word on a claim, and the archive entry that holds it."""
+class Ruling(Article):
+    """The article that a person approved, and the archive entry that holds its rating."""
 
-    label: Label
-    rating: str = Field(description="The label in the desk's own words.")
-    claim: str = Field(description="The claim as it is published.")
-    title: str | None = None
-    url: str | None = None
-    note: str | None = None
     by: str
     at: dt.datetime
     entry: str
@@ -153,6 +150,11 @@ class Case(Record):
     def flags(self) -> list[EntryChange]:
         """The changes to borrowed checks that nobody has seen to."""
         return [change for change in self.suggestion.changes if change.version >= self.decision.changes_from]
+
+    @property
+    def flags_shown(self) -> str:
+        """Tells whether the flags on a page are still the case's."""
+        return fingerprint("".join(flag.model_dump_json() for flag in self.flags))
 
     @property
     def stage(self) -> str:

@@ -97,13 +97,14 @@ class Bench:
         return self.cases.get(number)
 
     def edit_all(self, edits: Mapping[int, GoOn | Refresh | Cancel | NoteChanges], by: str) -> None:
-        """Apply an edit to each of several cases, all or none."""
+        """Apply an edit to each of several cases, all or none. Only work in hand is stopped."""
         cases = [self.cases.get(number) for number in edits]
         if any(case.version != edits[case.id].version for case in cases):
             raise ConflictError
         with self.checker.store.write() as connection:
             for case in cases:
-                apply(connection, case.id, edits[case.id].apply(case, by))
+                if case.working or not isinstance(edits[case.id], Cancel):
+                    apply(connection, case.id, edits[case.id].apply(case, by))
 
     def words(self, label: Label, language: str) -> str:
         """What the desk calls a label."""

@@ -14,7 +14,7 @@ from dubito.records.cases import Case, Document, Event, Judgement, Sameness, one
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
 from dubito.records.evidence import GIVEN
 from dubito.records.tables import Pick
-from dubito.store.cases.editing import Change
+from dubito.store.cases.editing import Change, ConflictError
 from dubito.tables.arithmetic.calendar import split_period
 from dubito.web.limits import MAX_QUESTION_LENGTH
 
@@ -212,8 +212,11 @@ class NoteChanges(Edit):
     """Say that the changes to borrowed checks have been seen to."""
 
     action: Literal["note-changes"]
+    seen: str | None = Field(default=None, description="What the page showed. Any change since is a conflict.")
 
     def apply(self, case: Case, by: str) -> Change:
+        if self.seen not in (None, case.flags_shown):
+            raise ConflictError
         return self.change(case, by, changes_from=case.version + 1, cancelled=case.decision.cancelled)
 
 

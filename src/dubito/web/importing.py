@@ -11,12 +11,12 @@ from dubito.ingest.lists.columns import Columns
 from dubito.ingest.lists.entries import RATINGS, EntryReader, Skipped, Summary, import_files, with_mapped
 from dubito.ingest.lists.formats import read_rows
 from dubito.records import Entry, Label
+from dubito.records.base import fingerprint
 from dubito.records.entries import Revision
 from dubito.settings.desk import DeskSettings
 from dubito.store.databases.columns import storable
 from dubito.web.bench import Bench
 from dubito.web.forms import Form, Saved
-from dubito.web.rendering import fingerprint
 
 FIELDS = ("claim", "rating", "speaker", "claim_date", "review_date", "title", "url", "publisher", "id")
 _SAMPLE, _MOST_RATINGS = 5, 50

@@ -1,7 +1,6 @@
 """Pages from templates, in the reader's language. Jinja escapes everything that goes into one."""
 
 import datetime as dt
-import hashlib
 import re
 from collections.abc import Iterable
 from functools import partial
@@ -17,6 +16,7 @@ from markupsafe import Markup, escape
 
 from dubito.lexicon import LANGUAGES, lexicon, say
 from dubito.records import Evidence, Label, Span
+from dubito.records.base import fingerprint
 from dubito.records.cases import Case
 from dubito.records.evidence import GIVEN
 from dubito.store.cases.editing import ConflictError
@@ -42,11 +42,6 @@ def marked(text: str, spans: Iterable[Span], around: int | None = None) -> Marku
             html += Markup("{}<mark>{}</mark>").format(text[place:left], text[left:right])
             place = right
     return html + escape(text[place:end] + (" …" if end < len(text) else ""))
-
-
-def fingerprint(text: str) -> str:
-    """Any text as a short name that is safe in an address or an attribute."""
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
 def _is_web_address(text: object) -> bool:

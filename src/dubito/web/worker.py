@@ -15,7 +15,7 @@ from dubito.records import Entry, Hit
 from dubito.records.cases import Case, Suggestion, one_line
 from dubito.store.cases.editing import Cases
 from dubito.store.cases.queue import CaseQueue
-from dubito.web.following import followed
+from dubito.web.following import borrowed, followed
 from dubito.web.limits import MAX_WAITING, BusyError
 
 P = ParamSpec("P")
@@ -141,7 +141,7 @@ class Worker:
                 return
             if case.working:
                 suggestion, done = self._checker.pipeline.advance(case, partial(self._cases.paragraphs, case.id))
-                suggestion = _with_ids(suggestion)
+                suggestion = _with_ids(suggestion).model_copy(update={"borrowed": borrowed(case)})
             if suggestion.matches is not None and case.suggestion.matches is None:
                 self._group(case)
         except Exception as error:  # One case must not stop the queue, whatever is wrong with it.
@@ -150,7 +150,7 @@ class Worker:
             message = _told(error, f"Case {case.id} failed.")
             suggestion, done = case.suggestion.model_copy(update={"error": message}), True
         stopped = case.decision.cancelled and suggestion.status == "waiting"
-        self._queue.suggest(case, suggestion, "open" if stopped else suggestion.status, done=done)
+        self._queue.suggest(case, suggestion, "stopped" if stopped else suggestion.status, done=done)
 
     def _group(self, case: Case) -> None:
         """A repeat must pass the same test as a match in the archive, so another number or year is no repeat."""

@@ -1,5 +1,6 @@
 """Cases, as people open, read and edit them."""
 
+import datetime as dt
 import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -90,7 +91,7 @@ class Cases:
         with self._store.write() as connection:
             apply(connection, number, change)
 
-    def remove(self, versions: Mapping[int, int | None]) -> None:
+    def remove(self, versions: Mapping[int, int | None], by: str) -> None:
         """Delete cases, all or none, unless one has moved on from the version given. They can be restored for a time.
 
         A case's first repeat takes its place at the head of the others.
@@ -101,6 +102,7 @@ class Cases:
                 unchanged = PRESENT, cases.c.id == number, sa.true() if version is None else cases.c.version == version
                 if not connection.execute(cases.update().where(*unchanged).values(removed=time.time())).rowcount:
                     raise ConflictError
+                _log(connection, number, by, "delete")
                 repeats = cases.c.repeat_of == number
                 heir = connection.scalar(sa.select(sa.func.min(cases.c.id)).where(repeats, PRESENT))
                 connection.execute(cases.update().where(cases.c.id == heir).values(repeat_of=None))
@@ -108,10 +110,12 @@ class Cases:
                 if heir:
                     connection.execute(cases.update().where(cases.c.id == number).values(repeat_of=heir))
 
-    def restore(self, numbers: Collection[int]) -> None:
+    def restore(self, numbers: Collection[int], by: str) -> None:
         """Bring deleted cases back."""
         with self._store.write() as connection:
-            connection.execute(cases.update().where(cases.c.id.in_(numbers)).values(removed=None))
+            back = cases.update().where(cases.c.id.in_(numbers), ~PRESENT).values(removed=None)
+            for number in connection.scalars(back.returning(cases.c.id)).all():
+                _log(connection, number, by, "restore")
 
     def purge(self, numbers: Collection[int]) -> None:
         """Erase deleted cases, with their history and documents."""
@@ -170,7 +174,7 @@ class Cases:
 
     def history(self, number: int) -> list[Event]:
         """What people did to a case, oldest first."""
-        query = sa.select(case_events.c.event).where(case_events.c.case_id == number).order_by(case_events.c.version)
+        query = sa.select(case_events.c.event).where(case_events.c.case_id == number).order_by(case_events.c.place)
         return [Event.model_validate_json(row.event) for row in self._rows(query)]
 
     def paragraphs(self, number: int) -> list[Paragraph]:
@@ -220,11 +224,19 @@ def apply(connection: sa.Connection, number: int, change: Change) -> None:
     _record(connection, number, change)
 
 
+def _log(connection: sa.Connection, number: int, by: str, action: str) -> None:
+    """A line of history for a step that leaves the case at its version."""
+    version = connection.execute(sa.select(cases.c.version).where(cases.c.id == number)).scalar_one()
+    _append(connection, number, Event(version=version, by=by, at=dt.datetime.now(dt.UTC), action=action))
+
+
+def _append(connection: sa.Connection, number: int, event: Event) -> None:
+    last = connection.scalar(sa.select(sa.func.max(case_events.c.place)).where(case_events.c.case_id == number)) or 0
+    connection.execute(case_events.insert(), {"case_id": number, "place": last + 1, "event": event.model_dump_json()})
+
+
 def _record(connection: sa.Connection, number: int, change: Change) -> None:
-    event = change.event
-    connection.execute(
-        case_events.insert(), {"case_id": number, "version": event.version, "event": event.model_dump_json()}
-    )
+    _append(connection, number, change.event)
     for name, paragraphs in change.documents.items():
         text = _PARAGRAPHS.dump_json(list(paragraphs)).decode()
         connection.execute(case_documents.insert(), {"case_id": number, "name": name, "paragraphs": text})

@@ -54,17 +54,20 @@ class CaseQueue:
         return [(to_case(row), row.archive_at, row.vector and np.frombuffer(row.vector, np.float32)) for row in rows]
 
     def catch_up(self, revision: int, followed: Sequence[tuple[Case, Suggestion]]) -> None:
-        """Store what the archive's changes do to each case. One whose matches were cleared goes back to work."""
+        """Store what the archive's changes do to each case. One whose matches were cleared goes back to work.
+
+        A case that was edited in the meantime stays behind, and is followed again as it now stands.
+        """
         with self._store.write() as connection:
-            numbers = [case.id for case, _ in followed]
-            connection.execute(cases.update().where(cases.c.id.in_(numbers)).values(archive_at=revision))
-            for case, suggestion in (pair for pair in followed if pair[0].suggestion != pair[1]):
-                values: dict[str, object] = {"suggestion": suggestion.model_dump_json()}
-                if suggestion.changes != case.suggestion.changes:
-                    values["flagged"] = bool(case.model_copy(update={"suggestion": suggestion}).flags)
-                if suggestion.matches is None:
-                    values |= {"computed": 0, "urgent": False}
-                connection.execute(cases.update().where(cases.c.id == case.id).values(**values))
+            for case, suggestion in followed:
+                values: dict[str, object] = {"archive_at": revision}
+                if suggestion != case.suggestion:
+                    flagged = bool(case.model_copy(update={"suggestion": suggestion}).flags)
+                    values |= {"suggestion": suggestion.model_dump_json(), "flagged": flagged}
+                    if suggestion.matches is None:
+                        values |= {"computed": 0, "urgent": False}
+                unchanged = cases.c.id == case.id, cases.c.version == case.version
+                connection.execute(cases.update().where(*unchanged).values(**values))
 
     def earlier(self, case: Case, vector: Floats, k: int) -> list[tuple[int, Claim, float]]:
         """The number, claim and cosine of the `k` nearest earlier cases that are not repeats themselves."""

@@ -36,7 +36,7 @@ case_events = sa.Table(
     "case_events",
     metadata,
     sa.Column("case_id", sa.Integer, sa.ForeignKey("cases.id"), primary_key=True),
-    sa.Column("version", sa.Integer, primary_key=True),
+    sa.Column("place", sa.Integer, primary_key=True),
     sa.Column("event", sa.Text, nullable=False),
 )
 

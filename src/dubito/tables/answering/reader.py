@@ -127,7 +127,23 @@ class _Reading:
         computation = Computation(candidate, _moved(plan, self.pick), self.tables, self._write)
         more = statistic(self.question.statement, self.claim.language)[1]
         argued = bool(Wording(self.claim.text[:_LONGEST], self.claim.language).anywhere("causes"))
-        return answer(self.question, computation, confidence, argued=argued, more=more)
+        found = answer(self.question, computation, confidence, argued=argued, more=more)
+        periods = (plan.start, computation.plan.start), (plan.end, computation.plan.end)
+        if (self._said.times or plan.ever) and any(asked not in ("?", picked) for asked, picked in periods):
+            return self._beside_the_point(found)
+        return found
+
+    def _beside_the_point(self, found: Question) -> Question:
+        """Figures for a period that a person picked are shown, and do not answer a question that names another."""
+        update = {
+            "answer": "unknown",
+            "confidence": 0.0,
+            "standing": None,
+            "note": f"{found.note} {self._write.say('other_period')}",
+            "evidence": [each.model_copy(update={"stance": "context"}) for each in found.evidence],
+            "working": found.working and found.working.model_copy(update={"checks": []}),
+        }
+        return found.model_copy(update=update)
 
     def _uncovered(self) -> Question:
         said, search = self._said, self._searches[0]

@@ -51,6 +51,7 @@ def read_case(id: CaseNumber, bench: TheBench) -> Case:
 def remove_case(
     id: CaseNumber,
     bench: TheBench,
+    user: User,
     version: Annotated[int | None, Query(ge=1, le=MAX_NUMBER)] = None,
     erase: bool = False,
 ) -> None:
@@ -58,15 +59,15 @@ def remove_case(
 
     An entry that it put in the archive stays.
     """
-    bench.cases.remove({bench.cases.get(id).id: version})
+    bench.cases.remove({bench.cases.get(id).id: version}, user)
     if erase:
         bench.cases.purge([id])
 
 
 @router.post("/cases/{id}/restore")
-def restore_case(id: CaseNumber, bench: TheBench) -> Case:
+def restore_case(id: CaseNumber, bench: TheBench, user: User) -> Case:
     """Bring back a deleted case."""
-    bench.cases.restore([id])
+    bench.cases.restore([id], user)
     bench.worker.wake()
     return bench.cases.get(id)
 

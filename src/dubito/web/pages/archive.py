@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 from dubito.errors import DubitoError
 from dubito.ingest.lists.entries import with_mapped
 from dubito.records import Entry
+from dubito.records.base import fingerprint
 from dubito.records.entries import Revision
 from dubito.store.archive.entries import Filter
 from dubito.store.archive.importing import Write
@@ -21,7 +22,7 @@ from dubito.web.forms import Form, Posted
 from dubito.web.importing import import_form
 from dubito.web.limits import MAX_NUMBER, PAGE
 from dubito.web.pages.queue import PageNumber, Words
-from dubito.web.rendering import fingerprint, page
+from dubito.web.rendering import page
 
 router = APIRouter(prefix="/archive")
 

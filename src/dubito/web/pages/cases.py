@@ -13,6 +13,7 @@ from dubito.ingest.documents.evidence import open_document
 from dubito.pipeline import as_read
 from dubito.publish.charts import chart
 from dubito.records import ClaimInput, Label, Match, Record
+from dubito.records.base import fingerprint
 from dubito.records.cases import Case
 from dubito.records.matches import WORTH_SHOWING
 from dubito.store.cases.editing import ConflictError, NotFoundError
@@ -23,7 +24,7 @@ from dubito.web.forms import Form, Posted
 from dubito.web.learn import EXPORTS
 from dubito.web.limits import MAX_NUMBER
 from dubito.web.pages.queue import queue_page
-from dubito.web.rendering import fingerprint, language_of, page
+from dubito.web.rendering import language_of, page
 
 router = APIRouter()
 
@@ -133,9 +134,9 @@ async def edit_case(request: Request, id: CaseNumber, form: Posted, bench: TheBe
 
 
 @router.post("/cases/{id}/remove")
-def remove_case(request: Request, id: CaseNumber, form: Posted, bench: TheBench) -> Response:
+def remove_case(request: Request, id: CaseNumber, form: Posted, bench: TheBench, user: User) -> Response:
     try:
-        bench.cases.remove({bench.cases.get(id).id: form.read(_NUMBERS).version})
+        bench.cases.remove({bench.cases.get(id).id: form.read(_NUMBERS).version}, user)
     except ConflictError as error:
         return _case_page(request, bench, id, error=error)
     return queue_page(request, bench, deleted=[id])

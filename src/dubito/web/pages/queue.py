@@ -104,13 +104,15 @@ def act_on_cases(request: Request, form: Posted, bench: TheBench, user: User, st
         if not versions or action not in (*_EDITS, "delete", "restore", "erase"):
             raise InputError("Tick at least one case, then choose what to do with it.")
         if action == "delete":
-            bench.cases.remove(versions)
+            bench.cases.remove(versions, user)
         elif action in _EDITS:
             bench.edit_all(
                 {n: _EDITS[action].model_validate({"action": action, "version": v}) for n, v in versions.items()}, user
             )
+        elif action == "restore":
+            bench.cases.restore(versions, user)
         else:
-            (bench.cases.restore if action == "restore" else bench.cases.purge)(versions)
+            bench.cases.purge(versions)
     except DubitoError as error:
         return queue_page(request, bench, status, error=error)
     bench.worker.wake()
