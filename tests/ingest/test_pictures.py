@@ -30,10 +30,17 @@ def test_a_dark_photograph_that_lies_on_its_side(tmp_path):
     assert read_document(tmp_path / "a.jpg")[0].text == SAID[0]
 
 
+@pytest.mark.parametrize("angle", [90, 180, 270])
+def test_a_screenshot_that_does_not_say_that_it_is_turned(tmp_path, angle):
+    picture(SAID[0]).rotate(angle, expand=True).save(tmp_path / "a.png")
+    assert read_document(tmp_path / "a.png")[0].text == SAID[0]
+
+
 def test_too_many_pixels_and_a_cut_file_are_refused(tmp_path):
     Image.new("1", (8000, 8000)).save(tmp_path / "huge.png")
+    Image.new("1", (20, 400_000)).save(tmp_path / "tall.png")
     picture(SAID[0]).save(tmp_path / "cut.png")
     (tmp_path / "cut.png").write_bytes((tmp_path / "cut.png").read_bytes()[:300])
-    for name, cause in [("huge.png", "million pixels"), ("cut.png", "not a picture")]:
+    for name, cause in [("huge.png", "million pixels"), ("tall.png", "on a side"), ("cut.png", "not a picture")]:
         with pytest.raises(InputError, match=cause):
             read_document(tmp_path / name)

@@ -1,13 +1,11 @@
 """The article on a web page, without what surrounds it."""
 
-import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
 
 from dubito.ingest.documents.pages import page_date, parse_page
 from dubito.ingest.documents.prose import Document
-from dubito.ingest.documents.raised import raised
 from dubito.ingest.tables.inside import caption, page_grid
 from dubito.records.tables import Table
 
@@ -19,29 +17,7 @@ _AROUND = " | ".join(
         *(f"//body//*[{_NAMED.format(n)}]" for n in ("comments", "comment", "commenti", "menu", "cookie-banner")),
     ]
 )
-_UNSEEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through|font-size\s*:\s*0(?![.\d])", re.I)
-_UP = re.compile(r"vertical-align\s*:\s*super", re.I)
-_RULE = re.compile(r"(?:^|(?<=}))\s*\w*\.([\w-]+)\s*{([^{}]*)}")
-_CONDITIONAL = re.compile(r"@media[^{};]{0,300}{(?:[^{}]*+{[^{}]*+})*+[^{}]*+}")
 _NESTING = 40
-
-
-def _as_shown(tree: Any) -> None:
-    """Takes out what is struck or hidden, and the marks of footnotes. Of a style sheet, rules for one class count."""
-    sheets = (_CONDITIONAL.sub("", sheet) for sheet in tree.xpath("//style/text()"))
-    classes = {name: rule for sheet in sheets for name, rule in _RULE.findall(sheet)}
-    for element in tree.xpath("//body//*"):
-        look = ";".join([element.get("style", ""), *(classes.get(name, "") for name in element.classes)])
-        if element.getparent() is None:
-            continue
-        if element.tag in ("del", "s", "strike") or element.get("hidden") is not None or _UNSEEN.search(look):
-            element.drop_tree()
-        elif element.tag == "sup" or _UP.search(look):
-            linked = element.xpath("(.//a | parent::a)[contains(@href, '#')]")
-            before = "".join(element.xpath("preceding::text()[1]"))
-            element.text = "" if linked else raised(before, element.text_content())
-            del element[:]
-            element.drop_tag()
 
 
 def _flatten(tree: Any) -> None:
@@ -79,9 +55,11 @@ def read_article(data: bytes, name: str) -> Document:
     with warnings.catch_warnings(action="ignore"):  # it misses a proxy library that is of no use here
         import trafilatura
 
+    from dubito.ingest.documents.shown import as_shown
+
     tree = parse_page(data, name)
     date = page_date(tree)
-    _as_shown(tree)
+    as_shown(tree)
     for element in tree.xpath(_AROUND):
         element.drop_tree()
     _flatten(tree)

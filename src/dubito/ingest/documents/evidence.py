@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from dubito.errors import InputError
-from dubito.ingest.documents import pictures
+from dubito.ingest.documents import markdown, pictures
 from dubito.ingest.documents.articles import read_article
 from dubito.ingest.documents.pages import PAGE_SUFFIXES, is_page
 from dubito.ingest.documents.pdf import read_pdf
@@ -17,14 +17,15 @@ from dubito.ingest.tables.titles import with_titles
 from dubito.limits import MAX_SCANNED_PAGES, MB
 from dubito.records import Paragraph
 
-_PROSE = (".txt", ".text", ".md", ".markdown")
+_PROSE = (".txt", ".text", *markdown.SUFFIXES)
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonstat", ".dic", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".pdf", ".docx", *PAGE_SUFFIXES, *_PROSE, *_TABLES, *pictures.SUFFIXES, *subtitles.SUFFIXES)
-VERSION = 2
+VERSION = 3
 """Goes up when a reader would get other text out of the same file, so that the library reads its files again."""
 
 _REMEDY = "Give PDF, Word (.docx), HTML, Markdown, text, subtitles, a picture, CSV, a workbook or JSON-stat."
 _SERVED = {"html": ".html", "csv": ".csv", "tab-separated": ".tsv", "json": ".json", "spreadsheet": ".xlsx"}
+_SERVED |= {"markdown": ".md"}
 
 
 def _tables(data: bytes, name: str, path: Path | None) -> Document:
@@ -50,6 +51,8 @@ def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Doc
     if suffix in PAGE_SUFFIXES or (suffix not in _PROSE and is_page(data)):
         return read_article(data, name)
     text = decode(data, name)
+    if suffix in markdown.SUFFIXES:
+        return markdown.read_markdown(text, name)
     timed = suffix in subtitles.SUFFIXES or subtitles.is_subtitles(text)
     return subtitles.read_subtitles(text, name) if timed and text.strip() else read_prose(text)
 

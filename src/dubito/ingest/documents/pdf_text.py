@@ -1,57 +1,37 @@
 """The words that a reader sees on a PDF page: not the hidden or struck-out ones, nor the marks of footnotes."""
 
-import ctypes
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from itertools import groupby
-from typing import Any, NamedTuple
+from itertools import groupby, pairwise
+from statistics import median_low, mode
+from typing import Any
 
+from dubito.ingest.documents.pdf_ink import Box, Letter, address, seen
 from dubito.ingest.documents.raised import raised
 from dubito.ingest.tables.inside import Word
 
 # PDFium marks a hyphen at the end of a line, and gives no line end there.
 _HYPHENS = "\x02\ufffe"
 _THICKEST_RULE = 3.0
-_NEARLY_WHITE = 250
+_SMALLEST_TYPE = 2.0
+_SPACED_LETTERS = 4
 
 
-class Box(NamedTuple):
-    """In points, from the page's bottom left corner."""
-
-    left: float
-    bottom: float
-    right: float
-    top: float
-
-    def holds(self, x: float, y: float) -> bool:
-        return self.left <= x <= self.right and self.bottom <= y <= self.top
+def _upright(box: Box, turns: int) -> Box:
+    """The box on a page that is turned anticlockwise by quarters."""
+    for _ in range(turns):
+        box = Box(-box.top, box.left, -box.bottom, box.right)
+    return box
 
 
-def _address(handle: Any) -> int | None:
-    return ctypes.cast(handle, ctypes.c_void_p).value
-
-
-def _is_blank(text: Any) -> bool:
+def _rules(page: Any, turns: int) -> list[Box]:
+    """The level rules, which may strike text out."""
     from pypdfium2 import raw
 
-    colour = [ctypes.c_uint() for _ in "rgba"]
-    white = raw.FPDFPageObj_GetFillColor(text, *colour) and min(each.value for each in colour[:3]) >= _NEARLY_WHITE
-    return bool(white or raw.FPDFTextObj_GetTextRenderMode(text) == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
-
-
-def _drawn(page: Any) -> tuple[set[int | None], list[Box]]:
-    """The hidden texts, and the level rules. White text on a shape is seen, and so is a scan's text layer."""
-    from pypdfium2 import raw
-
-    blank, shapes, rules = [], [], []
-    for each in page.get_objects(max_depth=1):
-        if each.type != raw.FPDF_PAGEOBJ_TEXT:
-            shapes.append(box := Box(*each.get_bounds()))
-            rules += [box] * (each.type == raw.FPDF_PAGEOBJ_PATH and box.top - box.bottom <= _THICKEST_RULE)
-        elif _is_blank(each):
-            blank.append((_address(each.raw), Box(*each.get_bounds())))
-    middles = {text: ((box.left + box.right) / 2, (box.bottom + box.top) / 2) for text, box in blank}
-    return {text for text, middle in middles.items() if not any(shape.holds(*middle) for shape in shapes)}, rules
+    paths = (Box(*each.get_bounds()) for each in page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1))
+    boxes = (_upright(box, turns) for box in (*paths, *_struck_by_hand(page)))
+    return [box for box in boxes if box.top - box.bottom <= _THICKEST_RULE]
 
 
 def _struck_by_hand(page: Any) -> Iterator[Box]:
@@ -80,19 +60,24 @@ def _characters(page: Any) -> Iterator[Word | None]:
     """None stands for a space. PDFium's own line ends are left out, since it puts them around raised text too."""
     from pypdfium2 import raw
 
-    hidden, rules = _drawn(page)
-    rules += _struck_by_hand(page)
     with closing(page.get_textpage()) as layer:
-        for index in range(layer.count_chars()):
-            code = raw.FPDFText_GetUnicode(layer, index)
-            char = chr(code) if 0 < code <= 0x10FFFF else " "
-            if char.isspace():
-                yield from [None] * (char not in "\r\n")
-                continue
-            box = Box(*layer.get_charbox(index, loose=True))
-            unseen = hidden and _address(raw.FPDFText_GetTextObject(layer, index)) in hidden
-            if not (unseen or _is_struck(box, rules)):
-                yield Word(char, box.left, box.right, box.bottom, box.top - box.bottom)
+        codes = (raw.FPDFText_GetUnicode(layer, index) for index in range(layer.count_chars()))
+        chars = [chr(code) if 0 < code <= 0x10FFFF else " " for code in codes]
+        letters = {
+            at: Letter(char, Box(*layer.get_charbox(at)), address(raw.FPDFText_GetTextObject(layer, at)))
+            for at, char in enumerate(chars)
+            if not char.isspace()
+        }
+        if not letters:
+            return
+        turns = mode(round(raw.FPDFText_GetCharAngle(layer, at) / (math.pi / 2)) % 4 for at in list(letters)[::10])
+        boxes = {at: _upright(Box(*layer.get_charbox(at, loose=True)), turns) for at in letters}
+    rules, visible = _rules(page, turns), dict(zip(letters, seen(page, list(letters.values())), strict=True))
+    for at, char in enumerate(chars):
+        if (box := boxes.get(at)) is None:
+            yield from [None] * (char not in "\r\n")
+        elif visible[at] and box.top - box.bottom >= _SMALLEST_TYPE and not _is_struck(box, rules):
+            yield Word(char, box.left, box.right, box.bottom, box.top - box.bottom)
 
 
 def _joined(characters: Sequence[Word]) -> Word:
@@ -107,6 +92,20 @@ def _joined(characters: Sequence[Word]) -> Word:
     return tallest._replace(text=text, left=characters[0].left, right=characters[-1].right)
 
 
+def _unspaced(pieces: list[list[Word]]) -> list[list[Word]]:
+    """On a line of mostly lone letters, the usual gap is their spacing, and only a wider one parts words."""
+    lone = sum(len(piece) == 1 and piece[0].text.isalpha() for piece in pieces)
+    if lone < max(_SPACED_LETTERS, len(pieces) / 2):
+        return pieces
+    gaps = [after[0].left - before[-1].right for before, after in pairwise(pieces)]
+    height = pieces[0][0].height
+    widest, joined = min(median_low(gaps) + 0.12 * height, 0.7 * height), [pieces[0]]
+    for gap, piece in zip(gaps, pieces[1:], strict=True):
+        joined += [[]] * (not -height < gap < widest)
+        joined[-1] += piece
+    return joined
+
+
 def words(page: Any) -> list[Word]:
     """In the order in which the file draws them."""
     found: list[list[Word]] = [[]]
@@ -117,4 +116,6 @@ def words(page: Any) -> list[Word]:
             near = char and abs(char.bottom - last.bottom) < 0.8 * size and abs(char.left - last.right) < size
             found += [[]] * (not near or last.text in _HYPHENS)
         found[-1] += [char] if char else []
-    return [word for characters in found if characters and (word := _joined(characters)).text.strip()]
+    lines = groupby(filter(None, found), lambda piece: round(piece[0].bottom))
+    joined = (_joined(piece) for _, line in lines for piece in _unspaced(list(line)))
+    return [word for word in joined if word.text.strip()]

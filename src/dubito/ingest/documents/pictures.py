@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
 from io import BytesIO
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from dubito.ingest.documents import layout
 from dubito.ingest.documents.prose import Document
 from dubito.ingest.tables.inside import Word
 from dubito.lexicon import LANGUAGES
-from dubito.limits import MAX_PIXELS, MAX_SCANNED_PAGES
+from dubito.limits import MAX_PICTURE_SIDE, MAX_PIXELS, MAX_SCANNED_PAGES
 from dubito.text.words import stop_words
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")
@@ -25,6 +26,7 @@ PAGE_PIXELS = 2000
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _GLUED = re.compile(r"(?<=[\d%])[a-z]{2,5}(?![a-z])|(?<![A-Za-z])[a-z]{2,5}(?=\d)")
+_SURE, _NARROWEST = 0.9, 64
 _TURN = threading.Lock()
 
 
@@ -60,25 +62,45 @@ def _spaced(text: str) -> str:
     return " ".join(_GLUED.sub(apart, text).split())
 
 
-def recognise(picture: Any) -> list[layout.Row]:
-    """The lines of text in a Pillow image, from the top."""
+def _read(picture: Any) -> Iterator[list[tuple[Word, float]]]:
+    """For each strip that has text, its lines and how sure each is."""
     from PIL import Image
 
     picture = picture.convert("RGBA")
     picture.thumbnail((PAGE_PIXELS, picture.height))
-    picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
-    found = []
     for top, strip in _strips(picture):
+        if strip.getcolors(1):  # all of one colour
+            continue
+        # The engine would blow a sliver up until its short side is wide enough.
+        sheet = Image.new("RGB", (max(strip.width, _NARROWEST), max(strip.height, _NARROWEST)), "white")
+        sheet.paste(strip, mask=strip)
         with _TURN:
-            seen = _engine()(strip) if min(strip.size) > 8 else None
-        for text, corners in zip(seen.txts, seen.boxes, strict=True) if seen and seen.txts else []:
+            seen = _engine()(sheet)
+        found = []
+        for text, corners, score in zip(seen.txts, seen.boxes, seen.scores, strict=True) if seen.txts else []:
             across, down = corners[:, 0], corners[:, 1]
             height = float(down[2] + down[3] - down[0] - down[1]) / 2
             bottom = -top - float(down.mean()) - height / 2
-            found += [Word(_spaced(text.strip()), float(across.min()), float(across.max()), bottom, height)] * bool(
-                text.strip()
-            )
-    return layout.rows(found)
+            found.append((Word(_spaced(text), float(across.min()), float(across.max()), bottom, height), score))
+        yield from [found] * bool(found)
+
+
+def _legible(lines: list[tuple[Word, float]]) -> int:
+    """How many characters lie level and were read surely."""
+    return sum(len(line.text) for line, score in lines if score > _SURE and line.right - line.left > line.height)
+
+
+def recognise(picture: Any) -> list[layout.Row]:
+    """The lines of text in a Pillow image, from the top. One that reads badly as it lies is turned."""
+    most, best = -1, iter(list[list[tuple[Word, float]]]())
+    for angle in (0, 90, 270, 180):
+        strips = _read(picture.rotate(angle, expand=True))
+        first = next(strips, [])
+        if (legible := _legible(first)) > most:
+            most, best = legible, chain([first], strips)
+        if 2 * legible > sum(len(line.text) for line, _ in first):
+            break
+    return layout.rows(line for strip in best for line, _ in strip if line.text)
 
 
 def paragraphs(pages: Mapping[int, list[layout.Row]]) -> list[tuple[int, str]]:
@@ -97,7 +119,8 @@ def _frames(data: bytes, name: str) -> Iterator[Any]:
     """The picture the right way up, or each page of a TIFF. Sizes are checked before anything is unpacked."""
     from PIL import Image, ImageOps
 
-    too_large = InputError(f"{name} is over the limit of {MAX_PIXELS // 10**6} million pixels. Crop or shrink it.")
+    limit = f"{MAX_PIXELS // 10**6} million pixels, or {MAX_PICTURE_SIDE:,} on a side"
+    too_large = InputError(f"{name} is over the limit of {limit}. Crop or shrink it.")
     try:
         with warnings.catch_warnings(action="ignore"):
             picture = Image.open(BytesIO(data), formats=_FORMATS)
@@ -106,7 +129,7 @@ def _frames(data: bytes, name: str) -> Iterator[Any]:
             raise InputError(f"{name} has {count:,} scanned pages and the limit is {MAX_SCANNED_PAGES}. Split it.")
         for number in range(count):
             picture.seek(number)
-            if picture.width * picture.height > MAX_PIXELS:
+            if picture.width * picture.height > MAX_PIXELS or max(picture.size) > MAX_PICTURE_SIDE:
                 raise too_large
             yield ImageOps.exif_transpose(picture)
     except Image.DecompressionBombError:

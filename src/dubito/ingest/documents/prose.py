@@ -1,4 +1,4 @@
-"""Paragraphs of plain text and Markdown, exactly as they stand."""
+"""Paragraphs of plain text, exactly as they stand."""
 
 import datetime as dt
 import re
@@ -69,8 +69,14 @@ def split_paragraphs(text: str) -> list[str]:
     return whole
 
 
-def read_prose(text: str) -> Document:
-    """A text or Markdown file. Front matter is no paragraph, but may give the date."""
+def front_matter(text: str) -> tuple[dt.date | None, str]:
+    """The date that a text's front matter gives, and the rest of the text."""
     front = _FRONT_MATTER.match(text)
     dated = re.search(r"^(?:date|data): *[\"']?([^\"'\n]+)", front[1], re.MULTILINE) if front else None
-    return Document(split_paragraphs(text[front.end() if front else 0 :]), date=day(dated[1]) if dated else None)
+    return day(dated[1]) if dated else None, text[front.end() if front else 0 :]
+
+
+def read_prose(text: str) -> Document:
+    """A text file. Front matter is no paragraph, but may give the date."""
+    date, text = front_matter(text)
+    return Document(split_paragraphs(text), date=date)

@@ -1,54 +1,69 @@
 """Word files, as they read with tracked changes accepted, and without hidden or struck-out text."""
 
-from copy import deepcopy
+from collections.abc import Iterator
 from io import BytesIO
 from itertools import count, groupby
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError
 
 from dubito.errors import InputError
 from dubito.ingest.documents.prose import Document
 from dubito.ingest.documents.raised import raised
+from dubito.ingest.documents.word_looks import Look, Looks, W, is_unseen
 from dubito.ingest.files import check_unpacked
 from dubito.ingest.tables.inside import Grid, caption
+from dubito.limits import MAX_WORD_MARKUP, MB
 from dubito.records.tables import Table
 
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _WIDEST = 63  # Word's own limit on columns
 # Moved text and the older twin of a text box would each come twice.
-_SHOWN = "not(ancestor::w:moveFrom or ancestor::w:del or ancestor::*[local-name()='Fallback'])"
-_ON = "[not(@w:val) or @w:val='1' or @w:val='true' or @w:val='on']"
-_UNSEEN = f"w:rPr/*[self::w:vanish or self::w:strike or self::w:dstrike]{_ON}"
-_RAISED = "w:rPr/w:vertAlign[@w:val='superscript']"
+_LEFT_OUT = ("moveFrom", "del", "Fallback")
+_STYLED = ("tbl", "tc", "p", "r", "txbxContent")
 
 
-def _apply_styles(document: Any) -> None:
-    """A run that is hidden, struck or raised by its style is given that look itself, unless it says otherwise."""
-    for style in document.styles.element.xpath(f"w:style[{_UNSEEN} or {_RAISED}]"):
-        named = f"[@w:val='{style.styleId}']" if style.styleId and "'" not in style.styleId else "[false()]"
-        for run in document.element.body.xpath(f".//w:r[w:rPr/w:rStyle{named} or ancestor::w:p/w:pPr/w:pStyle{named}]"):
-            own = run.get_or_add_rPr()
-            own.extend([deepcopy(look) for look in style.rPr if own.find(look.tag) is None])
+def _kind(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]
 
 
-def _text(paragraph: Any) -> str:
-    text, up = "", set(paragraph.xpath(f".//w:r[{_RAISED}]"))
-    for is_raised, runs in groupby(paragraph.xpath(f".//w:r[{_SHOWN} and not({_UNSEEN})]"), up.__contains__):
-        parts = ((part.tag.rpartition("}")[2], part) for run in runs for part in run)
-        said = "".join(part.text or "" if tag == "t" else _MARKS.get(tag, "") for tag, part in parts)
+def _within(element: Any, kinds: tuple[str, ...], looks: Looks, look: Look) -> Iterator[tuple[Any, Look]]:
+    """The outermost elements of these kinds, each with the look inside it."""
+    for child in element:
+        kind = _kind(child)
+        if len(child) and kind not in _LEFT_OUT and not kind.endswith("Pr"):
+            own = looks.inside(child, look) if kind in _STYLED else look
+            yield from [(child, own)] if kind in kinds else _within(child, kinds, looks, own)
+
+
+def _runs(element: Any, looks: Looks, around: Look) -> Iterator[tuple[bool, str]]:
+    """Whether each is raised, and its text. A run may hold a text box."""
+    for run, look in _within(element, ("r",), looks, around):
+        if not is_unseen(look):
+            said = "".join(part.text or "" if part.tag == W + "t" else _MARKS.get(_kind(part), "") for part in run)
+            yield look.get("vertAlign") == "superscript", said
+        for paragraph, own in _within(run, ("p",), looks, look):
+            yield False, f" {_text(paragraph, looks, own)} "
+
+
+def _text(paragraph: Any, looks: Looks, look: Look) -> str:
+    text = ""
+    for is_raised, runs in groupby(_runs(paragraph, looks, look), lambda run: run[0]):
+        said = "".join(own for _, own in runs)
         text += raised(text, said) if is_raised else said
     return text.strip()
 
 
-def _grid(table: Any) -> Grid:
+def _grid(table: Any, looks: Looks, look: Look) -> Grid:
     """A merged cell's text stands in its first column."""
-    rows = table.xpath("./w:tr | ./w:sdt/w:sdtContent/w:tr")
-    return [[text for cell in row.tc_lst for text in _cell(cell)] for row in rows]
+    rows = (_within(row, ("tc",), looks, look) for row, _ in _within(table, ("tr",), looks, look))
+    return [[text for cell, own in row for text in _cell(cell, looks, own)] for row in rows]
 
 
-def _cell(cell: Any) -> list[str]:
-    return [" ".join(map(_text, cell.xpath(".//w:p"))).strip(), *[""] * (min(cell.grid_span, _WIDEST) - 1)]
+def _cell(cell: Any, looks: Looks, look: Look) -> list[str]:
+    said = " ".join(_text(paragraph, looks, own) for paragraph, own in _within(cell, ("p",), looks, look))
+    span = look.get("gridSpan", "")
+    return [said.strip(), *[""] * (min(int(span) if span.isdecimal() else 1, _WIDEST) - 1)]
 
 
 def _figures(grid: Grid, name: str, before: list[str], number: int) -> list[Table]:
@@ -64,16 +79,17 @@ def read_word(data: bytes, name: str) -> Document:
 
     file = BytesIO(data)
     check_unpacked(file, name)
+    if sum(each.file_size for each in ZipFile(file).infolist() if each.filename.endswith(".xml")) > MAX_WORD_MARKUP:
+        raise InputError(f"{name} has over {MAX_WORD_MARKUP // MB} MB of text and formatting once unpacked. Split it.")
     try:
         document = docx.Document(file)
     except (KeyError, ValueError, BadZipFile, ZlibError, XMLSyntaxError) as error:
         raise InputError(f"{name} is not a Word file that can be opened. Save it as .docx, PDF or text.") from error
-    _apply_styles(document)
-    texts, tables, numbers = list[str](), list[Table](), count(1)
-    for block in document.element.body.xpath("(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"):
-        if block.tag.endswith("}p"):
-            texts += filter(None, [_text(block)])
-        elif found := _figures(grid := _grid(block), name, texts, next(numbers)):
+    looks, texts, tables, numbers = Looks(document), list[str](), list[Table](), count(1)
+    for block, look in _within(document.element.body, ("p", "tbl"), looks, looks.page):
+        if _kind(block) == "p":
+            texts += filter(None, [_text(block, looks, look)])
+        elif found := _figures(grid := _grid(block, looks, look), name, texts, next(numbers)):
             tables += found
         else:
             texts += filter(None, (" | ".join(filter(None, row)) for row in grid))

@@ -1,0 +1,36 @@
+"""Markdown as it is typed, less what a rendering leaves out or strikes through."""
+
+from dubito.ingest.documents.pages import parse_page
+from dubito.ingest.documents.prose import Document, front_matter, split_paragraphs
+from dubito.limits import MAX_PAGE, check_size
+
+SUFFIXES = (".md", ".markdown")
+# With no other rule, headings, lists and emphasis keep their marks, so that a quote can be found in the file.
+_RULES = ["strikethrough", "html_block", "html_inline", "reference", "fence", "backticks", "escape", "entity"]
+_BLOCKS = ("p", "div", "pre", "li", "tr", "summary", "h1", "h2", "h3", "h4", "h5", "h6")
+
+
+def _shown(text: str, name: str) -> str:
+    from markdown_it import MarkdownIt
+
+    from dubito.ingest.documents.shown import as_shown
+
+    check_size(name, len(text), MAX_PAGE)
+    rendered = MarkdownIt("zero", {"html": True}).enable(_RULES).render(text)
+    tree = parse_page(f"<meta charset='utf-8'><body>{rendered}".encode(), name)
+    as_shown(tree)
+    for element in tree.xpath("//script | //style | //template"):
+        element.drop_tree()
+    for element in tree.iter("br", "td", "th", "code", *_BLOCKS):
+        if element.tag == "code" and element.getparent().tag != "pre":
+            element.text = f"`{element.text or ''}`"
+        else:
+            element.tail = ("\n\n" if element.tag in _BLOCKS else " ") + (element.tail or "")
+    return str(tree.body.text_content())
+
+
+def read_markdown(text: str, name: str) -> Document:
+    """Front matter is no paragraph, but may give the date."""
+    date, text = front_matter(text)
+    may_hide = any(mark in text for mark in ("<", "~~", "]:"))
+    return Document(split_paragraphs(_shown(text, name) if may_hide else text), date=date)

@@ -1,0 +1,113 @@
+"""A page as a browser shows it: without what is struck out or hidden, and without the marks of footnotes."""
+
+import re
+from typing import Any, NamedTuple
+
+from cssselect2 import ElementWrapper
+from tinycss2 import color3, parse_component_value_list
+
+from dubito.ingest.documents.contrast import BLACK, WHITE, Colour, blends
+from dubito.ingest.documents.css import Cascade, Declared
+from dubito.ingest.documents.raised import raised
+
+_SHIFTS = ("left", "top", "right", "text-indent", "margin-left")
+_PROPERTIES = {
+    *("display", "visibility", "content-visibility", "opacity", "animation", "overflow", "height", "width", "clip"),
+    *("transform", "text-decoration", "vertical-align", "font-size", "color", "background", "background-image"),
+    *_SHIFTS,
+}
+_NOTHING = re.compile(r"0*\.?0+[a-z%]*|(?:0?\.\d+|1)p[xt]")
+_FAR_OFF = re.compile(r"-(?:\d{4,}|999)[a-z%]*|-\d{3}r?em")
+_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)")
+
+
+class _Look(NamedTuple):
+    """What an element hands down, and its children may set otherwise."""
+
+    invisible: bool
+    tiny: bool
+    ink: Colour | None
+    ground: Colour | None
+    clear: bool = False
+
+
+def _is_gone(style: Declared) -> bool:
+    """Hidden with all that it holds."""
+    flat = any(_NOTHING.fullmatch(style.get(side, "")) for side in ("height", "width"))
+    return bool(
+        style.get("display") == "none"
+        or style.get("content-visibility") == "hidden"
+        or "line-through" in style.get("text-decoration", "")
+        or "scale(0)" in style.get("transform", "")
+        or (_NOTHING.fullmatch(style.get("opacity", "")) and "animation" not in style)
+        or (flat and style.get("overflow") in ("hidden", "clip"))
+        or _CLIPPED.fullmatch(style.get("clip", ""))
+        or any(_FAR_OFF.fullmatch(style.get(shift, "")) for shift in _SHIFTS)
+    )
+
+
+def _colour(value: str, behind: Colour | None) -> tuple[Colour | None, bool]:
+    """The colour that a value paints over `behind`, and whether it paints nothing."""
+    parts = [part for part in parse_component_value_list(value) if part.type != "whitespace"]
+    found = color3.parse_color(parts[0]) if len(parts) == 1 else None
+    if value == "none" or (isinstance(found, tuple) and found.alpha == 0):
+        return behind, True
+    return (found[:3] if isinstance(found, tuple) and found.alpha == 1 else None), False
+
+
+def _look(element: Any, style: Declared, look: _Look) -> _Look:
+    own = {"color": element.get("color"), "background": element.get("bgcolor")} | style
+    said = {name: value for name, value in own.items() if value and value not in ("inherit", "unset", "currentcolor")}
+    if "background" in said:
+        look = look._replace(ground=_colour(said["background"], look.ground)[0])
+    if said.get("background-image", "none") != "none":
+        look = look._replace(ground=None)
+    if "color" in said:
+        ink, clear = _colour(said["color"], None)
+        look = look._replace(ink=ink, clear=clear)
+    if "visibility" in said:
+        look = look._replace(invisible=said["visibility"] in ("hidden", "collapse"))
+    if "font-size" in said:
+        look = look._replace(tiny=bool(_NOTHING.fullmatch(said["font-size"])))
+    return look
+
+
+def _lower(element: Any) -> None:
+    """Raised text becomes what it reads as."""
+    linked = element.xpath("(.//a | parent::a)[contains(@href, '#')]")
+    before = "".join(element.xpath("preceding::text()[1]"))
+    element.text = "" if linked else raised(before, element.text_content())
+    del element[:]
+    element.drop_tag()
+
+
+def as_shown(tree: Any) -> None:
+    """Changes an lxml tree in place. A page that hides its whole body is taken to show it by a script."""
+    cascade, gone, up = Cascade(tree, _PROPERTIES), [], []
+    # A style sheet that we do not have may give the text any colour.
+    ink = None if tree.xpath("//link[contains(@rel, 'stylesheet')]") else BLACK
+    waiting = [(ElementWrapper.from_html_root(tree), _Look(False, False, ink, WHITE))]
+    blank = []
+    while waiting:
+        wrapped, look = waiting.pop()
+        element, style = wrapped.etree_element, cascade.of(wrapped)
+        look = _look(element, style, look)
+        if element.tag in ("html", "head", "body"):
+            look = look._replace(invisible=False)
+        elif _is_gone(style):
+            gone.append(element)
+            continue
+        if look.invisible or look.tiny or look.clear or blends(look.ink, look.ground):
+            blank.append(element)
+        elif style.get("vertical-align") == "super" and element is not tree:
+            up.append(element)
+        waiting += [(child, look) for child in wrapped.iter_children()]
+    # Selectors look at an element's neighbours, so nothing is changed until all are matched.
+    for element in blank:
+        element.text = None
+        for child in element:
+            child.tail = " " if child.tail else None
+    for element in gone:
+        element.drop_tree()
+    for element in reversed(up):
+        _lower(element)
