@@ -50,9 +50,9 @@ def _colour(value: str, behind: Colour | None) -> tuple[Colour | None, bool]:
     """The colour that a value paints over `behind`, and whether it paints nothing."""
     parts = [part for part in parse_component_value_list(value) if part.type != "whitespace"]
     found = color3.parse_color(parts[0]) if len(parts) == 1 else None
-    if value == "none" or (isinstance(found, tuple) and found.alpha == 0):
+    if value == "none" or (isinstance(found, tuple) and found[3] == 0):
         return behind, True
-    return (found[:3] if isinstance(found, tuple) and found.alpha == 1 else None), False
+    return (found[:3] if isinstance(found, tuple) and found[3] == 1 else None), False
 
 
 def _look(element: Any, style: Declared, look: _Look) -> _Look:
