@@ -72,7 +72,7 @@ class Checker:
             [evidence] if isinstance(evidence, str | Path) else evidence, [title] if isinstance(title, str) else title
         )
         self.fixed_examples: list[Example] | None = None
-        self._outside = Outside(self.settings.sources, self.settings.desk)
+        self.outside = Outside(self.settings)
 
     def __enter__(self) -> Self:
         return self
@@ -164,7 +164,7 @@ class Checker:
         return own + (read_examples(file) if file else [])
 
     def _shelves(self, profile: profiles.Profile) -> Shelves:
-        held = self.documents, self.skipped, self._outside
+        held = self.documents, self.skipped, self.outside
         return Shelves(self.store, self.models.embedder, profile.matcher, self.settings, *held, self.top_k)
 
     def _start(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from dubito.check.retrieval.sources import is_listed
+from dubito.ingest.research.inquiry import Inquiry
 from dubito.ingest.sources.outside import Outside
 from dubito.lexicon import say
 from dubito.models.protocols import Embedder
@@ -44,6 +45,7 @@ class Shelves:
 
     def matches(self, claim: Claim, warn: Warn) -> list[Match]:
         """Earlier checks, best first: at least `top_k`, and all that bear on the verdict."""
+        self.outside.forget(claim)  # Every check begins here.
         if hits := self.hits(claim):
             warn(filter(None, [self.matcher.warning(claim)]))
         else:
@@ -57,9 +59,9 @@ class Shelves:
 
     def paragraphs(self, claim: Claim, questions: Sequence[Question], warn: Warn) -> list[Paragraph]:
         """The evidence files, and what outside sources and the library have on the claim and its questions."""
-        outside, warnings = self.outside.paragraphs(claim, [question for question in questions if question.statement])
-        warn([*self.skipped, *warnings])
-        found = [*self.documents, *outside]
+        inquiry = self._inquiry(claim)
+        found = [*self.documents, *inquiry.paragraphs(questions)]
+        warn([*self.skipped, *inquiry.warnings])
         if not self.store.library.empty:
             queries = [claim.text, *(question.statement or question.text for question in questions)]
             for text, vector in zip(queries, self.embedder.embed(queries), strict=True):
@@ -67,15 +69,19 @@ class Shelves:
         return found
 
     def tables(self, claim: Claim, warn: Warn) -> list[Table]:
-        """Those of the evidence files, and the nearest that the library and the statistics offices have."""
-        outside, warnings = self.outside.tables(claim, self.embedder)
-        warn([*self.skipped, *warnings])
+        """Those of the evidence files, and the nearest that the library and the outside sources have."""
+        inquiry, (outside, warnings) = self._inquiry(claim), self.outside.tables(claim, self.embedder)
+        outside += inquiry.tables()
+        warn([*self.skipped, *warnings, *inquiry.warnings])
         found = [paragraph for paragraph in self.documents if isinstance(paragraph, Table)]
         if self.store.library.has_tables:
             found += self.store.library.tables(
                 claim.text, self.embedder.embed([claim.text])[0], _TABLES, self._is_excluded
             )
         return [*found, *outside]
+
+    def _inquiry(self, claim: Claim) -> Inquiry:
+        return self.outside.inquiry(claim, self.store.library.zims())
 
     def _is_excluded(self, source: str) -> bool:
         return is_listed(source, self.settings.evidence.excluded)

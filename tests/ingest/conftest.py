@@ -32,7 +32,8 @@ def server(tmp_path, monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             parts = urlsplit(self.path)
-            query = dict(parse_qsl(parts.query))
+            posted = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            query = json.loads(posted) if posted else dict(parse_qsl(parts.query))
             state.requests.append(SimpleNamespace(path=parts.path, query=query, headers=self.headers))
             reply = state.routes.get(parts.path, lambda _: (404, {}, b""))(query)
             status, headers, body = reply if isinstance(reply, tuple) else (200, {}, reply)
@@ -42,6 +43,8 @@ def server(tmp_path, monkeypatch):
                 self.send_header(name, value)
             self.end_headers()
             self.wfile.write(body)
+
+        do_POST = do_GET
 
         def log_message(self, *_):
             pass

@@ -77,13 +77,12 @@ def test_retry_after_is_waited_out_unless_it_is_long(server, monkeypatch):
     assert (waits, failure.value.wait) == ([7], 600)
 
 
-def test_silence_a_loop_and_an_endless_body_all_end(server, monkeypatch):
-    monkeypatch.setattr(fetch, "MAX_FETCHED", 100)
+def test_silence_a_loop_and_an_endless_body_all_end(server):
     over = threading.Event()
     server.routes["/slow"] = lambda _: over.wait(30) and b""
     server.routes["/loop"] = lambda _: (302, {"Location": "/loop"}, b"")
     server.routes["/large"] = lambda _: b"x" * 200
     for path, timeout, cause in [("/slow", 0.05, "timed out"), ("/loop", 30, "redirects"), ("/large", 30, "limit")]:
         with pytest.raises(FetchError, match=cause):
-            Fetcher(timeout).get(server.url + path)
+            Fetcher(timeout, limit=100).get(server.url + path)
     over.set()

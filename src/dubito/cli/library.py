@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +12,7 @@ import typer
 from dubito.cli.options import ArchiveOption, DeviceOption, JsonOption
 
 if TYPE_CHECKING:
+    from dubito.records import Paragraph
     from dubito.store.library.folders import Changes, Folders
 
 app = typer.Typer(help="Keep the documents that every check searches for evidence.", no_args_is_help=True)
@@ -20,10 +20,28 @@ app = typer.Typer(help="Keep the documents that every check searches for evidenc
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.")]
 
 
+def _find(path: Path) -> list[Path]:
+    from dubito.ingest.documents.evidence import find_files
+    from dubito.ingest.files import walk
+
+    return [*find_files(path), *walk(path, [".zim"])]
+
+
+def _read(path: Path) -> list["Paragraph"]:
+    """A ZIM file is only checked."""
+    from dubito.cli.render import warn
+    from dubito.ingest.documents.evidence import read_document
+    from dubito.ingest.research.zim import Zim
+
+    if path.suffix.lower() != ".zim":
+        return read_document(path, warn=warn)
+    with Zim(path).opened():
+        return []
+
+
 @contextmanager
 def _open(archive: str | None, device: str | None = None) -> Iterator["Folders"]:
-    from dubito.cli.render import warn
-    from dubito.ingest.documents.evidence import VERSION, find_files, read_document
+    from dubito.ingest.documents.evidence import VERSION
     from dubito.models import Models
     from dubito.settings import load_settings
     from dubito.store import Store
@@ -31,7 +49,7 @@ def _open(archive: str | None, device: str | None = None) -> Iterator["Folders"]
 
     settings = load_settings(archive=archive, models={"device": device})
     with closing(Store(settings.archive, Models(settings.models).embedder)) as store:
-        yield Folders(store.library, find_files, partial(read_document, warn=warn), VERSION)
+        yield Folders(store.library, _find, _read, VERSION)
 
 
 def _report(changes: "Changes", as_json: bool) -> None:
@@ -58,7 +76,7 @@ def add(
     device: DeviceOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Index files and folders. A file that has not changed is not read again."""
+    """Index files and folders. A file that has not changed is not read again. A .zim file is searched in place."""
     with _open(archive, device) as folders:
         _report(folders.add(paths, title), as_json)
 
@@ -69,12 +87,12 @@ def list_(archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
     from dubito.publish.report import printable
 
     with _open(archive) as folders:
-        sources = folders.library.sources()
+        sources, zims = folders.library.sources(), folders.library.zims()
     if not sources:
         print("The library is empty. Fill it with `dubito library add PATH`.", file=sys.stderr)
     for source, _, paragraphs in sources:
         line = json.dumps({"source": source, "paragraphs": paragraphs})
-        print(line if as_json else f"{paragraphs:>7,}  {printable(source)}")
+        print(line if as_json else f"{'ZIM' if source in zims else f'{paragraphs:,}':>7}  {printable(source)}")
 
 
 @app.command()

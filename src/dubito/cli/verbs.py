@@ -45,7 +45,7 @@ def run_verb(
     outside: Annotated[
         list[str] | None,
         typer.Option(
-            "--source", metavar="NAME", help="Ask google, wikipedia, searxng, worldbank or eurostat. Repeatable."
+            "--source", metavar="NAME", help="Ask web, wikipedia, google, worldbank or eurostat. Repeatable."
         ),
     ] = None,
     speaker: Annotated[str | None, typer.Option(help="Who said it.")] = None,

@@ -16,6 +16,8 @@ from dubito.limits import MAX_FETCHED, MB
 if TYPE_CHECKING:
     import httpx2
 
+Params = Mapping[str, str | int]
+
 REDIRECTS = 5
 RETRIES = 2
 LONGEST_WAIT = 30.0
@@ -66,28 +68,33 @@ def _retry_after(value: str) -> float:
 
 @dataclass(frozen=True)
 class Fetcher:
-    """`secrets` are headers that go to the first host only. `transport` stands in for the network."""
+    """`secrets` are headers that go to the first host only. `transport` stands in for the network.
+
+    `limit` is in bytes. A busy server is waited for if it asks for no more than `patience` seconds.
+    """
 
     timeout: float = 30.0
     contact: str | None = None
     public_only: bool = False
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     transport: "httpx2.BaseTransport | None" = None
+    limit: int = MAX_FETCHED
+    patience: float = LONGEST_WAIT
 
-    def get(self, url: str, params: Mapping[str, str] | None = None) -> tuple[bytes, str]:
-        """A reply's body and content type."""
-        with self.stream(url, params) as response:
+    def get(self, url: str, params: Params | None = None, *, post: bool = False) -> tuple[bytes, str]:
+        """A reply's body and content type. With `post`, the parameters go in the request's body, as JSON."""
+        with self.stream(url, params, post=post) as response:
             body, deadline = bytearray(), time.monotonic() + 4 * self.timeout
             for chunk in response.iter_bytes():
                 body += chunk
-                if len(body) > MAX_FETCHED:
-                    raise FetchError(f"it is over the limit of {MAX_FETCHED // MB} MB")
+                if len(body) > self.limit:
+                    raise FetchError(f"it is over the limit of {self.limit // MB} MB")
                 if time.monotonic() > deadline:
                     raise FetchError("it timed out")
             return bytes(body), response.headers.get("content-type", "").lower()
 
     @contextmanager
-    def stream(self, url: str, params: Mapping[str, str] | None = None) -> Iterator["httpx2.Response"]:
+    def stream(self, url: str, params: Params | None = None, *, post: bool = False) -> Iterator["httpx2.Response"]:
         """A successful reply whose body is still to be read."""
         from importlib.metadata import version
 
@@ -99,8 +106,8 @@ class Fetcher:
         headers |= {"Accept": "*/*, text/html", "Accept-Language": "en, it;q=0.9, *;q=0.5"}
         try:
             with httpx2.Client(timeout=self.timeout, headers=headers, transport=self.transport) as client:
-                target = httpx2.URL(url)
-                yield self._follow(client, target.copy_merge_params(params) if params else target)
+                target = httpx2.URL(url).copy_merge_params(params) if params and not post else httpx2.URL(url)
+                yield self._follow(client, target, params if post else None)
         except httpx2.TimeoutException:
             raise FetchError("it timed out") from None
         except (httpx2.InvalidURL, httpx2.UnsupportedProtocol, UnicodeError):
@@ -108,13 +115,14 @@ class Fetcher:
         except (httpx2.HTTPError, socket.gaierror) as error:
             raise FetchError(f"the connection failed with {type(error).__name__}") from None
 
-    def _follow(self, client: "httpx2.Client", first: "httpx2.URL") -> "httpx2.Response":
+    def _follow(self, client: "httpx2.Client", first: "httpx2.URL", posted: Params | None) -> "httpx2.Response":
         url, retries = first, RETRIES
         for _ in range(1 + REDIRECTS + RETRIES):
             if url.scheme not in ("http", "https") or not url.host:
                 raise FetchError("the address is not valid")
             same_site = (url.scheme, url.netloc) == (first.scheme, first.netloc)
-            request = client.build_request("GET", url, headers=dict(self.secrets) if same_site else None)
+            headers = dict(self.secrets) if same_site else None
+            request = client.build_request("POST" if posted else "GET", url, json=posted, headers=headers)
             if self.public_only:
                 _pin_to_public(request)
             response = client.send(request, stream=True)
@@ -126,7 +134,7 @@ class Fetcher:
                 continue
             busy = response.status_code in (429, 503)
             wait = _retry_after(response.headers.get("retry-after", "")) if busy else 0.0
-            if not busy or not retries or wait > LONGEST_WAIT:
+            if not busy or not retries or wait > self.patience:
                 raise FetchError(f"it answered HTTP {response.status_code}", response.status_code, wait)
             retries -= 1
             time.sleep(wait)

@@ -7,7 +7,8 @@ from pydantic import Field, SecretStr
 from dubito.records import Label
 from dubito.settings.section import Section
 
-SourceName = Literal["google", "wikipedia", "searxng", "worldbank", "eurostat"]
+SourceName = Literal["web", "wikipedia", "google", "searxng", "worldbank", "eurostat"]
+EngineName = Literal["brave", "tavily", "duckduckgo", "searxng"]
 
 # When labels share the desk's words, the words mean the plainest of them.
 _PLAINEST_LAST = (Label.PANTS_ON_FIRE, Label.MOSTLY_FALSE, Label.MOSTLY_TRUE, Label.HALF_TRUE, Label.FALSE, Label.TRUE)
@@ -35,6 +36,11 @@ class SourceSettings(Section):
 
     use: list[SourceName] = Field(default=[])
     contact: str | None = Field(default=None, description="The operator's e-mail or site, sent in the User-Agent.")
+    engine: EngineName | None = Field(default=None, description="What `web` asks. Default: the first that is set up.")
+    brave_key: SecretStr | None = None
+    brave_url: str = "https://api.search.brave.com/res/v1/web/search"
+    tavily_key: SecretStr | None = None
+    tavily_url: str = "https://api.tavily.com/search"
     google_key: SecretStr | None = None
     google_url: str = "https://factchecktools.googleapis.com/v1alpha1/claims:search"
     wikipedia_url: str = "https://{language}.wikipedia.org/w/api.php"
@@ -42,4 +48,7 @@ class SourceSettings(Section):
     worldbank_url: str = "https://api.worldbank.org/v2"
     eurostat_url: str = "https://ec.europa.eu/eurostat/api/dissemination"
     timeout: float = Field(default=15.0, gt=0, description="Seconds for one request.")
+    max_searches: int | None = Field(default=None, ge=1, le=50, description="A claim and source: 6, or 1 for SearXNG.")
+    max_pages: int = Field(default=16, ge=1, le=100, description="Pages fetched for one claim from one source.")
+    max_seconds: float = Field(default=45.0, gt=0, description="The longest that one claim waits for its sources.")
     cache_hours: float = Field(default=24.0, ge=0)

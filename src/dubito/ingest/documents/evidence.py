@@ -68,7 +68,16 @@ def _from_web(url: str, fetcher: Fetcher) -> Document:
         raise InputError(
             f"Cannot fetch {url}: {error}. Check the address, or save the page and give the file."
         ) from None
+    return _served(data, kind, url)
+
+
+def _served(data: bytes, kind: str, url: str) -> Document:
     return _parse(data, url, next((suffix for word, suffix in _SERVED.items() if word in kind), ""))
+
+
+def read_served(data: bytes, kind: str, url: str) -> list[Paragraph]:
+    """The paragraphs of a reply that has the content type `kind`."""
+    return _paragraphs(_served(data, kind, url), url)
 
 
 def _no_text(name: str) -> str:

@@ -1,44 +1,51 @@
 """Outside sources of earlier checks and of evidence. None is asked unless the settings name it."""
 
-from collections.abc import Iterator, Sequence
-from typing import Protocol
+import threading
+from collections.abc import Sequence
+from pathlib import Path
 
-from dubito.ingest.fetch import FetchError
+from dubito.ingest.fetch import Fetcher, FetchError
+from dubito.ingest.research.engines import Searxng, chosen, engine
+from dubito.ingest.research.inquiry import Inquiry
+from dubito.ingest.research.source import Source
+from dubito.ingest.research.web import Web, page_fetcher
+from dubito.ingest.research.wikipedia import Wikipedia
+from dubito.ingest.research.zim import Zim
 from dubito.ingest.sources.catalogues import topic
 from dubito.ingest.sources.eurostat import Eurostat
 from dubito.ingest.sources.google import Google
-from dubito.ingest.sources.searxng import Searxng
-from dubito.ingest.sources.wikipedia import Wikipedia
 from dubito.ingest.sources.worldbank import WorldBank
 from dubito.lexicon import say
 from dubito.models.protocols import Embedder
-from dubito.records import Claim, Entry, Paragraph, Question
+from dubito.records import Claim, Entry
 from dubito.records.tables import Table
-from dubito.settings.desk import DeskSettings, SourceSettings
+from dubito.settings import Settings
 
-
-class Source(Protocol):
-    """A service that finds evidence."""
-
-    def find(self, claim: Claim, questions: Sequence[Question]) -> Iterator[Paragraph | str]:
-        """Paragraphs, and warnings as text."""
+# As many as a batch checks at once.
+_REMEMBERED = 64
 
 
 class Outside:
-    """A source that is down costs a warning, never the check. One that is not set up is an error at once."""
+    """A source that is down costs a warning, never the check. One that is not set up is an error at once.
 
-    def __init__(self, settings: SourceSettings, desk: DeskSettings | None = None) -> None:
-        self._google = Google(settings, desk or DeskSettings()) if "google" in settings.use else None
-        self._sources: dict[str, Source] = {}
-        if "wikipedia" in settings.use:
-            self._sources["Wikipedia"] = Wikipedia(settings)
-        if "searxng" in settings.use:
-            self._sources["SearXNG"] = Searxng(settings)
+    `pages` fetches search results in place of the guarded fetcher.
+    """
+
+    def __init__(self, settings: Settings, pages: Fetcher | None = None) -> None:
+        self._settings, own = settings, settings.sources
+        self._google = Google(own, settings.desk) if "google" in own.use else None
+        self._sources: list[Source] = [Wikipedia(own)] if "wikipedia" in own.use else []
+        if "web" in own.use:
+            self._sources.append(Web(engine(own), pages or page_fetcher(own)))
+        if "searxng" in own.use and not ("web" in own.use and chosen(own) == "searxng"):
+            self._sources.append(Web(Searxng(own), pages or page_fetcher(own)))
         self._offices: dict[str, WorldBank | Eurostat] = {}
-        if "worldbank" in settings.use:
-            self._offices["World Bank"] = WorldBank(settings)
-        if "eurostat" in settings.use:
-            self._offices["Eurostat"] = Eurostat(settings)
+        if "worldbank" in own.use:
+            self._offices["World Bank"] = WorldBank(own)
+        if "eurostat" in own.use:
+            self._offices["Eurostat"] = Eurostat(own)
+        self._inquiries: dict[Claim, Inquiry] = {}
+        self._turn = threading.Lock()
 
     def checks(self, claim: Claim) -> tuple[list[Entry], list[str]]:
         """Earlier checks, and warnings."""
@@ -57,12 +64,20 @@ class Outside:
                 warnings.append(say("sources", claim.language, "down", source=name, cause=error))
         return tables, warnings
 
-    def paragraphs(self, claim: Claim, questions: Sequence[Question]) -> tuple[list[Paragraph], list[str]]:
-        """Evidence, and warnings. What a source gave before it failed is kept."""
-        found: list[Paragraph | str] = []
-        for name, source in self._sources.items():
-            try:
-                found.extend(source.find(claim, questions))
-            except FetchError as error:
-                found.append(say("sources", claim.language, "down", source=name, cause=error))
-        return [item for item in found if isinstance(item, Paragraph)], [i for i in found if isinstance(i, str)]
+    def inquiry(self, claim: Claim, zims: Sequence[str] = ()) -> Inquiry:
+        """The search for a claim's sources, in these ZIM files too. One that was begun lately goes on."""
+        with self._turn:
+            sources = [*(Zim(Path(path)) for path in zims), *self._sources]
+            self._inquiries[claim] = found = self._inquiries.pop(claim, None) or Inquiry(claim, sources, self._settings)
+            if len(self._inquiries) > _REMEMBERED:
+                del self._inquiries[next(iter(self._inquiries))]
+            return found
+
+    def begun(self, claim: Claim) -> Inquiry | None:
+        """The claim's search, if there is one."""
+        return self._inquiries.get(claim)
+
+    def forget(self, claim: Claim) -> None:
+        """Let the claim's next search start afresh, with a new budget."""
+        with self._turn:
+            self._inquiries.pop(claim, None)

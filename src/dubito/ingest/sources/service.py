@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from dubito.ingest.fetch import Fetcher, FetchError
+from dubito.ingest.fetch import Fetcher, FetchError, Params
 from dubito.ingest.files import replacing
 from dubito.settings import cache_folder
 from dubito.settings.desk import SourceSettings
@@ -21,8 +21,8 @@ T = TypeVar("T")
 class Service:
     """After a failure the service is left alone for a while, so that a batch does not wait for it at each claim."""
 
-    def __init__(self, settings: SourceSettings, secrets: Mapping[str, str] | None = None) -> None:
-        self._fetcher = Fetcher(settings.timeout, settings.contact, secrets=secrets or {})
+    def __init__(self, settings: SourceSettings, secrets: Mapping[str, str] | None = None, post: bool = False) -> None:
+        self._fetcher, self._post = Fetcher(settings.timeout, settings.contact, secrets=secrets or {}), post
         self._keep = settings.cache_hours * 3600
         self._folder = cache_folder() / "sources"
         self._turn = threading.Lock()
@@ -33,11 +33,11 @@ class Service:
                 if time.time() - path.stat().st_mtime >= self._keep:
                     path.unlink()
 
-    def ask(self, url: str, params: Mapping[str, str]) -> dict[str, Any]:
+    def ask(self, url: str, params: Params) -> dict[str, Any]:
         """The reply, which is one JSON object."""
         return self.dated(url, params, json_object)[0]
 
-    def dated(self, url: str, params: Mapping[str, str], read: Callable[[bytes], T]) -> tuple[T, dt.date]:
+    def dated(self, url: str, params: Params, read: Callable[[bytes], T]) -> tuple[T, dt.date]:
         """The reply as `read` takes it, from the cache if it is there and fresh, and the day it was retrieved."""
         path = self._folder / f"{hashlib.sha256(json.dumps([url, params]).encode()).hexdigest()}.json"
         with self._turn:
@@ -47,7 +47,7 @@ class Service:
             if self._failure and time.monotonic() < self._down_until:
                 raise self._failure
             try:
-                body = self._fetcher.get(url, params)[0]
+                body = self._fetcher.get(url, params, post=self._post)[0]
                 reply = read(body)
             except FetchError as error:
                 self._failure, self._down_until = error, time.monotonic() + max(error.wait, REST)

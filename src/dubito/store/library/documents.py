@@ -93,6 +93,11 @@ class Library:
         query = sa.select(*named, sa.func.count(paragraphs.c.number)).select_from(documents.outerjoin(paragraphs))
         return [Source(*row) for row in self._rows(query.group_by(*named).order_by(documents.c.source))]
 
+    def zims(self) -> list[str]:
+        """The ZIM files, which have no paragraphs here: they are searched in place."""
+        named = sa.func.lower(documents.c.source).like("%.zim")
+        return [row.source for row in self._rows(sa.select(documents.c.source).where(named).order_by("source"))]
+
     @property
     def empty(self) -> bool:
         """Whether a search is sure to find nothing, so that no query need be embedded."""

@@ -117,6 +117,8 @@ def _digest(file: Path) -> str:
         raise InputError(f"{file} is not an ordinary file. Save it as one.")
     try:
         with file.open("rb") as stream:
+            if file.suffix.lower() == ".zim":  # It may be 100 GB. Its header holds its own identifier.
+                return hashlib.sha256(stream.read(80) + str(file.stat().st_size).encode()).hexdigest()
             return hashlib.file_digest(stream, "sha256").hexdigest()
     except OSError as error:
         raise InputError(f"Cannot read {file} ({error.strerror}). Give a file that you may read.") from error

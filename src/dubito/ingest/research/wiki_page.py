@@ -1,0 +1,107 @@
+"""A MediaWiki article, with its infobox and tables. A reader of news pages takes those for clutter."""
+
+import datetime as dt
+import html
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate, takewhile
+from typing import Any
+
+from dubito.errors import InputError
+from dubito.ingest.documents.evidence import read_served
+from dubito.ingest.documents.pages import parse_page
+from dubito.ingest.documents.raised import raised
+from dubito.ingest.tables.inside import page_grid
+from dubito.records import Paragraph
+from dubito.records.tables import Table
+
+_INFOBOX = {"infobox", "sinottico"}
+_AROUND = {"reference", "references", "reflist", "refbegin", "mw-editsection", "noprint", "metadata", "hatnote", "toc"}
+_AROUND |= {"navbox", "sidebar", "avviso", "nota-disambigua", "sortkey", "catlinks", "printfooter", "zim-footer"}
+_HIDDEN = re.compile(r"display\s*:\s*none")
+_HEADINGS = ("h1", "h2", "h3", "h4")
+_MOST_ROWS, _MOST_TABLES = 500, 12
+
+
+def _said(element: Any) -> str:
+    return " ".join(element.text_content().split()).strip(" ;•")
+
+
+def _cleaned(body: Any) -> None:
+    """Leaves what a reader of the article sees, less notes and navigation. Lines in a cell stay apart."""
+    for element in body.xpath(".//*"):
+        unseen = element.tag in ("style", "script", "nav", "footer", "s", "del") or element.get("hidden") is not None
+        if unseen or _AROUND & set(element.classes) or _HIDDEN.search(element.get("style", "")):
+            element.drop_tree()
+    for element in body.xpath(".//sup"):
+        before = element.getprevious()
+        lead = element.getparent().text if before is None else before.tail or before.text_content()
+        element.text = raised(lead or "", element.text_content())
+        del element[:]
+        element.drop_tag()
+    for element in body.xpath(".//br | .//td//div | .//th//div | .//td//li"):
+        element.tail = f"{'; ' if element.tag == 'li' else ' '}{element.tail or ''}"
+
+
+def _infobox(table: Any, title: str) -> Iterator[str]:
+    """A row with a bullet belongs to the heading or the label above it."""
+    group = ""
+    for row in table.xpath(".//tr[not(.//tr)]"):
+        cells = row.xpath("./th | ./td")
+        label, *values = [_said(cell) for cell in cells] or [""]
+        under = bool(cells) and cells[0].text_content().lstrip().startswith("•")
+        if any(values):
+            yield f"{', '.join(filter(None, [title, group * under, label]))}: {', '.join(filter(None, values))}"
+        if not under and cells and cells[0].tag == "th":
+            group = label
+
+
+def _rows(table: Any, title: str) -> Iterator[str]:
+    """Each row with the headers of its columns, so that it can be quoted alone."""
+    grid = list(page_grid(table))
+    heads = len(list(takewhile(lambda row: not row.xpath("./td"), table.xpath("./tr | ./*/tr"))))
+    spanned = [list(accumulate(row, lambda left, own: own or left)) for row in grid[:heads]]
+    part = ""
+    for row in grid[heads:_MOST_ROWS]:
+        if len(row) > 1 and not any(row[1:]):
+            part = row[0]
+        elif any(row):
+            names = (" ".join(dict.fromkeys(own[at] for own in spanned if at < len(own))) for at in range(len(row)))
+            cells = (f"{name}: {cell}".lstrip(": ") for name, cell in zip(names, row, strict=True) if cell)
+            yield f"{', '.join(filter(None, [title, part]))}. {'; '.join(cells)}"
+
+
+def _figures(table: Any, title: str, source: str) -> list[Table]:
+    from lxml.html import tostring
+
+    page = f"<html><body><h1>{html.escape(title)}</h1>{tostring(table, encoding='unicode', with_tail=False)}"
+    with suppress(InputError):
+        return [each for each in read_served(page.encode(), "text/html", source) if isinstance(each, Table)]
+    return []
+
+
+def read_wiki_page(data: bytes, source: str, date: dt.date | None, title: str = "") -> list[Paragraph]:
+    """The paragraphs, each row of a table as one more, and then the tables of figures."""
+    tree = parse_page(data, source)
+    title = title or next(map(_said, tree.xpath("(//h1)[1] | //title[not(//h1)]")), "")
+    body = next(iter(tree.find_class("mw-parser-output")), tree)
+    _cleaned(body)
+    texts, tables, heading = list[str](), list[tuple[Any, str]](), ""
+    for element in body.xpath(".//*[not(ancestor::table or ancestor::li or ancestor::dd)]"):
+        if element.tag in _HEADINGS:
+            heading = _said(element)
+        elif element.tag in ("p", "li", "dd", "figcaption"):
+            texts.append(_said(element))
+        elif element.tag == "table" and _INFOBOX & set(element.classes):
+            texts += _infobox(element, title)
+        elif element.tag == "table":
+            for table in element.xpath("descendant-or-self::table[not(.//table)]"):
+                about = ", ".join(filter(None, dict.fromkeys([title, heading, *map(_said, table.xpath("./caption"))])))
+                texts += _rows(table, about)
+                tables.append((table, about))
+    found = [Paragraph(source=source, paragraph=0, text=text) for text in texts if text]
+    found += [each for table, about in tables[:_MOST_TABLES] for each in _figures(table, about, source)]
+    if not found:
+        raise InputError("it has no text")
+    return [each.model_copy(update={"paragraph": at, "date": date}) for at, each in enumerate(found)]
