@@ -48,7 +48,7 @@ class SourceSettings(Section):
     worldbank_url: str = "https://api.worldbank.org/v2"
     eurostat_url: str = "https://ec.europa.eu/eurostat/api/dissemination"
     timeout: float = Field(default=15.0, gt=0, description="Seconds for one request.")
-    max_searches: int | None = Field(default=None, ge=1, le=50, description="A claim and source: 6, or 1 for SearXNG.")
-    max_pages: int = Field(default=16, ge=1, le=100, description="Pages fetched for one claim from one source.")
+    max_searches: int | None = Field(default=None, ge=1, le=50, description="A claim and source: 10, or 1 for SearXNG.")
+    max_pages: int = Field(default=24, ge=1, le=100, description="Pages fetched for one claim from one source.")
     max_seconds: float = Field(default=45.0, gt=0, description="The longest that one claim waits for its sources.")
     cache_hours: float = Field(default=24.0, ge=0)

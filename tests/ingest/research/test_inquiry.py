@@ -31,6 +31,7 @@ def test_the_claim_is_searched_once_and_then_only_what_is_open(web, server):
     outside = web.outside(cache_hours=0)
     assert sources(outside.inquiry(CLAIM).paragraphs([])) == ["https://news.example/a"]
     asked = [question("Visits to the libraries fell", "yes"), question("It opened some new branches")]
+    asked += [question("Marlow Bay closed libraries")]
     for _ in range(2):
         assert sources(outside.inquiry(CLAIM).paragraphs(asked)) == web.fetched == list(web.pages)
     assert sorted(request.query["q"] for request in server.requests) == [
@@ -38,6 +39,9 @@ def test_the_claim_is_searched_once_and_then_only_what_is_open(web, server):
         "The city of Marlow Bay closed 12 public libraries in 2021",
         "city Marlow Bay closed public libraries 2021",
     ]
+    assert sources(outside.inquiry(CLAIM).paragraphs([])) == ["https://news.example/a"]
+    outside.inquiry(CLAIM).paragraphs([asked[1].model_copy(update={"note": "Nothing settles this."})])
+    assert [request.query["q"] for request in server.requests[3:]] == ["It opened some new branches"]
     outside.forget(CLAIM)
     outside.inquiry(CLAIM).paragraphs([])
     assert len(web.fetched) == 3

@@ -19,7 +19,7 @@ from dubito.ingest.research.copies import once
 from dubito.ingest.research.sites import is_primary, is_social
 from dubito.ingest.research.source import Link, Source
 from dubito.ingest.research.spread import post, spread
-from dubito.ingest.sources.queries import short
+from dubito.ingest.sources.queries import sentence, short
 from dubito.lexicon import say
 from dubito.progress import track
 from dubito.records import Claim, Paragraph, Question
@@ -60,6 +60,7 @@ class Inquiry:
         self._fetched = Counter[Source]()
         self._stems_of = cache(partial(stems, language=claim.language))
         self._turn = threading.Lock()
+        self._opening: list[Page] | None = None
         self.pages: list[Page] = []
         self.spread: list[Spread] = []
         self.warnings: list[str] = []
@@ -95,15 +96,24 @@ class Inquiry:
         return [each for at, each in enumerate(page) if at in kept or len(page) <= 3 * _PARAGRAPHS]
 
     def _pursue(self, questions: Sequence[Question]) -> list[Sequence[Paragraph]]:
-        claim = self._claim
+        """With no questions, only the claim's own pages, so that what was read for it stays the same."""
         with self._turn:
-            opening = {source: [source.queries(claim)] for source in self._sources}
-            self._read(self._search(opening, lambda source: source.pages))
-            still_open = (each.statement or each.text for each in questions if each.answer == "unknown")
-            further = [[short(text, claim.language, claim.speaker)] for text in still_open if text != claim.text]
+            if self._opening is None:
+                opening = {source: [source.queries(self._claim)] for source in self._sources}
+                self._read(self._search(opening, lambda source: source.pages))
+                self._opening = list(self.pages)
+            further = [[self._query(each)] for each in questions if each.answer == "unknown"]
             self._read(self._search(dict.fromkeys(self._sources, further), lambda _: _PAGES_A_QUESTION))
-            pages = sorted(self.pages, key=lambda page: not is_primary(page.source, self._desk.trusted))
-        return [page.paragraphs for page in pages]
+            pages = list(self.pages) if questions else self._opening
+        return [page.paragraphs for page in sorted(pages, key=lambda p: not is_primary(p.source, self._desk.trusted))]
+
+    def _query(self, question: Question) -> str:
+        """A short one if the question goes beyond the claim, and its whole wording once a reading has left it open."""
+        text = question.statement or question.text
+        if question.note or question.confidence:
+            return sentence(text)
+        beyond = set(self._stems_of(text)) - set(self._stems_of(self._claim.text))
+        return short(text, self._claim.language, self._claim.speaker) if beyond else ""
 
     def _search(self, topics: dict[Source, list[list[str]]], count: Callable[[Source], int]) -> list[_Wanted]:
         """Each topic is some queries, whose results are taken in turns."""

@@ -8,7 +8,7 @@ from typing import Protocol
 from dubito.records import Claim
 from dubito.records.research import Page
 
-SEARCHES = 6
+SEARCHES = 10
 
 
 @dataclass(frozen=True)
