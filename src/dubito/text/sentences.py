@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from sentencex import get_sentence_boundaries
 
+from dubito.lexicon import LANGUAGES
 from dubito.records import Span
-from dubito.text.words import stop_words, word_set
+from dubito.text.words import fold, is_common, stop_words, word_set
 
 # sentencex keeps a quotation in one piece, however many sentences it has. It is shown the text without the marks.
 _UNQUOTE = str.maketrans(dict.fromkeys('"“”«»', " "))
@@ -15,6 +16,10 @@ _LAST_WORD = re.compile(r"(\w[\w.]*)\.$")
 _SHORT_WORD = re.compile(r"(?<=\s)([a-z]{2,4})\.(?=\s[A-ZÈ])")
 _GOES_ON = re.compile(r"\s+(?:[a-zà-ù]+\b|[$€£] )")
 _ABBREVIATED = 4
+_FIGURE = re.compile(r"[^\S\n]+[$€£]?\d")
+_DOTTED = re.compile(r"(?:[a-z]\.)+[a-z]", re.IGNORECASE)
+_NEXT_WORD = re.compile(r"[^\S\n]+(\w+)")
+_ENDS_FROM, _LOOKED_AT = -1.0, 200
 _CLOSING = '"”»'
 
 
@@ -32,17 +37,34 @@ def sentences(text: str, language: str) -> list[Span]:
     return spans
 
 
+def _is_abbreviation(word: str, before: str, after: str, language: str) -> bool:
+    """For a word with a full stop that is on no list, as in "9 p.m. Monday" or "abt. 40 million"."""
+    if language not in LANGUAGES:
+        return False
+    if _DOTTED.fullmatch(word) and (following := _NEXT_WORD.match(after)):
+        return not (following[1].istitle() and fold(following[1]) in stop_words(language))
+    if not (word.isalpha() and _FIGURE.match(after)) or word in stop_words(language):
+        return False
+    if len(word) > _ABBREVIATED and (word.istitle() or is_common(fold(word), language)):
+        return False
+    from dubito.text.boundaries import logit
+
+    return logit(before[-_LOOKED_AT:], after, language) < _ENDS_FROM
+
+
 def _ends(text: str, language: str) -> Iterator[int]:
     shown = text.translate(_UNQUOTE).encode(errors="replace").decode()
     abbreviations = word_set("words", language, "abbreviations")
     # sentencex's Italian abbreviations include "Pil", "Ue", "fa" and "mai", so ours are used with its English rules.
     for boundary in get_sentence_boundaries("en" if language == "it" else language, shown):
         piece = boundary["text"].rstrip()
-        if (last := _LAST_WORD.search(piece[-12:])) and last[1].lower() in abbreviations:
+        if (last := _LAST_WORD.search(piece[-30:])) and last[1].lower() in abbreviations:
             continue
         end = boundary["start_index"] + len(piece)
         # "5 mln. di euro": a short word with a full stop, in a text that would open a new sentence with a capital.
         if last and len(last[1]) <= _ABBREVIATED and _GOES_ON.match(text, end) and not text[:200].islower():
+            continue
+        if last and _is_abbreviation(last[1], piece, text[end : end + _LOOKED_AT], language):
             continue
         while end < len(text) and text[end] in _CLOSING:
             end += 1

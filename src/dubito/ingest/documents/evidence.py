@@ -13,6 +13,7 @@ from dubito.ingest.documents.word import read_word
 from dubito.ingest.fetch import Fetcher, FetchError, is_url
 from dubito.ingest.files import OLE, PDF, ZIP, decode, name_of, read_bytes, walk
 from dubito.ingest.speech import subtitles
+from dubito.ingest.speech.exports import read_export
 from dubito.ingest.tables.titles import with_titles
 from dubito.limits import MAX_SCANNED_PAGES, MB
 from dubito.records import Paragraph
@@ -42,6 +43,8 @@ def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Doc
         return read_pdf(data, name)
     if pictures.SIGNATURE.match(data) or (suffix in pictures.SUFFIXES and not is_page(data)):
         return pictures.read_picture(data, name)
+    if exported := read_export(data, name):
+        return exported
     if suffix in _TABLES and not is_page(data):
         return _tables(data, name, path)
     if data.startswith(ZIP) or (suffix == ".docx" and not data.startswith(OLE)):
@@ -50,7 +53,10 @@ def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Doc
         raise InputError(f"{name} is in an older Office format or needs a password. {_REMEDY}")
     if suffix in PAGE_SUFFIXES or (suffix not in _PROSE and is_page(data)):
         return read_article(data, name)
-    text = decode(data, name)
+    return _from_text(decode(data, name), name, suffix)
+
+
+def _from_text(text: str, name: str, suffix: str) -> Document:
     if suffix in markdown.SUFFIXES:
         return markdown.read_markdown(text, name)
     timed = suffix in subtitles.SUFFIXES or subtitles.is_subtitles(text)

@@ -1,13 +1,19 @@
 """A speech, a transcript or a post, as the claims in it: who made each, and where."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from dubito.ingest.documents.prose import Document
-from dubito.ingest.speech.turns import DIRECTION, Mark, marks
+from dubito.ingest.documents.prose import Document, ends_sentence
+from dubito.ingest.speech.marks import PARAGRAPH_BREAK, Mark, marks
+from dubito.lexicon import LANGUAGES
 from dubito.records import ClaimInput, Failure, Span, explain
+from dubito.text.boundaries import likeliest_starts
 from dubito.text.language import detect
 from dubito.text.sentences import sentences
 
@@ -15,11 +21,14 @@ Spotter = Callable[[Sequence[str], str], Sequence[float | None]]
 """How worth checking each sentence of a language is, or None for one that is no claim."""
 
 _CONTEXT_CHARACTERS = 400
+_STOP = re.compile(r"[.!?…](?!\w)")
+# With fewer full stops than one in so many words, a text has no punctuation to speak of.
+_UNPUNCTUATED, _RUN_ON_WORDS = 35, 15
 
 
 @dataclass(frozen=True)
 class Said:
-    """A sentence of a paragraph. `worth` is None unless it is a claim."""
+    """A sentence, and its part in the paragraph where it begins. `worth` is None unless it is a claim."""
 
     paragraph: int
     span: Span
@@ -50,26 +59,62 @@ class Speech:
             return Failure(id=place, error=explain(error))
 
 
+class _Stretch(NamedTuple):
+    """Characters of one speaker's, past whose end no sentence goes on."""
+
+    start: int
+    end: int
+    speaker: str | None
+
+
+def _spoken(text: str, found: Sequence[Mark]) -> str:
+    """Spaces take the place of the marks and of the line ends around them, so that every word keeps its place."""
+    pieces = [text[before.end : after.start] for before, after in pairwise([Mark(0, 0), *found, Mark(len(text), 0)])]
+    blanks = [*(mark.end - mark.start for mark in found), 0]
+    bare = (piece.lstrip().rjust(len(piece)).rstrip().ljust(len(piece)) for piece in pieces)
+    return "".join(piece + " " * blank for piece, blank in zip(bare, blanks, strict=True))
+
+
+def _stretches(spoken: str, found: Sequence[Mark]) -> Iterator[_Stretch]:
+    breaks = (Mark(*each.span()) for each in re.finditer(PARAGRAPH_BREAK, spoken))
+    start, speaker = 0, None
+    for mark in sorted([*found, *breaks, Mark(len(spoken), len(spoken))], key=lambda each: each.start):
+        after = mark.speaker if mark.changes else speaker
+        # Captions name their speaker again in the middle of a sentence.
+        if not mark.soft or after != speaker or (mark.changes and not after):
+            yield _Stretch(start, mark.start, speaker)
+            start, speaker = mark.end, after
+
+
+def _parted(text: str, language: str, unpunctuated: bool) -> Iterator[tuple[int, int]]:
+    for span in sentences(text, language):
+        said = text[span.start : span.end]
+        run_on = unpunctuated and language in LANGUAGES and len(said.split()) > _RUN_ON_WORDS
+        for start, end in pairwise([0, *(likeliest_starts(said, language) if run_on else []), len(said)]):
+            yield span.start + start, span.start + len(said[:end].rstrip())
+
+
 def _sentences(document: Document, language: str) -> Iterator[Said]:
-    speaker, time, before = None, None, ""
-    for number, (text, own) in enumerate(zip(document.texts, marks(document.texts, document.voices), strict=True)):
-        # One character for another keeps the places.
-        spoken = DIRECTION.sub(lambda found: " " * len(found[0]), text)
-        cues = document.times[number] if document.times else []
-        for mark, end in zip([Mark(0, 0, None, None), *own], [*(each.start for each in own), len(text)], strict=True):
-            if mark.speaker:
-                # "Q:" and "A:" open a turn and name nobody.
-                speaker, time = mark.speaker if len(mark.speaker) > 1 else None, None
-                before += f" {mark.speaker}:"
-            time = mark.time or time
-            for found in sentences(spoken[mark.end : end], language):
-                span = Span(start=mark.end + found.start, end=mark.end + found.end)
-                time = next((at for start, at in reversed(cues) if start <= span.start), time)
-                words = " ".join(spoken[span.start : span.end].split())
-                yield Said(number, span, words, speaker, time, before.strip())
-                before = f"{before} {words}"
-                if len(before) > _CONTEXT_CHARACTERS:
-                    before = before[-_CONTEXT_CHARACTERS:].partition(" ")[2]
+    found = marks(document)
+    spoken = _spoken(PARAGRAPH_BREAK.join(document.texts), found)
+    starts = list(accumulate((len(text) + len(PARAGRAPH_BREAK) for text in document.texts), initial=0))
+    cues = [(first + at, time) for first, own in zip(starts, document.times, strict=False) for at, time in own]
+    times = [(0, None), *(cues or ((mark.start, mark.time) for mark in found if mark.time))]
+    unpunctuated = len(spoken.split()) > _UNPUNCTUATED * len(_STOP.findall(spoken.rstrip()[:-1]))
+    unpunctuated &= len(times) > 1 or not ends_sentence(spoken.rstrip())
+    before, last = "", None
+    for first, end, speaker in _stretches(spoken, found):
+        for start, stop in _parted(spoken[first:end], language, unpunctuated):
+            number = bisect_right(starts, first + start) - 1
+            offset = first - starts[number]
+            span = Span(start=offset + start, end=min(offset + stop, len(document.texts[number])))
+            time = times[bisect_right(times, first + start, key=lambda each: each[0]) - 1][1]
+            words = " ".join(spoken[first + start : first + stop].split())
+            before, last = before + f" {speaker or '?'}:" * (speaker != last), speaker
+            yield Said(number, span, words, speaker, time, before.strip())
+            before = f"{before} {words}"
+            if len(before) > _CONTEXT_CHARACTERS:
+                before = before[-_CONTEXT_CHARACTERS:].partition(" ")[2]
 
 
 def read_speech(document: Document, spot: Spotter, language: str | None = None) -> Speech:

@@ -1,19 +1,25 @@
-"""SRT and WebVTT. Cues are joined into turns, since a sentence runs on from one to the next."""
+"""SRT, WebVTT and YouTube's SBV."""
 
 import html
 import re
 from collections.abc import Iterator
 from io import StringIO
+from typing import Any
 
 from dubito.errors import InputError
-from dubito.ingest.documents.prose import Document, ends_sentence
+from dubito.ingest.documents.prose import Document
+from dubito.ingest.speech.cues import Cue, as_document
+from dubito.ingest.speech.labels import is_shouted, labels
 
-SUFFIXES = (".srt", ".vtt")
+SUFFIXES = (".srt", ".vtt", ".sbv")
 _OPENING = re.compile(r"\s*(?:WEBVTT\b|\d+\s*\n\d+:\d\d:\d\d[,.]\d+\s*-->)")
+_SBV = re.compile(r"\d+:\d\d:\d\d\.\d+,\d+:")
+# YouTube opens a cue with a line of one space, which would end it.
+_PADDING = re.compile(r"(-->.*\n)[^\S\n]+\n(?=\S)(?!(?:.*\n)?.*-->)")
 _VOICE = re.compile(r"<v(?:\.[\w.]+)?\s+([^<>]{1,80})>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,200}>|<[\d:.]+>|\{\\[^{}]{0,200}\}")
-_NEW_TURN = re.compile(r"(?:>>+|[-–] )\s*")
-_PARAGRAPH_CHARACTERS = 600
+_DASH = re.compile(r"[-–](?: |(?=[^\W\d]))")
+_CHANGE = re.compile(r" (?=>>)")
 
 
 def is_subtitles(text: str) -> bool:
@@ -21,36 +27,54 @@ def is_subtitles(text: str) -> bool:
     return bool(_OPENING.match(text))
 
 
-def _lines(text: str, name: str) -> Iterator[tuple[str, str]]:
-    """Each line with the time of its cue. Rolling captions show a line twice."""
+def _captions(text: str, name: str) -> list[Any]:
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-    text, shown = "\n".join(line.rstrip() for line in text.strip().split("\n")), list[str]()
+    text = "\n".join(line.rstrip() for line in _PADDING.sub(r"\1", text).strip().split("\n"))
+    kind = "vtt" if text.startswith("WEBVTT") else "sbv" if _SBV.match(text) else "srt"
     try:
-        cues = webvtt.from_buffer(StringIO(text), format="vtt" if text.startswith("WEBVTT") else "srt")
+        return list(webvtt.from_buffer(StringIO(text), format=kind).captions)
     except (MalformedFileError, MalformedCaptionError) as error:
         raise InputError(f"{name} is not SRT or WebVTT that can be read. Export it again, or as text.") from error
-    for cue in cues.captions:
-        plain = [" ".join(_TAG.sub("", line).split()) for line in cue.lines]
-        for line, words in zip(cue.lines, plain, strict=True):
-            if words and [words] != shown[-1:]:
-                yield cue.start.partition(".")[0], line
-                shown = [words]
+
+
+def _fresh(lines: list[str], shown: list[str]) -> list[str]:
+    """The lines less those that roll up from the last cue. Live captions also show a line growing."""
+    for rolled in range(min(len(lines), len(shown)), 0, -1):
+        last = rolled - 1
+        if lines[:last] == shown[-rolled:-1] and f"{lines[last]} ".startswith(f"{shown[-1]} "):
+            return [*[""] * last, lines[last].removeprefix(shown[-1]).strip(), *lines[rolled:]]
+    return lines
+
+
+def _opens_turn(line: str) -> bool:
+    named = labels(line).get("colon")
+    return bool(line.startswith(">>") or _DASH.match(line) or (named and is_shouted(named.name or "")))
+
+
+def _cues(captions: list[Any]) -> Iterator[Cue]:
+    """A cue in which the speaker changes is several."""
+    shown: list[str] = []
+    for caption in captions:
+        plain = ((line, " ".join(html.unescape(_TAG.sub("", line)).split())) for line in caption.lines)
+        lines, own, speaker = [pair for pair in plain if pair[1]], list[Cue](), None
+        said = [words for _, words in lines]
+        for (line, _), words in zip(lines, _fresh(said, shown), strict=True):
+            voice = _VOICE.search(line)
+            speaker = html.unescape(voice[1]).strip() if voice else speaker
+            for part in filter(None, _CHANGE.split(words)):
+                dash = _DASH.match(part)
+                if own and own[-1].speaker == speaker and not _opens_turn(part):
+                    own[-1] = own[-1]._replace(text=f"{own[-1].text} {part}")
+                else:
+                    own.append(
+                        Cue(caption.start.partition(".")[0], part[dash.end() if dash else 0 :], speaker, bool(dash))
+                    )
+        shown = said
+        yield from own
 
 
 def read_subtitles(text: str, name: str) -> Document:
-    """A paragraph a turn, led by its speaker's name where the file has voices."""
-    texts, times, voices = list[str](), list[list[tuple[int, str]]](), list[str]()
-    for time, line in _lines(text, name):
-        voice, words = _VOICE.search(line), " ".join(html.unescape(_TAG.sub("", line)).split())
-        speaker, marked = html.unescape(voice[1]).strip() if voice else None, _NEW_TURN.match(words)
-        changed = speaker is not None and [speaker] != voices[-1:]
-        if not texts or changed or marked or (len(texts[-1]) > _PARAGRAPH_CHARACTERS and ends_sentence(texts[-1])):
-            texts.append(f"{speaker}:" if speaker else "")
-            times.append([])
-        voices += [speaker] if speaker else []
-        times[-1].append((len(texts[-1]), time))
-        texts[-1] = f"{texts[-1]} {words[marked.end() if marked else 0 :]}".strip()
-    kept = [at for at, said in enumerate(texts) if said]
-    return Document([texts[at] for at in kept], times=[times[at] for at in kept], voices=frozenset(voices))
+    """A paragraph a turn."""
+    return as_document(list(_cues(_captions(text, name))))

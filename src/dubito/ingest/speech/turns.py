@@ -1,61 +1,135 @@
-"""Who speaks where in a transcript: the `NAME:` that opens each turn, and any time beside it."""
+"""Where each turn of a transcript opens, by the layout that recurs in it. A speaker is right or absent."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
-from dubito.lexicon import LANGUAGES
-from dubito.text.words import fold, word_set
-
-_TIME = r"[\[(]?(?P<time>\d{1,2}(?::\d\d){1,2})(?:[.,]\d+)?[\])]?"
-_WORD = r"\p{Lu}[\p{L}\p{M}.'’-]{0,30}"
-_NAME = rf"(?P<name>{_WORD}(?:,? (?:{_WORD}|\d\d?|d[aei]l?|v[ao]n|de[nr]|l[ae]|al|bin)){{0,5}})"
-_ASIDE = r"(?: ?(?:\([^()\d\n]{1,60}\)|\[[^\[\]\d\n]{1,60}\]))?"
-_LABEL = regex.compile(
-    rf"(?:(?P<opens>^)|(?<=[.!?…)\]\"”] ))[ \t>*–-]{{0,6}}(?:{_TIME}[ \t–-]{{0,4}})?"
-    rf"{_NAME}{_ASIDE}(?:(?: {{1,3}}{_TIME})?\*{{0,2}} ?:\*{{0,2}}(?=\s|$)(?: {_TIME}(?<=[\])]))?| {{1,3}}{_TIME}$)\s*",
-    regex.MULTILINE,
+from dubito.ingest.documents.prose import ends_sentence
+from dubito.ingest.speech.labels import (
+    Label,
+    is_capitalised,
+    is_proper,
+    is_shouted,
+    labels,
+    listed,
+    nameless,
+    names_nobody,
 )
-_STAMP = regex.compile(rf"(?=\[|^\(){_TIME}(?<=[\])]):?\s*|^{_TIME}$\s*|^(?=\d\d:\d\d:\d\d){_TIME}\s*", regex.MULTILINE)
-DIRECTION = re.compile(
-    r"\([A-ZÀ-Ý][A-ZÀ-Ý ,&-]{5,40}\)(?=\s*(?:[A-Z(]|$))|\[[^\W\d][^\[\]\d]{2,40}\](?=\s*(?:[A-Z[]|$))"
-)
-"""As in (APPLAUSE) or [crosstalk], between two sentences."""
+from dubito.text.words import words
+
+_UNREAD_LABEL = regex.compile(r"[^:.!?]{1,60}:(?:\s|$)")
+_MOST = 0.75
+_FEWEST_ALONE = 3
 
 
-class Mark(NamedTuple):
-    """Characters `start` to `end` of a paragraph, which name a speaker or a time and were not spoken."""
+class Turns(NamedTuple):
+    """Each line's label, if it has one. A label that `changes` opens a turn. In a chat, every line stands by itself."""
 
-    start: int
-    end: int
-    speaker: str | None
-    time: str | None
+    labels: list[Label | None]
+    chat: bool = False
 
 
-def _shouted(name: str) -> bool:
-    return sum(map(str.isupper, name)) > 2 * sum(map(str.islower, name))
+def _surname(name: str) -> str:
+    return "".join(words(name)[-1:])
 
 
-def _speakers(texts: Sequence[str]) -> set[str]:
-    """The names that open turns. A lone "Update:" or "Rome:" makes no transcript of an article."""
-    headings = {word for language in LANGUAGES for word in word_set("words", language, "headings")}
-    labels = [found for text in texts for found in _LABEL.finditer(text) if fold(found["name"]) not in headings]
-    opening = Counter(found["name"] for found in labels if found["opens"] is not None)
-    if 2 * sum(count for name, count in opening.items() if _shouted(name)) > opening.total():
-        shouted = {found["name"] for found in labels if _shouted(found["name"])}
-        return shouted | {name for name, count in opening.items() if count > 1 and " " in name}
-    return set(opening) if opening.total() > 1 and 10 * opening.total() > len(texts) else set()
+def _fitting(layout: str, found: Sequence[dict[str, Label]], lines: Sequence[str]) -> dict[int, Label]:
+    """By line, the labels that a layout would give."""
+    own = {at: each[layout] for at, each in enumerate(found) if layout in each}
+    if layout in ("message", "colon"):
+        return own
+    own = {at: label for at, label in own.items() if layout == "header" or is_capitalised(label.name or "")}
+    if layout == "bracket":
+        return {at: label for at, label in own.items() if is_proper(label.name or "") and not _is_event(label)}
+    if layout == "record":
+        return {at: label for at, label in own.items() if not is_shouted(lines[at][label.end :])}
+    return own
 
 
-def marks(texts: Sequence[str], voices: Collection[str] = ()) -> Iterator[list[Mark]]:
-    """The marks of each paragraph, in order. `voices` are speakers that the file itself declares."""
-    speakers = _speakers(texts)
-    for text in texts:
-        found = [Mark(0, len(name) + 1, name, None) for name in voices if text.startswith(f"{name}:")][:1]
-        labels = (each for each in _LABEL.finditer(text, pos=found[0].end if found else 0) if each["name"] in speakers)
-        found += [Mark(each.start(), each.end(), each["name"], each["time"]) for each in labels]
-        stamps = (Mark(each.start(), each.end(), None, each["time"]) for each in _STAMP.finditer(text))
-        yield sorted([*found, *(s for s in stamps if not any(m.start < s.end and s.start < m.end for m in found))])
+def _is_event(label: Label) -> bool:
+    return bool({*words(label.name or "")} & (listed("directions") | listed("breaks") | {"inaudible"}))
+
+
+def _support(layout: str, own: dict[int, Label], lines: int) -> float:
+    """How well the file bears a layout out. A lone "Update:" or a few headings make no transcript of an article."""
+    names = [label.name for label in own.values() if label.name]
+    if layout == "message":
+        return 100 * len(own) * bool(names)
+    if layout == "colon":
+        names = [name for name in names if is_capitalised(name) or names.count(name) > 1]
+        enough = any(map(is_shouted, names)) or (len(names) > 1 and 10 * len(names) > lines)
+        enough = enough or len(names) > 2 * len(set(names))
+    elif layout in ("alone", "after"):
+        surnames = Counter(map(_surname, names))
+        enough = (
+            len(names) >= _FEWEST_ALONE
+            and len(names) > len(surnames) > 1
+            and 2 * sum(map(is_proper, names)) > len(names)
+        )
+    else:
+        enough = len(names) > 1
+    return enough * len(names) * (0.6 if layout == "alone" else 1.0)
+
+
+def _trusted(layout: str, own: dict[int, Label], lines: Sequence[str]) -> set[str]:
+    """The names that are surely speakers'."""
+    counts = Counter(label.name for label in own.values() if label.name)
+    if layout == "message":
+        return set(counts)
+    shouted, dense = is_shouted(" ".join(lines[:200])), len(own) >= _MOST * len(lines)
+    marked = {label.name for label in own.values() if label.time or label.changes}
+
+    def is_sure(name: str) -> bool:
+        if layout == "alone":
+            return is_proper(name) or counts[name] > 1
+        if name in marked or (is_shouted(name) and not shouted) or (dense and is_proper(name)):
+            return True
+        return (counts[name] > 1 and (dense or is_capitalised(name))) or (is_capitalised(name) and is_proper(name))
+
+    return {name for name in counts if is_sure(name) and not names_nobody(name)}
+
+
+def _names_every_line(own: dict[int, Label], stamps: dict[int, Label], lines: int, cues: bool) -> bool:
+    """Zoom and whisperX do, even when the speaker stays. A line of theirs with no name is nobody's."""
+    timed = [at for at, label in own.items() if cues or label.time]
+    restated = any(own[a].name == own[b].name for a, b in pairwise(timed))
+    return bool(timed) and (restated or len(timed) >= _MOST * (lines if cues else len(timed) + len(stamps)))
+
+
+def turns(lines: Sequence[str], *, cues: bool = False) -> Turns:
+    """For lines that are not empty. `cues` says that they are the cues of subtitles."""
+    found = [labels(line) for line in lines]
+    fitting = {
+        layout: _fitting(layout, found, lines) for layout in dict.fromkeys(key for each in found for key in each)
+    }
+    support = {layout: _support(layout, own, len(lines)) for layout, own in fitting.items()}
+    layout = max(support, key=support.__getitem__) if any(support.values()) else ""
+    own = fitting.get(layout, {})
+    trusted = _trusted(layout, own, lines)
+    stamps = {at: label for at, line in enumerate(lines) if at not in own and (label := nameless(line))}
+    always = _names_every_line(own, stamps, len(lines), cues) or layout in ("header", "after")
+    opened: list[Label | None] = []
+    for at, line in enumerate(lines):
+        label, runs_on = own.get(at), at > 0 and at - 1 not in stamps and not ends_sentence(lines[at - 1])
+        if label and label.name in trusted:
+            label = label._replace(changes=True)
+        elif label and (layout != "colon" or is_capitalised(label.name or "") or always):
+            label = label._replace(name=None, changes=True) if layout != "alone" or not runs_on else None
+        elif layout == "message":
+            label = None
+        elif label := stamps.get(at):
+            label = label._replace(changes=label.changes or (always and not (runs_on and at - 1 in own and cues)))
+        else:
+            # It may be a label that could not be read. Its words are kept, and given to nobody.
+            unread = layout == "colon" and _UNREAD_LABEL.match(line)
+            other = layout and any(is_shouted(each.name or "") for key, each in found[at].items() if key == "colon")
+            label = Label(0, changes=True) if other or (not runs_on and (unread or (always and cues))) else None
+        opened.append(label)
+    return Turns(opened, layout == "message" or (layout == "header" and any(map(_is_dated, (lines[at] for at in own)))))
+
+
+def _is_dated(line: str) -> bool:
+    return bool(regex.search(r"\d[./-]\d\d?[./-]\d", line))

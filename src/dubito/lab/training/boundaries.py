@@ -1,0 +1,59 @@
+"""Fitting the model of sentence ends, on sets whose terms allow it and on model-written talk."""
+
+import csv
+import json
+import random
+from collections.abc import Callable, Iterator
+from importlib.resources import files
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from dubito.text.boundaries import WORD, Gaps
+from dubito.text.sentences import sentences
+
+_WORDS, _TALK_SHARE = range(3, 31), 0.2
+_RAREST, _SMALLEST_WEIGHT = 4, 0.08
+
+
+def _lines(path: Path) -> list[dict[str, list[list[str]]]]:
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
+
+
+def _texts(language: str, locate: Callable[[str], Path]) -> Iterator[str]:
+    for row in _lines(locate("fever-it") / f"{language}.jsonl"):
+        yield from (str(row["claim"]), *(evidence[2] for evidence in row["evidence"]))
+    if language == "en":
+        for row in _lines(locate("factcheck-bench") / "stance.jsonl"):
+            yield from (str(row["claim"]), str(row["evidence"]))
+        return
+    with (locate("x-fact-it") / "train_dev.tsv").open(encoding="utf-8", newline="") as table:
+        for check in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
+            yield check["claim"].strip('"«»“” .') + "."
+            yield from (part for n in "12345" for part in check[f"evidence_{n}"].replace("—", "...").split("..."))
+
+
+def examples(language: str, locate: Callable[[str], Path]) -> list[str]:
+    """Whole sentences, shuffled. Written sets have no greetings or fillers, so the talk is mixed in many times."""
+    found = (text[span.start : span.end] for text in _texts(language, locate) for span in sentences(text, language))
+    whole = {s for s in found if (s[0].isupper() or s[0].isdigit()) and s[-1] in ".?!" and len(s.split()) in _WORDS}
+    talk = (files("dubito.lab.training") / f"talk-{language}.txt").read_text(encoding="utf-8").splitlines()
+    mixed = sorted(whole) + talk * round(_TALK_SHARE * len(whole) / len(talk))
+    random.Random(0).shuffle(mixed)
+    return mixed
+
+
+def fit(spoken: list[str], language: str) -> dict[str, float]:
+    """The weights that matter, for sentences that follow one another."""
+    split = [words for sentence in spoken if (words := WORD.findall(sentence))]
+    gaps, rows, ends = Gaps([word for words in split for word in words], language), [], []
+    for start, end in pairwise(accumulate(map(len, split), initial=0)):
+        rows += [[*gaps.around(at), *gaps.since(start, at)] for at in range(start + 1, end + 1)]
+        ends += [at == end for at in range(start + 1, end + 1)]
+    counter = CountVectorizer(analyzer=list, min_df=_RAREST, binary=True)
+    model = LogisticRegression(C=0.5, solver="liblinear", dual=True, fit_intercept=False, random_state=0)
+    model.fit(counter.fit_transform(rows), ends)
+    weights = zip(counter.get_feature_names_out(), model.coef_[0], strict=True)
+    return {name: round(float(weight), 2) for name, weight in weights if abs(weight) >= _SMALLEST_WEIGHT}
