@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 import uvicorn
 from fastapi.testclient import TestClient
+from lxml import html
 from playwright.sync_api import expect, sync_playwright
 
 from dubito.checker import Checker
@@ -59,6 +60,40 @@ class Desk:
         return self.settled(case["id"])
 
 
+class Draft:
+    """The page of an article's draft, as a browser without scripts holds it."""
+
+    def __init__(self, client, number=1):
+        self.client, self._address = client, f"/cases/{number}/article"
+        self._show(client.get(self._address))
+
+    def _show(self, reply):
+        self.page = html.fromstring(reply.text)
+        for form in self.page.xpath("//form[@id='draft']"):
+            approved = self.page.xpath("//input[@name='approved']/@value")
+            self.fields = dict(form.form_values()) | {"approved": "".join(approved)}
+            self.offers = {box.name: box.getparent().text_content() for box in form.xpath(".//*[@type='checkbox']")}
+            self.preview = "".join(self.read(article) for article in self.page.xpath("//article"))
+
+    @staticmethod
+    def read(article):
+        return " ".join("".join(article.xpath(".//text()[not(ancestor::figure)]")).split())
+
+    def tick(self, words):
+        self.fields |= {name: "on" for name, text in self.offers.items() if words in text}
+
+    def send(self, step="preview", **fields):
+        self.fields |= fields
+        reply = self.client.post(self._address, data=self.fields | {"step": step}, follow_redirects=False)
+        if reply.status_code != 303:
+            self._show(reply)
+        return reply
+
+    def publish(self, **fields):
+        assert self.send(**fields).status_code == 200
+        assert self.send("publish").status_code == 303
+
+
 class Gate:
     """Holds calls to a real method until it is opened, so that a test can look at work in progress."""
 
@@ -94,6 +129,11 @@ def client(checker):
 @pytest.fixture
 def desk_of():
     return Desk
+
+
+@pytest.fixture
+def draft_of():
+    return Draft
 
 
 @pytest.fixture

@@ -49,20 +49,27 @@ def test_from_a_pasted_claim_to_a_check_that_a_paraphrase_finds(page):
     first.get_by_role("link", name="report.txt").click()
     expect(page.locator(":target")).to_contain_text("only 1 million passengers")
     page.get_by_role("link", name="Back to case 1").click()
-    page.get_by_label("Note").fill("It counted each journey four times.")
+    page.locator("[name=note]").fill("It counted each journey four times.")
     press(page, first, "Yes")
     expect(first.locator(".tag.machine")).to_contain_text("Dubito: No")
     expect(first.locator(".tag.person")).to_have_text("Desk: Yes")
     expect(page.locator("#verdict .verdict")).to_contain_text("true", ignore_case=True)
 
     page.get_by_role("radio", name="Mostly false").check()
-    press(page, page, "Finish and add to the archive")
+    page.get_by_role("button", name="Draft the article").click()
+    page.get_by_label("Headline").fill("One million, not four")
+    page.get_by_role("checkbox", name="only 1 million").check()
+    expect(page.locator("#preview li")).to_contain_text("report.txt")
+    approved = page.locator("#preview article").text_content()
+    press(page, page, "Publish this article")
     expect(page.locator("#finish .verdict")).to_have_text("Mostly false")
     with page.expect_download() as download:
         page.get_by_role("link", name="ClaimReview").click()
     assert json.loads(download.value.path().read_text())["claimReviewed"] == CLAIM
-    page.get_by_role("link", name="Report", exact=True).click()
-    expect(page.locator("body")).to_contain_text("It counted each journey four times.")
+    page.get_by_role("link", name="Article", exact=True).click()
+    expect(page.locator("article")).to_have_text(approved)
+    expect(page.locator("article")).to_contain_text("It counted each journey four times.")
+    expect(page.locator("body")).not_to_contain_text("depot")
 
     page.goto("/")
     page.get_by_label("Claim", exact=True).fill("In 2023, four million passengers travelled on the Marlow Bay tram.")
@@ -77,14 +84,14 @@ def test_results_come_in_by_stage_and_spare_what_is_being_typed(page, hold):
         page.goto("/cases/1")
         expect(page.locator("h1 mark").first).to_be_visible()
         expect(page.locator("#matches")).to_contain_text("Searching the archive")
-        page.get_by_label("Note").fill("Half a thought")
+        page.locator("[name=note]").fill("Half a thought")
         searching.opened.set()
         expect(page.locator("#matches")).to_contain_text("no check like this one")
         expect(page.locator("#verdict")).to_contain_text("reading the evidence")
         reading.opened.set()
     expect(page.locator("#verdict .verdict")).to_have_text("No verdict")
-    expect(page.get_by_label("Note")).to_have_value("Half a thought")
-    expect(page.get_by_label("Note")).to_be_focused()
+    expect(page.locator("[name=note]")).to_have_value("Half a thought")
+    expect(page.locator("[name=note]")).to_be_focused()
 
 
 def test_no_page_is_wider_than_a_phone_in_italian(page, stocked):
@@ -96,6 +103,7 @@ def test_no_page_is_wider_than_a_phone_in_italian(page, stocked):
     settled(page)
     for path in (
         "/cases/1",
+        "/cases/1/article",
         "/cases/1/source?name=input",
         "/",
         "/queue",

@@ -2,8 +2,9 @@
 
 import threading
 from io import StringIO
-from math import nan
-from textwrap import shorten
+from itertools import accumulate
+from math import ceil, nan
+from textwrap import fill
 from typing import Any
 
 from dubito.publish.report import printable
@@ -12,9 +13,11 @@ from dubito.tables.arithmetic.calendar import between
 from dubito.tables.arithmetic.writing import Writer
 
 _PLAIN, _CLAIMED, _INK, _RULE = "#7d93b2", "#b3451f", "#1f2421", "#e2dccf"
-_TICKS, _DOTS, _LONGEST_AXIS, _LONGEST_LABEL = 8, 40, 5_000, 40
+_DOTS, _LONGEST_AXIS, _LONGEST_LABEL = 40, 5_000, 200
+# Drawn at the width of a phone, so that its text is never scaled down far. A line holds so many characters.
+_INCHES, _LINE_LENGTH, _AXIS_LENGTH, _LINE_INCHES, _BAR_LINES = 4.0, 36, 28, 0.2, 1.6
 # Labels stay text, and "$" in one opens no formula. The salt makes the same chart the same bytes.
-_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "dubito", "text.parse_math": False, "font.size": 10}
+_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "dubito", "text.parse_math": False, "font.size": 12}
 _one_at_a_time = threading.Lock()  # Matplotlib's settings are global
 
 
@@ -25,11 +28,10 @@ def chart(working: Working, language: str) -> str:
 
     write, file = Writer(language), StringIO()
     with _one_at_a_time, rc_context(_STYLE):  # type: ignore[arg-type]
-        height = 2.7 if working.over_time else 0.7 + 0.3 * len(working.chart)
-        figure = Figure(figsize=(6.6, height), layout="constrained")
+        figure = Figure(figsize=(_INCHES, 2.8), layout="constrained")
         axes = figure.add_subplot()
         (_line if working.over_time else _bars)(axes, working.chart, write)
-        axes.set_title(printable(working.unit or ""), loc="left", fontsize=9)
+        axes.set_title(fill(printable(working.unit or ""), _LINE_LENGTH), loc="left", fontsize=12)
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(length=0, colors=_INK)
         figure.savefig(file, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
@@ -51,20 +53,35 @@ def _line(axes: Any, marks: list[Mark], write: Writer) -> None:
         axes.plot(*at, "o", color=_CLAIMED)
         offset = (-4 if side == "right" else 4, 6)
         axes.annotate(write.number(mark.value), at, offset, textcoords="offset points", ha=side, color=_CLAIMED)
-    ticked = marks[:: -(len(marks) // _TICKS + 1)]
+    apart = ceil(len(places) * (max(len(mark.label) for mark in marks) + 2) / _AXIS_LENGTH)
+    ticked = [marks[-1]]
+    for mark in reversed(marks):
+        ticked += [mark] * (places[ticked[-1].label] - places[mark.label] >= apart)
     axes.set_xticks([places[mark.label] for mark in ticked], [printable(mark.label) for mark in ticked])
-    axes.yaxis.set_major_formatter(lambda value, _: write.number(value))
-    axes.margins(x=0.1, y=0.18)
+    axes.yaxis.set_major_formatter(lambda value, _: write.exact(round(value, 12)))
+    axes.margins(x=0.12, y=0.18)
     axes.grid(axis="y", color=_RULE)
 
 
 def _bars(axes: Any, marks: list[Mark], write: Writer) -> None:
-    colours = [_CLAIMED if mark.claimed else _PLAIN for mark in marks]
-    bars = axes.barh(range(len(marks)), [mark.value for mark in marks], color=colours)
+    """Each label stands above its bar, where it has the whole width. The axis counts lines of text."""
+    labels = _labels(marks)
+    ends = list(accumulate(label.count("\n") + 1 + _BAR_LINES for label in labels))
+    places, colours = [end - 1 for end in ends], [_CLAIMED if mark.claimed else _PLAIN for mark in marks]
+    bars = axes.barh(places, [mark.value for mark in marks], height=0.9, color=colours)
     axes.bar_label(bars, [write.number(mark.value) for mark in marks], padding=3, color=_INK)
-    axes.set_yticks(
-        range(len(marks)), [shorten(printable(mark.label), _LONGEST_LABEL, placeholder="…") for mark in marks]
-    )
-    axes.set_xticks([])
-    axes.invert_yaxis()
-    axes.margins(x=0.22)
+    for label, place in zip(labels, places, strict=True):
+        axes.text(0, place - 0.55, label, transform=axes.get_yaxis_transform(), va="bottom", color=_INK)
+    axes.set_ylim(ends[-1], 0)
+    axes.margins(x=0.45)
+    axes.set_axis_off()
+    axes.figure.set_figheight(0.5 + _LINE_INCHES * ends[-1])
+
+
+def _labels(marks: list[Mark]) -> list[str]:
+    """Whole, since their ends may be all that tells them apart. Any that are still alike are numbered."""
+    texts = [printable(mark.label)[:_LONGEST_LABEL] for mark in marks]
+    distinct = [
+        f"{text} ({texts[:at].count(text) + 1})" if texts.count(text) > 1 else text for at, text in enumerate(texts)
+    ]
+    return [fill(text, _LINE_LENGTH) for text in distinct]

@@ -11,6 +11,7 @@ from dubito.records import Entry, Label
 from dubito.settings.desk import DeskSettings
 from dubito.text.words import word_set, words
 
+_FINISHED_HERE = re.compile(r"case-[0-9a-f]{16}")
 _SAFE_IN_A_PAGE = str.maketrans({"<": "\\u003c", ">": "\\u003e"})
 
 
@@ -26,7 +27,8 @@ def _speaker(name: str) -> dict[str, str]:
     return {"@type": "Organization" if body else "Person", "name": name}
 
 
-def _filled(**properties: Any) -> dict[str, Any]:
+def filled(**properties: Any) -> dict[str, Any]:
+    """The properties that have a value."""
     return {key: value for key, value in properties.items() if value is not None}
 
 
@@ -34,43 +36,48 @@ def _is_own(entry: Entry, desk: DeskSettings) -> bool:
     """A check is someone else's if it names another publisher or, naming none, stands on another site."""
     if entry.publisher:
         return entry.publisher.casefold() in ((desk.name or "").casefold(), host(desk.url))
-    return host(entry.url) in (None, host(desk.url))
+    return host(entry.url) in (None, host(desk.url)) or bool(_FINISHED_HERE.fullmatch(entry.id or ""))
 
 
-def _author(entry: Entry, desk: DeskSettings) -> dict[str, Any] | None:
-    own = _is_own(entry, desk)
-    name = entry.publisher or (desk.name if own else None) or host(entry.url)
-    mark = {} if entry.publisher else {"@id": f"{SUPPLIED}author"}
-    return {"@type": "Organization", **mark, **_filled(name=name, url=desk.url if own else None)} if name else None
+def supplied(author: dict[str, Any]) -> dict[str, Any]:
+    """An author that the entry does not name."""
+    return author | {"@id": f"{SUPPLIED}author"}
 
 
-def _rating(entry: Entry, desk: DeskSettings) -> dict[str, Any]:
+def _author(entry: Entry, desk: DeskSettings, own: bool) -> dict[str, Any] | None:
+    name = entry.publisher or ((desk.name or host(desk.url)) if own else None) or host(entry.url)
+    author = {"@type": "Organization", **filled(name=name, url=desk.url if own else None)}
+    return (author if entry.publisher else supplied(author)) if name else None
+
+
+def _rating(entry: Entry, desk: DeskSettings, own: bool) -> dict[str, Any]:
     """`name` keeps the entry's words. The desk's scale is put only on the desk's own checks."""
-    rating = {"@type": "Rating", **_filled(name=entry.rating, identifier=entry.label)}
+    rating = {"@type": "Rating", **filled(name=entry.rating, identifier=entry.label)}
     if entry.label is None:
         return rating | {"alternateName": entry.rating or "Not rated"}
-    own = desk.words(entry.label)
-    if not _is_own(entry, desk):
+    step = desk.words(entry.label)
+    if not own:
         return rating | {"alternateName": entry.rating or DeskSettings().words(entry.label)}
     steps = list(dict.fromkeys(map(desk.words, Label)))
-    numbers = {"ratingValue": steps.index(own) + 1, "worstRating": 1, "bestRating": len(steps)}
-    return rating | {"alternateName": own if desk.scale else entry.rating or own} | numbers
+    numbers = {"ratingValue": steps.index(step) + 1, "worstRating": 1, "bestRating": len(steps)}
+    return rating | {"alternateName": step if desk.scale else entry.rating or step} | numbers
 
 
-def claim_review(entry: Entry, desk: DeskSettings, explanation: str | None = None) -> dict[str, Any]:
+def claim_review(entry: Entry, desk: DeskSettings, *, own: bool = False) -> dict[str, Any]:
     """JSON-LD that imports as the same entry. Another publisher's check keeps their name and their words."""
+    own = own or _is_own(entry, desk)
     speaker = _speaker(entry.speaker) if entry.speaker else None
     said = entry.claim_date.isoformat() if entry.claim_date else None
     at_desk = f"{desk.url.partition('#')[0]}{SUPPLIED}{quote(entry.identity, safe='')}" if desk.url else None
-    republisher = {"@type": "Organization", **_filled(name=desk.name, url=desk.url)} if desk.name else None
-    return {"@context": "https://schema.org", "@type": "ClaimReview"} | _filled(
-        identifier={"@type": "PropertyValue", "propertyID": OWN, **_filled(value=entry.id)},
+    republisher = {"@type": "Organization", **filled(name=desk.name, url=desk.url)} if desk.name else None
+    return {"@context": "https://schema.org", "@type": "ClaimReview"} | filled(
+        identifier={"@type": "PropertyValue", "propertyID": OWN, **filled(value=entry.id)},
         url=entry.url or at_desk,
         name=entry.title,
         claimReviewed=entry.claim,
-        itemReviewed={"@type": "Claim", **_filled(author=speaker, datePublished=said)},
-        reviewRating=_rating(entry, desk) | _filled(ratingExplanation=explanation),
-        author=_author(entry, desk),
+        itemReviewed={"@type": "Claim", **filled(author=speaker, datePublished=said)},
+        reviewRating=_rating(entry, desk, own),
+        author=_author(entry, desk, own),
         datePublished=entry.review_date.isoformat() if entry.review_date else None,
         inLanguage=entry.language,
         sdPublisher=republisher,

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from dubito.ingest.fetch import is_url
 from dubito.lexicon import lexicon
 from dubito.records import Evidence, Failure, Match, Result
-from dubito.records.cases import Ruling
 from dubito.records.matches import WORTH_SHOWING
 from dubito.tables.arithmetic.writing import Writer
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _ADVICE = re.compile(r"`| --\w")
@@ -22,7 +24,8 @@ def printable(text: object) -> str:
     return " ".join(_UNSEEN.sub(" ", str(text)).split())
 
 
-def _as_markdown(value: object) -> str:
+def as_markdown(value: object) -> str:
+    """Text on one line, which Markdown shows as it is."""
     text = _MARKUP.sub(lambda mark: f"\\{mark[0]}", printable(value))
     return re.sub(r"&(?=#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
 
@@ -46,34 +49,40 @@ def _not_yet_quoted(result: Result) -> list[Evidence]:
     return [quote for quote in result.evidence if (quote.source, quote.paragraph) not in quoted]
 
 
-def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, Callable[..., Any]], **more: Any) -> str:
+def environment(name: str, filters: dict[str, Callable[..., Any]]) -> "Environment":
+    """For one of this package's templates."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    environment = Environment(
+    templates = Environment(
         loader=PackageLoader("dubito.publish"),
         autoescape=name.endswith(".html"),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"link": _link, "for_readers": _for_readers, "close": _close, **filters}
-    environment.filters["not_yet_quoted"] = _not_yet_quoted
-    environment.tests["failure"] = lambda result: isinstance(result, Failure)
+    templates.filters |= {"link": _link, **filters}
+    return templates
+
+
+def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, Callable[..., Any]]) -> str:
+    own = {"for_readers": _for_readers, "close": _close, "not_yet_quoted": _not_yet_quoted}
+    templates = environment(name, filters | own)
+    templates.tests["failure"] = lambda result: isinstance(result, Failure)
     items = list(results)
     languages = [result.language for result in items if isinstance(result, Result)] or ["en"]
     language = max(dict.fromkeys(languages), key=languages.count)
-    template = environment.get_template(name)
+    template = templates.get_template(name)
     words = {"words": lambda code: lexicon("report", code), "writer": Writer}
-    return template.render(results=items, language=language, **words, **more)
+    return template.render(results=items, language=language, **words)
 
 
-def html(results: Iterable[Result | Failure], ruling: Ruling | None = None) -> str:
-    """A page that loads nothing and runs no script. A person's `ruling` comes first, and Dubito's as a suggestion."""
+def html(results: Iterable[Result | Failure]) -> str:
+    """A page that loads nothing and runs no script."""
     from dubito.publish.charts import chart
 
-    return _render("report.html", results, {"chart": chart}, ruling=ruling)
+    return _render("report.html", results, {"chart": chart})
 
 
 def markdown(results: Iterable[Result | Failure]) -> str:
     """The same report as Markdown."""
-    return _render("report.md", results, {"text": _as_markdown})
+    return _render("report.md", results, {"text": as_markdown})

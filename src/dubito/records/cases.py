@@ -169,13 +169,6 @@ class Case(Record):
             return "reading"
         return "questions" if self.suggestion.rounds_left and self.decision.questions is None else "verdict"
 
-    def explanation(self, label: Label | None) -> str | None:
-        """Why the claim has this label: a person's note, or else the machine's reason if it gave the same one."""
-        ruling, verdict = self.decision.ruling, self.suggestion.verdict
-        if ruling and ruling.note and ruling.label == label:
-            return ruling.note
-        return verdict.reason if verdict and label and verdict.label == label else None
-
     @property
     def judged(self) -> list[Match]:
         """The matches as people left them: confirmed ones first and certain, rejected ones gone."""

@@ -12,6 +12,7 @@ from dubito.checker import Checker
 from dubito.web import api, pages
 from dubito.web.bench import Bench
 from dubito.web.context import identify
+from dubito.web.drafts import Receipts
 from dubito.web.failures import handle_errors
 from dubito.web.guard import Guard, Site
 
@@ -29,6 +30,7 @@ def create_app(checker: Checker, site: Site | None = None) -> FastAPI:
     # FastAPI's documentation pages load their scripts from a CDN.
     app = FastAPI(title="Dubito", version=version("dubito"), lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.bench, app.state.site = bench, site
+    app.add_middleware(Receipts)
     app.add_middleware(Guard, site=site)
     handle_errors(app)
     known = APIRouter(dependencies=[Depends(identify)])

@@ -6,9 +6,8 @@ from itertools import groupby
 
 from dubito.checker import Checker
 from dubito.errors import InputError
-from dubito.lexicon import lexicon
-from dubito.records import Claim, ClaimInput, Entry, Failure, Label, Paragraph
-from dubito.records.cases import Case, Decision, Document
+from dubito.records import Claim, ClaimInput, Failure, Paragraph
+from dubito.records.cases import Case, Decision, Document, Ruling
 from dubito.records.evidence import GIVEN
 from dubito.store.cases.editing import Cases, Change, ConflictError, apply
 from dubito.store.databases.columns import storable
@@ -24,7 +23,7 @@ from dubito.web.edits import (
     event,
     question_text,
 )
-from dubito.web.finishing import as_entry, finish
+from dubito.web.finishing import finish
 from dubito.web.limits import MAX_LIST, MAX_PARAGRAPHS, MAX_QUEUED, MAX_WAITING, BusyError, TooLargeError
 from dubito.web.uploads import Uploads
 from dubito.web.worker import Lane, Worker
@@ -81,9 +80,7 @@ class Bench:
         if edit.version != case.version:
             raise ConflictError
         if isinstance(edit, Finish):
-            finish(
-                case, edit, by, self.words(edit.label, case.claim.language), self.desk.name, self.cases, self.archive
-            )
+            finish(case, edit, by, self.desk, self.cases, self.archive)
         elif isinstance(edit, CorrectEvidence):
             self.cases.edit(number, edit.corrected(case, by, self.cases.paragraphs(number)))
         elif isinstance(edit, AddEvidence):
@@ -106,16 +103,12 @@ class Bench:
                 if case.working or not isinstance(edits[case.id], Cancel):
                     apply(connection, case.id, edits[case.id].apply(case, by))
 
-    def words(self, label: Label, language: str) -> str:
-        """What the desk calls a label."""
-        return self.desk.scale.get(label) or str(lexicon("report", language)["labels"][label])
-
-    def entry(self, case: Case) -> Entry:
-        """A finished case as the archive holds it, with any correction made there since."""
-        ruling = case.decision.ruling
+    def published(self, number: int) -> Ruling:
+        """A finished case's article."""
+        ruling = self.cases.get(number).decision.ruling
         if ruling is None:
-            raise InputError(f"Case {case.id} has no decision yet. Finish it first.")
-        return self.archive.get(ruling.entry) or as_entry(case.claim, ruling, self.desk.name)
+            raise InputError(f"Case {number} has no decision yet. Finish it first.")
+        return ruling
 
     def _opening(self, given: ClaimInput, by: str, documents: Documents = ()) -> tuple[Claim, Change]:
         questions = list(dict.fromkeys(map(question_text, given.questions)))

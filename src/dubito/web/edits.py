@@ -16,7 +16,7 @@ from dubito.records.evidence import GIVEN
 from dubito.records.tables import Pick
 from dubito.store.cases.editing import Change, ConflictError
 from dubito.tables.arithmetic.calendar import split_period
-from dubito.web.limits import MAX_QUESTION_LENGTH
+from dubito.web.limits import MAX_CITATIONS, MAX_QUESTION_LENGTH
 
 
 def question_text(text: str) -> str:
@@ -29,6 +29,7 @@ def question_text(text: str) -> str:
 
 QuestionText = Annotated[str, AfterValidator(question_text)]
 Line = Annotated[str, Field(max_length=2_000)]
+Address = Annotated[Line, Field(pattern=r"^https?://[^\s/]\S*$")]
 
 
 def event(version: int, by: str, action: str, *said: str | None) -> Event:
@@ -238,15 +239,34 @@ class Refresh(Edit):
         return self.change(case, by, match_from=case.version + 1, answer_from=case.version + 1)
 
 
+class Cited(Record):
+    """One of the case's citations. A source, date or address that is given takes the place of its own."""
+
+    key: str
+    source: Line | None = None
+    date: dt.date | None = None
+    url: Address | None = None
+
+
 class Finish(Edit):
-    """Rate the claim and put it in the archive. Finishing again corrects that entry."""
+    """Publish the article, and put its rating in the archive. Finishing again corrects both.
+
+    A field that is left out stays as it was published.
+    """
 
     action: Literal["finish"]
     label: Label
-    claim: ClaimText | None = Field(default=None, description="The wording to publish. Default: the claim as typed.")
+    claim: ClaimText | None = Field(default=None, description="The wording to publish. At first, the claim as typed.")
+    speaker: Line | None = None
+    claim_date: dt.date | None = None
     title: Line | None = None
-    url: Annotated[Line, Field(pattern=r"^https?://[^\s/]\S*$")] | None = None
+    byline: Line | None = Field(default=None, description="At first, the user's name.")
+    date: dt.date | None = Field(default=None, description="Of publication. At first, today.")
+    language: Literal["en", "it"] | None = None
+    url: Address | None = None
     note: Annotated[str, Field(max_length=MAX_CLAIM_LENGTH)] | None = None
+    citations: Annotated[list[Cited], Field(max_length=MAX_CITATIONS)] | None = None
+    correction: Line | None = Field(default=None, description="Added to the note that tells readers of a change.")
     begun: int | None = Field(
         default=None, description="The version on which the text was begun. A decision made since is a conflict."
     )

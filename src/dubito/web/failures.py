@@ -8,9 +8,11 @@ from starlette.exceptions import HTTPException
 from dubito.errors import DubitoError
 from dubito.records.base import in_words
 from dubito.web.context import SignInError
+from dubito.web.guard import HEADERS
 from dubito.web.limits import status_of
 from dubito.web.pages.sign_in import ask_to_sign_in
 from dubito.web.rendering import page
+from dubito.web.worker import UNEXPECTED
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "10"}}
 
@@ -33,7 +35,15 @@ async def _reply(request: Request, error: Exception) -> Response:
     return page(request, "error.html", error=message, status=status, typed=getattr(request.state, "typed", ""))
 
 
+async def _apologise(request: Request, _: Exception) -> Response:
+    """An unexpected fault goes on to the log. Its reply does not pass the guard, so it brings the headers itself."""
+    reply = await _reply(request, HTTPException(500, UNEXPECTED))
+    reply.headers.update(HEADERS)
+    return reply
+
+
 def handle_errors(app: FastAPI) -> None:
-    """Answer every expected error in one way."""
+    """Answer every error in one way."""
     for kind in (DubitoError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _reply)
+    app.add_exception_handler(Exception, _apologise)

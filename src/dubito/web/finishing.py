@@ -1,63 +1,83 @@
-"""A person's rating: stored on the case and in the archive by one transaction."""
+"""A person's article: stored on the case, with its rating in the archive, by one transaction."""
 
 import datetime as dt
 import uuid
 from dataclasses import replace
+from typing import Any
 
-from dubito.records import Claim, Entry
+from dubito.errors import InputError
+from dubito.lexicon import LANGUAGES
+from dubito.publish.articles import as_entry, in_language
+from dubito.publish.drafting import citable, correction
+from dubito.records.articles import Article, Citation, Correction
 from dubito.records.cases import Case, Ruling
 from dubito.records.entries import Revision
+from dubito.settings.desk import DeskSettings
 from dubito.store import Archive
 from dubito.store.archive.importing import Write
 from dubito.store.cases.editing import Cases, ConflictError, apply
-from dubito.web.edits import Finish
+from dubito.web.edits import Cited, Finish
 
 
-def as_entry(claim: Claim, ruling: Ruling, publisher: str | None) -> Entry:
-    """The ruling as the archive holds it."""
-    return Entry(
-        **ruling.model_dump(include={"claim", "label", "rating", "title", "url"}),
-        id=ruling.entry,
-        publisher=publisher,
-        speaker=claim.speaker,
-        claim_date=claim.date,
-        review_date=ruling.at.astimezone().date(),
-        language=claim.language,
-    )
+def starting(case: Case, by: str) -> dict[str, Any]:
+    """An article's fields before an edit: as they were published, or else as the claim came."""
+    claim, ruling = case.claim, case.decision.ruling
+    fields = {"claim": claim.text, "speaker": claim.speaker, "claim_date": claim.date, "language": claim.language}
+    fields |= {"byline": by, "date": dt.date.today()}
+    fields |= {name: value for name, value in ruling or () if name in Article.model_fields}
+    return fields | ({} if fields["language"] in LANGUAGES else {"language": "en"})
 
 
-def finish(
-    case: Case, edit: Finish, by: str, rating: str, publisher: str | None, cases: Cases, archive: Archive
-) -> None:
-    """`rating` is the label in the desk's words."""
-    if edit.begun and any(each.action == "finish" and each.version > edit.begun for each in cases.history(case.id)):
+def drafted(case: Case, edit: Finish, by: str, desk: DeskSettings) -> Article:
+    """The article that an edit would publish."""
+    start, earlier = starting(case, by), case.decision.ruling
+    given = edit.model_dump(include=edit.model_fields_set & Article.model_fields.keys() - {"citations"})
+    fields = start | {name: value for name, value in given.items() if value or not _is_needed(name)}
+    if edit.citations is not None:
+        offered = citable(case, fields["language"])
+        fields["citations"] = list({each.key: _cited(each, offered) for each in edit.citations}.values())
+    article = Article(**fields | {"rating": in_language(desk, fields["language"]).words(edit.label)})
+    if earlier and (told := correction(earlier, article, edit.correction)):
+        corrections = [*earlier.corrections, Correction(date=dt.date.today(), text=told)]
+        return article.model_copy(update={"corrections": corrections})
+    return article
+
+
+def _is_needed(name: str) -> bool:
+    return Article.model_fields[name].is_required()
+
+
+def _cited(ticked: Cited, offered: dict[str, Citation]) -> Citation:
+    if not (citation := offered.get(ticked.key)):
+        raise InputError("A ticked source is no longer among the findings. Read the draft again.")
+    described = ticked.model_dump(exclude_unset=True) | {"source": ticked.source or citation.source}
+    return citation.model_copy(update=described)
+
+
+def require_current(case: Case, edit: Finish, cases: Cases) -> None:
+    """Refuse a draft if the case has moved on from its page, or if someone has decided since it was begun."""
+    decided = (each.version for each in cases.history(case.id) if each.action == "finish")
+    if edit.version != case.version or max(decided, default=0) > (edit.begun or edit.version):
         raise ConflictError
-    earlier, verdict = case.decision.ruling, case.suggestion.verdict
+
+
+def finish(case: Case, edit: Finish, by: str, desk: DeskSettings, cases: Cases, archive: Archive) -> None:
+    """Publish the article."""
+    require_current(case, edit, cases)
+    article, earlier, verdict = drafted(case, edit, by, desk), case.decision.ruling, case.suggestion.verdict
     own = earlier if earlier and not earlier.linked else None
-    link = None if own or edit.url else _repeated(case, edit, archive)
-    ruling = Ruling(
-        **edit.model_dump(include={"label", "title", "url", "note"}),
-        rating=rating,
-        claim=edit.claim or case.claim.text,
-        speaker=case.claim.speaker,
-        claim_date=case.claim.date,
-        language=case.claim.language,
-        byline=by,
-        date=dt.date.today(),
-        by=by,
-        at=dt.datetime.now(dt.UTC),
-        entry=link or (own.entry if own else f"case-{uuid.uuid4().hex[:16]}"),
-        linked=link is not None,
-    )
-    entry = as_entry(case.claim, ruling, publisher)
+    link = None if own or article.url else _repeated(case, edit, archive)
+    id = link or (own.entry if own else f"case-{uuid.uuid4().hex[:16]}")
+    ruling = Ruling(**dict(article), by=by, at=dt.datetime.now(dt.UTC), entry=id, linked=link is not None)
+    entry = as_entry(article, id, desk.name, case.claim.language)
     if own and (held := archive.get(own.entry)):
         # Only what this decision changes is written, so a correction made in the archive stays.
-        before = as_entry(case.claim, own, publisher)
+        before = as_entry(own, id, desk.name, case.claim.language)
         changed = {name: value for name, value in entry if value != getattr(before, name)}
-        entry = held.model_copy(update=changed | ({"rating": rating} if "label" in changed else {}))
+        entry = held.model_copy(update=changed | ({"rating": article.rating} if "label" in changed else {}))
     decided = {"ruling": ruling, "changes_from": case.version + 1, "cancelled": case.decision.cancelled}
     change = edit.change(case, by, None, verdict.label if verdict else None, edit.label, **decided)
-    change = replace(change, event=change.event.model_copy(update={"note": edit.note}))
+    change = replace(change, event=change.event.model_copy(update={"note": article.note}))
     write = Write(
         Revision(by=by, subject=f"case {case.id}"), also=lambda connection: apply(connection, case.id, change)
     )

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, TypeVar
 
@@ -23,7 +23,10 @@ from dubito.records.tables import Table
 from dubito.web.limits import MAX_FILES, MAX_LIST
 
 T = TypeVar("T")
-_WRITTEN = ("text", "label", "rating", "note", "claim", "title", "url", "speaker", "publisher", "paragraphs", "address")
+_WRITTEN = (
+    *("text", "rating", "note", "claim", "title", "url", "speaker", "publisher", "paragraphs", "address"),
+    *("speech", "venue", "byline", "correction"),
+)
 
 
 @dataclass(frozen=True)
@@ -41,10 +44,11 @@ class Saved:
 
 @dataclass(frozen=True)
 class Form:
-    """The fields that were filled in, and the files that were chosen."""
+    """The fields that were filled in, and the files that were chosen. `pictures` are to be read as a claim."""
 
     fields: dict[str, str]
     files: list[UploadFile]
+    pictures: list[UploadFile] = field(default_factory=list)
 
     @property
     def typed(self) -> str:
@@ -124,8 +128,11 @@ async def posted(request: Request) -> AsyncIterator[Form]:
     async with request.form(max_files=MAX_FILES, max_fields=2 * MAX_LIST) as form:
         texts = {name: value for name, value in form.items() if isinstance(value, str) and value.strip()}
         fields = {name: value.replace("\r\n", "\n") for name, value in texts.items()}
-        files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
-        yield Form(fields, files)
+        files, pictures = (
+            [file for file in form.getlist(name) if isinstance(file, UploadFile) and file.filename]
+            for name in ("files", "picture")
+        )
+        yield Form(fields, files, pictures)
 
 
 async def _posted(request: Request) -> AsyncIterator[Form]:

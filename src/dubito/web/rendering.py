@@ -15,6 +15,7 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
 from dubito.lexicon import LANGUAGES, lexicon, say
+from dubito.publish.articles import in_language
 from dubito.records import Evidence, Label, Span
 from dubito.records.base import fingerprint
 from dubito.records.cases import Case
@@ -22,7 +23,11 @@ from dubito.records.evidence import GIVEN
 from dubito.store.cases.editing import ConflictError
 from dubito.tables.arithmetic.writing import Writer
 from dubito.web.limits import status_of
+from dubito.web.telling import told
 
+AUTHOR = "drawn_for"
+"""The hidden field that names the signed-in user whom a form was drawn for."""
+_POSTING = re.compile(r'<form [^>]*method="post"[^>]*>')
 _LANGUAGE_COOKIE = "dubito_language"
 _YEAR = 365 * 24 * 3600
 
@@ -79,6 +84,7 @@ _templates.filters |= {
     "source_name": _source_name,
     "source_link": _source_link,
     "day": _day,
+    "told": jinja2.pass_context(lambda context, message: told(str(message), context["lang"])),
     "moment": _moment,
     # The machine is never shown as certain.
     "percent": lambda share: f"{min(share, 0.99):.0%}",
@@ -110,6 +116,8 @@ def page(
         "lang": lang,
         "report": lexicon("report", lang),
         "labels": list(Label),
+        "words": in_language(request.app.state.bench.desk, lang).scale,
+        "sent": getattr(request.state, "sent", None),
         "write": Writer(lang),
         "user": getattr(request.state, "user", None),
         "signed_in": getattr(request.state, "shared", False),
@@ -120,7 +128,11 @@ def page(
         "conflict": isinstance(error, ConflictError),
         "form": {},
     }
-    html = _templates.get_template(template).render(frame | values)
+    frame |= values
+    html = _templates.get_template(template).render(frame)
+    if frame["user"] and frame["signed_in"]:
+        author = Markup('<input type="hidden" name="{}" value="{}">').format(AUTHOR, frame["user"])
+        html = _POSTING.sub(lambda form: f"{form[0]}{author}", html)
     reply = HTMLResponse(html, status_of(error) if isinstance(error, Exception) else status)
     if "lang" in request.query_params:
         reply.set_cookie(_LANGUAGE_COOKIE, lang, max_age=_YEAR, httponly=True)

@@ -22,6 +22,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
+UNEXPECTED = "Dubito met an unexpected fault. The server's log has the details."
 # Also how soon work left by another server on the same database, or stopped by a database fault, is taken up.
 _IDLE_SECONDS = 10
 # Two claims further apart than this are not worth the entailment model's time.
@@ -176,7 +177,7 @@ def _told(error: Exception, effect: str) -> str:
         _log.warning("%s %s", effect, error)
         return str(error)
     _log.error(effect, exc_info=error)
-    return "Dubito met an unexpected fault. The server's log has the details."
+    return UNEXPECTED
 
 
 def outside_id(url: str | None, claim: str) -> str:

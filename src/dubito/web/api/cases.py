@@ -7,8 +7,10 @@ from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import HTMLResponse
 
 from dubito.pipeline import as_result
-from dubito.publish import claimreview, report
+from dubito.publish import articles, claimreview, report
+from dubito.publish.drafting import citable
 from dubito.records import ClaimInput
+from dubito.records.articles import Citation
 from dubito.records.cases import Case, Event, Status
 from dubito.web.context import CaseNumber, TheBench, User
 from dubito.web.edits import AnyEdit
@@ -27,6 +29,12 @@ class JsonLines(Response):
     """One JSON object a line."""
 
     media_type = "application/jsonl"
+
+
+class Markdown(Response):
+    """CommonMark, with tables."""
+
+    media_type = "text/markdown"
 
 
 @router.post("/cases", status_code=201)
@@ -84,20 +92,33 @@ def read_history(id: CaseNumber, bench: TheBench) -> list[Event]:
     return bench.cases.history(bench.cases.get(id).id)
 
 
+@router.get("/cases/{id}/citations")
+def list_citations(id: CaseNumber, bench: TheBench) -> list[Citation]:
+    """What a `finish` edit may cite."""
+    case = bench.cases.get(id)
+    return list(citable(case, (case.decision.ruling or case.claim).language).values())
+
+
 @router.get("/cases/{id}/report", response_class=HTMLResponse)
 def read_report(id: CaseNumber, bench: TheBench) -> HTMLResponse:
-    """The case as one self-contained page."""
+    """One self-contained page: a finished case's article, and until then Dubito's unreviewed findings."""
     case = bench.cases.get(id)
-    html = report.html([as_result(case)], case.decision.ruling)
+    ruling = case.decision.ruling
+    html = articles.html(ruling, bench.desk) if ruling else report.html([as_result(case)])
     return HTMLResponse(html, headers={"Content-Security-Policy": _REPORT_POLICY})
+
+
+@router.get("/cases/{id}/markdown", response_class=Markdown)
+def read_markdown(id: CaseNumber, bench: TheBench) -> Markdown:
+    """A finished case's article."""
+    return Markdown(articles.markdown(bench.published(id), bench.desk))
 
 
 @router.get("/cases/{id}/claimreview", response_model=dict[str, Any])
 def read_claim_review(id: CaseNumber, bench: TheBench) -> Response:
-    """A finished case as ClaimReview JSON-LD, safe to paste into a script element."""
-    case = bench.cases.get(id)
-    entry = bench.entry(case)
-    review = claimreview.claim_review(entry, bench.desk, case.explanation(entry.label))
+    """A finished case's article as ClaimReview JSON-LD, safe to paste into a script element."""
+    ruling = bench.published(id)
+    review = articles.claim_review(ruling, bench.desk, None if ruling.linked else ruling.entry)
     return Response(claimreview.as_json(review), media_type="application/json")
 
 

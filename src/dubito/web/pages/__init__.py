@@ -1,11 +1,12 @@
 """The pages. A form posts to its own page, which redirects on success and shows itself again with the error if not."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends
 
-from dubito.web.pages import archive, cases, queue, sign_in
+from dubito.web.drafts import note_sender
+from dubito.web.pages import archive, articles, cases, queue, sign_in
 
-router = APIRouter()
-for _module in (cases, queue, archive):
+router = APIRouter(dependencies=[Depends(note_sender)])
+for _module in (cases, articles, queue, archive):
     router.include_router(_module.router)
 
 public = sign_in.router

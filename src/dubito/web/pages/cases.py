@@ -1,6 +1,8 @@
 """Starting a check, working on it, reading its sources, and what the desk's work teaches."""
 
+import re
 from collections import defaultdict
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -8,13 +10,15 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import Field, TypeAdapter
 
-from dubito.errors import DubitoError
+from dubito.errors import DubitoError, InputError
 from dubito.ingest.documents.evidence import open_document
 from dubito.pipeline import as_read
+from dubito.publish.articles import steps
 from dubito.publish.charts import chart
-from dubito.records import ClaimInput, Label, Match, Record
+from dubito.publish.drafting import citable
+from dubito.records import ClaimInput, Match, Record
 from dubito.records.base import fingerprint
-from dubito.records.cases import Case
+from dubito.records.cases import Case, Event
 from dubito.records.matches import WORTH_SHOWING
 from dubito.store.cases.editing import ConflictError, NotFoundError
 from dubito.web.bench import Bench
@@ -32,6 +36,7 @@ router = APIRouter()
 class _Numbers(Record):
     like: int | None = Field(default=None, ge=1, le=MAX_NUMBER)
     version: int | None = Field(default=None, ge=1, le=MAX_NUMBER)
+    begun: int | None = Field(default=None, ge=1, le=MAX_NUMBER)
 
 
 _NUMBERS = TypeAdapter(_Numbers)
@@ -56,18 +61,22 @@ def check_form(
 
 
 def _recognised(form: Form) -> str:
-    with form.saved() as saved:
+    if not form.pictures:
+        raise InputError("There is no picture to read. Choose one.")
+    with replace(form, files=form.pictures).saved() as saved:
         return "\n".join(text for path in saved.names for text in open_document(path).texts)
 
 
 @router.post("/")
 async def read_picture(request: Request, form: Posted, bench: TheBench) -> Response:
-    """The form again, with a screenshot's text as its claim, for a person to correct."""
+    """The form again, with a screenshot's text added to its claim, for a person to correct."""
+    request.state.sent_for_good = False
     try:
         text = await bench.files.run(_recognised, form)
     except DubitoError as error:
-        return await run_in_threadpool(_check_page, request, bench, error=error)
-    return await run_in_threadpool(_check_page, request, bench, form={"claim": text}, recognised=True)
+        return await run_in_threadpool(_check_page, request, bench, error=error, form=form.fields)
+    fields = form.fields | {"claim": f"{form.fields.get('claim', '')}\n{text}".strip()}
+    return await run_in_threadpool(_check_page, request, bench, form=fields, recognised=True)
 
 
 @router.post("/cases")
@@ -82,10 +91,17 @@ async def open_case(request: Request, form: Posted, bench: TheBench, user: User)
     return await _shown(request, bench, number, notices)
 
 
-async def _shown(request: Request, bench: Bench, number: int, notices: list[str]) -> Response:
+async def _shown(request: Request, bench: Bench, number: int, notices: list[str], anchor: str = "") -> Response:
     if notices:
         return await run_in_threadpool(_case_page, request, bench, number, notices=notices)
-    return RedirectResponse(f"/cases/{number}", 303)
+    return RedirectResponse(f"/cases/{number}" + (f"#{anchor}" if re.fullmatch(r"[a-z0-9-]+", anchor) else ""), 303)
+
+
+def missed(bench: Bench, number: int, form: Form) -> list[Event]:
+    """The last things that were done to a case since a form's page was drawn, or its text begun."""
+    numbers = form.read(_NUMBERS)
+    since = min(filter(None, [numbers.version, numbers.begun]), default=MAX_NUMBER)
+    return [event for event in bench.cases.history(number) if event.version > since][-_RECENT:]
 
 
 def _bears(case: Case, match: Match) -> bool:
@@ -112,7 +128,7 @@ def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Re
         history=bench.cases.history(number),
         archived=bench.archive.get(ruling.entry) if ruling else None,
         desk=bench.desk,
-        words={label: bench.words(label, language_of(request)) for label in Label},
+        steps=steps(bench.desk, language_of(request), ruling.label if ruling else None),
         **values,
     )
 
@@ -129,8 +145,13 @@ async def edit_case(request: Request, id: CaseNumber, form: Posted, bench: TheBe
         documents, notices = await bench.files.run(form.documents) if form.has_documents else ([], [])
         await run_in_threadpool(bench.edit, id, edit, user, documents)
     except DubitoError as error:
-        return await run_in_threadpool(_case_page, request, bench, id, error=error, typed=form.typed)
-    return await _shown(request, bench, id, notices)
+        return await run_in_threadpool(_refused, request, bench, id, form, error)
+    return await _shown(request, bench, id, notices, form.fields.get("anchor", ""))
+
+
+def _refused(request: Request, bench: Bench, number: int, form: Form, error: DubitoError) -> Response:
+    since = missed(bench, number, form) if isinstance(error, ConflictError) else []
+    return _case_page(request, bench, number, error=error, typed=form.typed, missed=since)
 
 
 @router.post("/cases/{id}/remove")
@@ -138,7 +159,7 @@ def remove_case(request: Request, id: CaseNumber, form: Posted, bench: TheBench,
     try:
         bench.cases.remove({bench.cases.get(id).id: form.read(_NUMBERS).version}, user)
     except ConflictError as error:
-        return _case_page(request, bench, id, error=error)
+        return _refused(request, bench, id, form, error)
     return queue_page(request, bench, deleted=[id])
 
 
@@ -161,14 +182,16 @@ def show_source(request: Request, id: CaseNumber, name: str, bench: TheBench) ->
 
 
 @router.get("/cases/{id}/chart")
-def show_chart(request: Request, id: CaseNumber, question: str, bench: TheBench) -> Response:
-    """`question` is the fingerprint of one that was computed."""
-    read = next(
-        (each for text, each in bench.cases.get(id).suggestion.answers.items() if fingerprint(text) == question), None
-    )
-    if not (read and read.working and read.working.chart):
+def show_chart(
+    request: Request, id: CaseNumber, bench: TheBench, question: str = "", citation: str = "", written: str = ""
+) -> Response:
+    """Of a computed `question`, by its fingerprint, or of a `citation` in an article `written` in some language."""
+    case, language = bench.cases.get(id), written or language_of(request)
+    charts = {fingerprint(text): each.working for text, each in case.suggestion.answers.items()}
+    charts |= {key: each.chart for key, each in citable(case, language).items()}
+    if not ((working := charts.get(question or citation)) and working.chart):
         raise NotFoundError("This case has no such chart. Open the case again.")
-    return Response(chart(read.working, language_of(request)), media_type="image/svg+xml", headers=_CHART_HEADERS)
+    return Response(chart(working, language), media_type="image/svg+xml", headers=_CHART_HEADERS)
 
 
 @router.get("/learn")

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -15,7 +16,7 @@ from dubito.lexicon import say
 from dubito.store.users import MAX_NAME, Users
 from dubito.web.context import SESSION_COOKIE, TheBench, is_shared
 from dubito.web.forms import Form, Posted, posted
-from dubito.web.rendering import language_of, page
+from dubito.web.rendering import AUTHOR, language_of, page
 from dubito.web.worker import Lane
 
 _SESSION_SECONDS = 14 * 24 * 3600
@@ -54,7 +55,7 @@ router = APIRouter(lifespan=_lifespan)
 
 
 async def ask_to_sign_in(request: Request) -> Response:
-    """An edit made after the sign-in ran out travels with the sign-in form, and is sent again after it."""
+    """An edit made after the sign-in ran out travels with the sign-in form, and is sent again once its author is in."""
     wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
     address = f"/sign-in?{urlencode({'next': wanted})}"
     if request.method != "POST":
@@ -64,7 +65,13 @@ async def ask_to_sign_in(request: Request) -> Response:
             held = {"held": urlencode(form.fields), "lost_files": "yes" if form.files else ""}
     except HTTPException:
         return RedirectResponse("/sign-in", 303)
-    return page(request, "sign_in.html", status=401, here=address, switch=address, form=held, expired=True)
+    return _holding(request, address, held, status=401)
+
+
+def _holding(request: Request, address: str, held: dict[str, str], **values: Any) -> Response:
+    author = dict(parse_qsl(held.get("held", ""))).get(AUTHOR)
+    shown = {"here": address, "switch": address, "form": held | {"name": author}, "expired": True, "user": None}
+    return page(request, "sign_in.html", author=author, **shown | values)
 
 
 @router.get("/sign-in")
@@ -88,7 +95,13 @@ async def sign_in(request: Request, form: Posted, bench: TheBench, next: str = "
     reply: Response = RedirectResponse(next if own else "/", 303)
     if own and "expired" in form.fields:
         held = dict(parse_qsl(form.fields.get("held", "")))
-        reply = page(request, "resend.html", here="/", action=next, held=held, lost_files="lost_files" in form.fields)
+        if held.get(AUTHOR, name) != name:
+            kept = {field: form.fields.get(field, "") for field in ("held", "lost_files")}
+            reply = _holding(request, f"/sign-in?{urlencode({'next': next})}", kept, other=name)
+        else:
+            # An edit that names no author is shown first, and is applied only if this user takes it as theirs.
+            shown = {"lost_files": "lost_files" in form.fields, "unclaimed": AUTHOR not in held, "name": name}
+            reply = page(request, "resend.html", here="/", action=next, held=held, text=Form(held, []).typed, **shown)
     secure = request.headers.get("origin", str(request.url)).startswith("https:")
     reply.set_cookie(SESSION_COOKIE, token, max_age=_SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
     return reply
@@ -97,7 +110,7 @@ async def sign_in(request: Request, form: Posted, bench: TheBench, next: str = "
 @router.post("/sign-out")
 def sign_out(request: Request, bench: TheBench) -> Response:
     Users(bench.checker.store).revoke(request.cookies.get(SESSION_COOKIE, ""))
-    reply = RedirectResponse("/sign-in", 303, {"Clear-Site-Data": '"storage"'})
+    reply = RedirectResponse("/sign-in", 303)
     reply.delete_cookie(SESSION_COOKIE)
     return reply
 

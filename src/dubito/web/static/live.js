@@ -24,6 +24,7 @@ function replace(part, fresh) {
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
   controls()[focus]?.focus({ preventScroll: true });
   localTimes();
+  part.dispatchEvent(new Event("replaced", { bubbles: true }));
 }
 
 // Returns whether any part was held back because someone is typing in it.
