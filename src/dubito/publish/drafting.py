@@ -89,7 +89,9 @@ def correction(before: Article, after: Article, explanation: str | None) -> str:
 
 
 def _differ(before: Article, after: Article, name: str) -> bool:
-    return bool(getattr(before, name) != getattr(after, name))
+    """Spacing does not count: a form does not always bring it back as it was."""
+    was, now = (getattr(article, name) or "" for article in (before, after))
+    return bool(was.split() != now.split() if isinstance(was, str) and isinstance(now, str) else was != now)
 
 
 def _quotes(case: Case) -> list[Evidence]:

@@ -16,7 +16,7 @@ def upgrade() -> None:
     connection = op.get_bind()
     for row in connection.execute(sa.select(cases).where(cases.c.finished)).all():
         claim, decision = json.loads(row.claim), json.loads(row.decision)
-        ruling = decision["ruling"]
-        ruling |= {"speaker": claim["speaker"], "claim_date": claim["date"], "language": claim["language"]}
+        ruling, language = decision["ruling"], "it" if claim["language"] == "it" else "en"
+        ruling |= {"speaker": claim["speaker"], "claim_date": claim["date"], "language": language}
         ruling |= {"byline": ruling["by"], "date": str(dt.datetime.fromisoformat(ruling["at"]).astimezone().date())}
         connection.execute(cases.update().where(cases.c.id == row.id).values(decision=json.dumps(decision)))
