@@ -81,6 +81,13 @@ def test_the_history_says_who_decided(client, checker, desk):
     assert command(checker, "list") == "Ada"
 
 
+def test_a_held_edit_that_names_no_author_waits_until_someone_takes_it_as_theirs(client):
+    held = {"expired": "yes", "held": "action=finish&note=My+note"}
+    for author, unasked in (("", False), ("&drawn_for=Ada", True)):
+        page = client.post("/sign-in?next=/cases/1", data=ADA | held | {"held": held["held"] + author}).text
+        assert ("data-send" in page, "filed under Ada" in page) == (unasked, not unasked)
+
+
 def test_signing_out_ends_the_session_on_the_server(client):
     cookie = client.post("/sign-in", data=ADA).headers["Set-Cookie"].partition(";")[0]
     assert client.get("/api/cases", headers={"Cookie": cookie}).status_code == 200

@@ -44,9 +44,7 @@ def run_verb(
     ] = None,
     outside: Annotated[
         list[str] | None,
-        typer.Option(
-            "--source", metavar="NAME", help="Ask web, wikipedia, google, worldbank or eurostat. Repeatable."
-        ),
+        typer.Option("--source", metavar="NAME", help="Ask web, wikipedia, google, worldbank or eurostat. Repeatable."),
     ] = None,
     speaker: Annotated[str | None, typer.Option(help="Who said it.")] = None,
     date: Annotated[str | None, typer.Option(help="When, such as 2024-03-31.")] = None,

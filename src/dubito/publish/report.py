@@ -65,8 +65,8 @@ def environment(name: str, filters: dict[str, Callable[..., Any]]) -> "Environme
 
 
 def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, Callable[..., Any]]) -> str:
-    own = {"for_readers": _for_readers, "close": _close, "not_yet_quoted": _not_yet_quoted}
-    templates = environment(name, filters | own)
+    templates = environment(name, {"for_readers": _for_readers, "close": _close, **filters})
+    templates.filters["not_yet_quoted"] = _not_yet_quoted
     templates.tests["failure"] = lambda result: isinstance(result, Failure)
     items = list(results)
     languages = [result.language for result in items if isinstance(result, Result)] or ["en"]

@@ -70,7 +70,13 @@ async def ask_to_sign_in(request: Request) -> Response:
 
 def _holding(request: Request, address: str, held: dict[str, str], **values: Any) -> Response:
     author = dict(parse_qsl(held.get("held", ""))).get(AUTHOR)
-    shown = {"here": address, "switch": address, "form": held | {"name": author}, "expired": True, "user": None}
+    shown: dict[str, Any] = {
+        "here": address,
+        "switch": address,
+        "form": held | {"name": author},
+        "expired": True,
+        "user": None,
+    }
     return page(request, "sign_in.html", author=author, **shown | values)
 
 
@@ -100,8 +106,10 @@ async def sign_in(request: Request, form: Posted, bench: TheBench, next: str = "
             reply = _holding(request, f"/sign-in?{urlencode({'next': next})}", kept, other=name)
         else:
             # An edit that names no author is shown first, and is applied only if this user takes it as theirs.
-            shown = {"lost_files": "lost_files" in form.fields, "unclaimed": AUTHOR not in held, "name": name}
-            reply = page(request, "resend.html", here="/", action=next, held=held, text=Form(held, []).typed, **shown)
+            shown: dict[str, Any] = {"lost_files": "lost_files" in form.fields, "unclaimed": AUTHOR not in held}
+            reply = page(
+                request, "resend.html", here="/", action=next, held=held, name=name, text=Form(held, []).typed, **shown
+            )
     secure = request.headers.get("origin", str(request.url)).startswith("https:")
     reply.set_cookie(SESSION_COOKIE, token, max_age=_SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
     return reply
