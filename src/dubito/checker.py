@@ -84,7 +84,7 @@ class Checker:
         """The whole pipeline: a verdict from an earlier check or from evidence, or the reason for none."""
         given, prepared, _ = self._start(claim, fields)
         result = as_result(self.pipeline.finish(_case(given, prepared), lambda: own_paragraphs(given)))
-        return result.model_copy(update={"id": given.id, "worth": given.worth, "matches": result.matches[: self.top_k]})
+        return result.model_copy(update=_passed_on(given) | {"matches": result.matches[: self.top_k]})
 
     def match(self, claim: Given, **fields: Any) -> Result:
         """Earlier checks of the claim, and their rating if it can be lent."""
@@ -125,7 +125,7 @@ class Checker:
         """Settle the language and read the date."""
         language = (given.language or "").strip().lower().replace("_", "-").partition("-")[0] or detect(given.claim)
         date = parse_date(given.date) if given.date and given.date.strip() else None
-        about = given.model_dump(include={"speaker", "venue", "count", "context"})
+        about = given.model_dump(include={"speaker", "venue", "count", "context", "worth"})
         return Claim(text=given.claim, language=language, date=date, **about)
 
     @cached_property
@@ -181,11 +181,15 @@ class Checker:
         if prepared.context:
             prepared = (pipeline or self.pipeline).alone(prepared)
         about = prepared.model_dump(include={"speaker", "date", "language", "original"})
-        return given, prepared, Result(id=given.id, claim=prepared.text, worth=given.worth, **about)
+        return given, prepared, Result(claim=prepared.text, **_passed_on(given), **about)
 
     def _queries_ahead(self, given: ClaimInput) -> list[str]:
         """What the archive's search will embed, so that a chunk's claims share batches."""
         return self.profile.matcher.queries(self.prepare(given.model_copy(update={"date": None})))
+
+
+def _passed_on(given: ClaimInput) -> dict[str, Any]:
+    return {name: getattr(given, name) for name in ("id", "worth", "repeats", "recognised")}
 
 
 def _case(given: ClaimInput, claim: Claim) -> Case:

@@ -4,23 +4,7 @@ import sys
 
 import pytest
 
-from dubito.cli.app import main
-
 CLAIM = "Portugal cut its carbon emissions by 30 percent between 2005 and 2020."
-
-
-@pytest.fixture
-def dubito(monkeypatch, capsys, tmp_path, models):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("dubito.checker.Models", lambda settings: models)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["dubito", *arguments])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_the_demo_shows_each_outcome_in_both_languages(dubito):

@@ -24,6 +24,7 @@ from dubito.cli import (
     trainers,
     users,
     verbs,
+    watch,
 )
 from dubito.errors import DubitoError
 
@@ -59,6 +60,7 @@ app.command()(demo.demo)
 for name, summary in verbs.VERBS.items():
     app.command(name, help=summary)(verbs.run_verb)
 app.command()(text.text)
+app.command()(watch.watch)
 app.command()(serve.serve)
 app.command()(datasets.datasets)
 app.command()(challenge.challenge)

@@ -23,3 +23,7 @@ ProfileOption = Annotated[
     typer.Option(help="careful (the default) uses the language model; quick only the small models."),
 ]
 DeviceOption = Annotated[str | None, typer.Option("--device", metavar="cpu|cuda", help="Where the models run.")]
+TopOption = Annotated[
+    int | None, typer.Option("--top", min=1, metavar="N", help="How many new claims of a speech to take. Default: 10.")
+]
+AllOption = Annotated[bool, typer.Option("--all", help="Take every claim of a speech.")]

@@ -48,6 +48,9 @@ class _Page:
         place = " · ".join(str(part) for part in (result.speaker, result.id) if part is not None)
         original = result.original and self._say("original", claim=result.original)
         yield _lines(_text(place, "dim"), _text(result.claim, "bold"), _text(original, "dim"))
+        if result.repeats:
+            places = "; ".join(each.place for each in result.repeats)
+            yield _text(self._words["repeats"].format(count=len(result.repeats) + 1, places=places), "dim")
         if result.verdict:
             yield _indented(self._verdict(result.verdict))
         # When there is nothing to check, the verdict has given triage's reasons.
@@ -135,6 +138,11 @@ def show(result: Result | Failure) -> None:
         for part in _Page(result).parts():
             console.print(part)
     console.print()
+
+
+def heading_of_checked(language: str) -> None:
+    """Print the line above a speech's claims that were checked before."""
+    Console().print(_text(lexicon("report", language)["checked_before"], "bold underline"), end="\n\n")
 
 
 def warn(warning: str) -> None:

@@ -5,13 +5,14 @@ from typing import Annotated
 import typer
 
 
-def text(location: Annotated[str, typer.Argument(metavar="FILE", help="A document, picture or URL.")]) -> None:
-    """Print a document's text as Dubito reads it, so that you can correct a scan and use that instead."""
-    from dubito.cli.render import warn
-    from dubito.ingest.documents.evidence import cautions, open_document
+def text(
+    location: Annotated[str, typer.Argument(metavar="FILE", help="A document, picture, recording or URL.")],
+    lang: Annotated[str | None, typer.Option(help="A recording's language. Default: detected.")] = None,
+) -> None:
+    """Print a file's text as Dubito reads it, so that you can correct a scan or a transcription and use that."""
+    from dubito.cli.inputs import open_speech
+    from dubito.models import Models
     from dubito.publish.report import printable
+    from dubito.settings import load_settings
 
-    document = open_document(location)
-    for caution in cautions(document, location):
-        warn(caution)
-    print(*map(printable, document.texts), sep="\n\n")
+    print(*map(printable, open_speech(location, Models(load_settings().models), lang).texts), sep="\n\n")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from dubito.cli.options import ArchiveOption, DeviceOption, JsonOption, ProfileOption
+from dubito.cli.options import AllOption, ArchiveOption, DeviceOption, JsonOption, ProfileOption, TopOption
 from dubito.errors import InputError
 
 if TYPE_CHECKING:
@@ -29,8 +29,10 @@ def run_verb(
         str | None, typer.Option("--input", metavar="FILE", help="Claims in a table, JSON or lines; - for stdin.")
     ] = None,
     text: Annotated[
-        str | None, typer.Option(metavar="FILE", help="A speech, transcript, post or screenshot: take its claims.")
+        str | None, typer.Option(metavar="FILE", help="A recording, transcript, post or screenshot: take its claims.")
     ] = None,
+    top: TopOption = None,
+    everything: AllOption = False,
     as_json: JsonOption = False,
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write a report: .csv, .xlsx, .md or .html.")
@@ -76,8 +78,9 @@ def run_verb(
         raise InputError(f"--output would overwrite {output}, which is an input. Give it another name.")
     from dubito import batch
     from dubito.checker import Checker
-    from dubito.cli import inputs
+    from dubito.cli import inputs, render
     from dubito.settings import load_settings
+    from dubito.shortlist import SHOWN
 
     settings = load_settings(
         archive=archive,
@@ -87,24 +90,37 @@ def run_verb(
         questions={"decomposer": decomposer},
         sources={"use": outside or None},
     )
-    rows = inputs.rows(claim, source, text, lang, column or [], date_order, settings.models)
-    defaults = {"speaker": speaker, "date": date, "venue": venue, "language": lang, "count": count}
-    rows = inputs.with_defaults(rows, defaults, date_order)
-    make_checker = partial(
-        Checker, evidence=evidence or (), title=title or (), method=method, top_k=top_k, settings=settings
-    )
-    verb = str(context.info_name)
+    options = {"speaker": speaker, "date": date, "venue": venue, "language": lang, "count": count}
+    verb, given = str(context.info_name), inputs.defaults(options, date_order)
+    make_checker = partial(Checker, method=method, top_k=top_k, settings=settings)
+    checked, left_out = set[str | int | None](), 0
+    if text is None:
+        rows = inputs.with_defaults(inputs.rows(claim, source, column or [], date_order), given)
+    else:
+        with make_checker() as checker:
+            found = inputs.spoken(text, checker, given, look_up=verb in ("check", "match"))
+        make_checker = partial(make_checker, models=checker.models)
+        # A program reads JSON, and can stop where it likes.
+        top = None if everything else top or (None if as_json else SHOWN)
+        rows, checked = iter(found.rows(top)), {each.given.id for each in found.checked}
+        left_out = len(found.fresh[top:]) if top else 0
+    make_checker = partial(make_checker, evidence=evidence or (), title=title or ())
     results = batch.run(
         make_checker, verb, rows, ray=ray, journal=journal, progress=claim is None and not sys.stdout.isatty()
     )
-    if _deliver(results, as_json, output):
+    failures = _deliver(results, as_json, output, checked)
+    if left_out:
+        render.warn(f"The speech has more claims that rank lower ({left_out:,}). Add --all or --top N to take them.")
+    if failures:
         raise typer.Exit(1)
 
 
-def _deliver(results: Iterable["Result | Failure"], as_json: bool, output: Path | None) -> int:
-    """Print each result as it comes, and write the report. Returns how many rows failed."""
+def _deliver(
+    results: Iterable["Result | Failure"], as_json: bool, output: Path | None, checked: set[str | int | None]
+) -> int:
+    """Print each result, with a heading above those `checked` before, and write the report. Counts the failures."""
     from dubito.cli import render
-    from dubito.records import Failure
+    from dubito.records import Failure, Result
 
     failures = 0
     warned: set[str] = set()
@@ -121,6 +137,9 @@ def _deliver(results: Iterable["Result | Failure"], as_json: bool, output: Path 
                 sys.stdout.buffer.write(result.model_dump_json().encode() + b"\n")
                 sys.stdout.flush()
             else:
+                if result.id in checked:
+                    render.heading_of_checked(result.language if isinstance(result, Result) else "en")
+                    checked.clear()
                 render.show(result)
             yield result
 

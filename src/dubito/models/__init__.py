@@ -11,6 +11,7 @@ from dubito.models.language.local import LocalRuntime
 from dubito.models.language.server import ServerRuntime
 from dubito.models.network import Network
 from dubito.models.scores import ScoreCache
+from dubito.models.speech import Transcriber
 from dubito.settings.models import ModelSettings
 
 
@@ -27,6 +28,7 @@ class Models:
         default = ModelSettings().embedder
         own = settings.embedder == default
         self.spotting = self.embedder if own else SentenceEmbedder(Network(default, "embed", settings, cache))
+        self.transcriber = Transcriber(settings)
         self._generators: dict[Path | None, Generator] = {}
         self.language = (
             self.served(settings.language, settings.language_name, settings.language_key)

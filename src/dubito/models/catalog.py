@@ -20,4 +20,7 @@ PINS = {
     "HuggingFaceTB/SmolLM3-3B": Pin("fcdab600285a1a9288ed2b08a38e2499bb9cca79", 6170),
     "ibm-granite/granite-3.3-2b-instruct": Pin("707f574c62054322f6b5b04b6d075f0a8f05e0f0", 5070),
     "HuggingFaceTB/SmolLM2-135M-Instruct": Pin("12fd25f77366fa6b3b4b768ec3050bf629380bac", 270),
+    "openai/whisper-small": Pin("973afd24965f72e36ca33b3055d56a652f456b4d", 970),
+    "openai/whisper-base": Pin("e37978b90ca9030d5170a5c07aadb050351a65bb", 300),
+    "openai/whisper-tiny": Pin("169d4a4341b33bc18d8881c4b69c2e104e1cc0af", 160),
 }

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_UNRATED = {"rating": None, "label": None}
 _ADVICE = re.compile(r"`| --\w")
 _MARKUP = re.compile(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 
@@ -40,8 +41,21 @@ def _for_readers(warning: str) -> str:
     return " ".join(sentence for sentence in re.split(r"(?<=\.) ", warning) if not _ADVICE.search(sentence))
 
 
-def _close(matches: Iterable[Match]) -> list[Match]:
-    return [match for match in matches if match.relation != "related" or match.score >= WORTH_SHOWING]
+def listed(result: Result) -> list[Match]:
+    """The earlier checks that are close, with a rating only where it is lent. Any other would pass for the claim's."""
+    lent = result.verdict is not None and result.verdict.basis == "archive"
+    return [
+        match if lent and match.relation != "related" and not match.caveat else match.model_copy(update=_UNRATED)
+        for match in result.matches
+        if match.relation != "related" or match.score >= WORTH_SHOWING
+    ]
+
+
+def checked_before(result: Result | Failure) -> bool:
+    """Whether it is a claim of a speech that belongs with those already checked."""
+    if isinstance(result, Failure) or result.worth is None:
+        return False
+    return any(match.relation != "related" for match in result.matches)
 
 
 def _not_yet_quoted(result: Result) -> list[Evidence]:
@@ -65,9 +79,10 @@ def environment(name: str, filters: dict[str, Callable[..., Any]]) -> "Environme
 
 
 def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, Callable[..., Any]]) -> str:
-    templates = environment(name, {"for_readers": _for_readers, "close": _close, **filters})
+    templates = environment(name, {"for_readers": _for_readers, "listed": listed, **filters})
     templates.filters["not_yet_quoted"] = _not_yet_quoted
     templates.tests["failure"] = lambda result: isinstance(result, Failure)
+    templates.tests["checked_before"] = checked_before
     items = list(results)
     languages = [result.language for result in items if isinstance(result, Result)] or ["en"]
     language = max(dict.fromkeys(languages), key=languages.count)

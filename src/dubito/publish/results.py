@@ -7,7 +7,7 @@ from typing import Any
 
 from dubito.errors import InputError
 from dubito.publish.output import output
-from dubito.publish.report import html, markdown
+from dubito.publish.report import checked_before, html, listed, markdown
 from dubito.publish.tables import workbook, write_csv
 from dubito.records import Failure, Result
 
@@ -17,6 +17,7 @@ _SUMMARY = [
     *("id", "claim", "language", "label", "basis", "confidence", "reason", "ambiguity", "ambiguity_reasons"),
     *("match_claim", "match_rating", "match_relation", "match_url", "questions", "quote", "quote_source"),
     *("warnings", "error", "finding", "speaker", "original", "worth"),
+    *("times_said", "also_said_at", "already_checked", "recognised"),
 ]
 _MATCHES = ["id", "claim", "relation", "rating", "label", "publisher", "url", "score"]
 _EVIDENCE = ["id", "question", "answer", "text", "stance", "source", "page", "paragraph"]
@@ -32,6 +33,12 @@ def _summary(result: Result | Failure) -> list[Any]:
         return [{"id": _id(result), "error": result.error}.get(name) for name in _SUMMARY]
     cells: dict[str, Any] = {"id": _id(result), "claim": result.claim, "language": result.language}
     cells |= result.model_dump(include={"speaker", "original", "worth"})
+    if result.worth is not None:
+        cells |= {
+            "times_said": len(result.repeats) + 1,
+            "also_said_at": "\n".join(each.place for each in result.repeats),
+        }
+        cells |= {"already_checked": "yes" * checked_before(result), "recognised": "yes" * result.recognised}
     cells["questions"] = "\n".join(
         q.text + (f" [{q.reply or q.answer}]" if result.verdict else "") for q in result.questions
     )
@@ -40,7 +47,7 @@ def _summary(result: Result | Failure) -> list[Any]:
         cells |= verdict.model_dump(mode="json") | {"confidence": round(verdict.confidence, 3)}
     if ambiguity := result.ambiguity:
         cells |= {"ambiguity": ambiguity.category.value, "ambiguity_reasons": "\n".join(ambiguity.reasons)}
-    for match in result.matches[:1]:
+    for match in sorted(listed(result), key=lambda match: match.label is None)[:1]:
         cells |= {f"match_{name}": value for name, value in match}
     for quote in result.evidence[:1]:
         cells |= {"quote": quote.text, "quote_source": quote.source}
@@ -48,7 +55,7 @@ def _summary(result: Result | Failure) -> list[Any]:
 
 
 def _matches(result: Result) -> Iterator[list[Any]]:
-    for match in result.matches:
+    for match in listed(result):
         cells = match.model_dump(mode="json") | {"id": _id(result)}
         yield [cells[name] for name in _MATCHES]
 

@@ -2,7 +2,7 @@
 
 from dubito.records.ambiguity import Ambiguity, Category
 from dubito.records.base import Label, Method, ProfileName, Record, Span, explain
-from dubito.records.claims import MAX_CLAIM_LENGTH, Claim, ClaimInput, Failure
+from dubito.records.claims import MAX_CLAIM_LENGTH, Claim, ClaimInput, Failure, Repeat
 from dubito.records.entries import Entry, Hit
 from dubito.records.evidence import Evidence, Paragraph, Stance, Standing
 from dubito.records.matches import Difference, Match, Relation
@@ -31,6 +31,7 @@ __all__ = [
     "Question",
     "Record",
     "Relation",
+    "Repeat",
     "Result",
     "Span",
     "Stance",

@@ -25,6 +25,20 @@ def _checkable_length(text: str) -> str:
 ClaimText = Annotated[str, AfterValidator(_checkable_length)]
 
 
+class Repeat(Record):
+    """Another place in a speech where the same claim is made."""
+
+    id: str
+    claim: str
+    speaker: str | None = None
+    time: str | None = None
+
+    @property
+    def place(self) -> str:
+        """Who made it, and when or else where."""
+        return " ".join(filter(None, [self.speaker, self.time or self.id]))
+
+
 class ClaimInput(Record):
     """A claim as the user gives it. Only `claim` is required."""
 
@@ -39,6 +53,8 @@ class ClaimInput(Record):
     questions: list[str] = Field([], max_length=MAX_QUESTIONS, description="Skips decomposition.")
     context: str | None = Field(None, max_length=MAX_CLAIM_LENGTH, description="What was said just before it.")
     worth: float | None = Field(None, ge=0, le=1, description="How worth checking it is, if it came from a speech.")
+    repeats: list[Repeat] = Field([], description="Where else in that speech it is made.")
+    recognised: bool = Field(False, description="Its words were recognised in a recording or a picture.")
 
     @field_validator("date", mode="before")
     @classmethod
@@ -60,6 +76,7 @@ class Claim(Record):
     date: dt.date | None = None
     venue: str | None = None
     count: int | None = None
+    worth: float | None = None
     context: str | None = Field(default=None, description="What was said before it, until it stands alone.")
     original: str | None = Field(default=None, description="The words as spoken, if `text` was made to stand alone.")
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from dubito.records.ambiguity import Ambiguity
 from dubito.records.base import Label, Record
+from dubito.records.claims import Repeat
 from dubito.records.evidence import Evidence
 from dubito.records.matches import Match
 from dubito.records.questions import Question
@@ -31,6 +32,8 @@ class Result(Record):
     claim: str
     original: str | None = Field(default=None, description="The words as spoken, if `claim` was made to stand alone.")
     worth: float | None = Field(default=None, description="How worth checking it is, if it came from a speech.")
+    repeats: list[Repeat] = Field(default=[], description="Where else in that speech it is made.")
+    recognised: bool = Field(default=False, description="Its words were recognised in a recording or a picture.")
     speaker: str | None = None
     date: dt.date | None = None
     language: str

@@ -14,6 +14,7 @@ class ModelSettings(Section):
     embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     entailer: str = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
     reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    speech: str = "openai/whisper-small"
     language: str = Field(default="HuggingFaceTB/SmolLM3-3B", description="Or a GGUF file, or a server's address.")
     language_name: str = Field(default="default", description="The model's name on that server.")
     language_key: SecretStr | None = None

@@ -14,6 +14,7 @@ from dubito.ingest.fetch import Fetcher, FetchError, is_url
 from dubito.ingest.files import OLE, PDF, ZIP, decode, name_of, read_bytes, walk
 from dubito.ingest.speech import subtitles
 from dubito.ingest.speech.exports import read_export
+from dubito.ingest.speech.recordings import is_recording
 from dubito.ingest.tables.titles import with_titles
 from dubito.limits import MAX_SCANNED_PAGES, MB
 from dubito.records import Paragraph
@@ -64,6 +65,8 @@ def _from_text(text: str, name: str, suffix: str) -> Document:
 
 
 def _from_file(path: str | Path) -> Document:
+    if is_recording(path):
+        raise InputError(f"{path} is a recording. Save what `dubito text` prints for it, and give that file.")
     return _parse(read_bytes(path), name_of(path), Path(path).suffix.lower(), Path(path))
 
 
@@ -92,6 +95,8 @@ def _no_text(name: str) -> str:
 
 def cautions(document: Document, name: str) -> list[str]:
     """What its user should know of how a document was read."""
+    if document.heard:
+        return [f"The words of {name} were recognised by machine. Check names and figures against the recording."]
     found = [f"{name} was read by text recognition. Check its figures against the picture."] * bool(document.recognised)
     if document.unread:
         many = len(document.unread) > MAX_SCANNED_PAGES

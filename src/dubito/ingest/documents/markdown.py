@@ -7,26 +7,19 @@ from dubito.limits import MAX_PAGE, check_size
 SUFFIXES = (".md", ".markdown")
 # With no other rule, headings, lists and emphasis keep their marks, so that a quote can be found in the file.
 _RULES = ["strikethrough", "html_block", "html_inline", "reference", "fence", "backticks", "escape", "entity"]
-_BLOCKS = ("p", "div", "pre", "li", "tr", "summary", "h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def _shown(text: str, name: str) -> str:
     from markdown_it import MarkdownIt
 
-    from dubito.ingest.documents.shown import as_shown
+    from dubito.ingest.documents.shown import shown_text
 
     check_size(name, len(text), MAX_PAGE)
     rendered = MarkdownIt("zero", {"html": True}).enable(_RULES).render(text)
     tree = parse_page(f"<meta charset='utf-8'><body>{rendered}".encode(), name)
-    as_shown(tree)
-    for element in tree.xpath("//script | //style | //template"):
-        element.drop_tree()
-    for element in tree.iter("br", "td", "th", "code", *_BLOCKS):
-        if element.tag == "code" and element.getparent().tag != "pre":
-            element.text = f"`{element.text or ''}`"
-        else:
-            element.tail = ("\n\n" if element.tag in _BLOCKS else " ") + (element.tail or "")
-    return str(tree.body.text_content())
+    for code in tree.xpath("//code[not(parent::pre)]"):
+        code.text = f"`{code.text or ''}`"
+    return shown_text(tree)
 
 
 def read_markdown(text: str, name: str) -> Document:

@@ -18,7 +18,8 @@ _ENDS_SENTENCE = re.compile(r"[.!?…。][\"'”’»)\]]*$")
 class Document:
     """What a reader gets out of a file: paragraphs, each with its page if it has one, and tables of figures.
 
-    `recognised` are the paragraphs that were read from a picture, and `unread` the scanned pages past the limit.
+    `recognised` are the paragraphs that were read from a picture or, if `heard`, from a recording.
+    `unread` are the scanned pages past the limit.
     Subtitles have `times`, the cues of each paragraph by the character that they start at, and may name `voices`.
     """
 
@@ -31,6 +32,7 @@ class Document:
     voices: frozenset[str] = frozenset()
     tables: list[Table] = field(default_factory=list)
     code_list: bool = False
+    heard: bool = False
 
     @property
     def empty(self) -> bool:

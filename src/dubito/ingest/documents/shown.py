@@ -16,6 +16,7 @@ _PROPERTIES = {
     *("transform", "text-decoration", "vertical-align", "font-size", "color", "background", "background-image"),
     *_SHIFTS,
 }
+_BLOCKS = ("p", "div", "pre", "li", "tr", "blockquote", "summary", "h1", "h2", "h3", "h4", "h5", "h6")
 _NOTHING = re.compile(r"0*\.?0+[a-z%]*|(?:0?\.\d+|1)p[xt]")
 _FAR_OFF = re.compile(r"-(?:\d{4,}|999)[a-z%]*|-\d{3}r?em")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)")
@@ -111,3 +112,13 @@ def as_shown(tree: Any) -> None:
         element.drop_tree()
     for element in reversed(up):
         _lower(element)
+
+
+def shown_text(tree: Any) -> str:
+    """All that the page shows, with a blank line after each block."""
+    as_shown(tree)
+    for element in tree.xpath("//script | //style | //template"):
+        element.drop_tree()
+    for element in tree.iter("br", "td", "th", *_BLOCKS):
+        element.tail = ("\n\n" if element.tag in _BLOCKS else " ") + (element.tail or "")
+    return str(tree.text_content())

@@ -53,8 +53,9 @@ class Speech:
         within = f"paragraph {said.paragraph}, characters {said.span.start}-{said.span.end}"
         place = ", ".join(filter(None, [said.time, page, within]))
         about = {"speaker": said.speaker, "language": self.language, "context": said.before or None}
+        recognised = said.paragraph in self.document.recognised
         try:
-            return ClaimInput(id=place, claim=said.text, worth=said.worth, **about)
+            return ClaimInput(id=place, claim=said.text, worth=said.worth, recognised=recognised, **about)
         except ValidationError as error:
             return Failure(id=place, error=explain(error))
 

@@ -1,0 +1,86 @@
+"""`dubito watch`."""
+
+import json
+import time
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from dubito.cli.options import AllOption, ArchiveOption, JsonOption, TopOption
+from dubito.errors import ArchiveError, InputError
+
+if TYPE_CHECKING:
+    from dubito.shortlist import Listed
+    from dubito.web.bench import Bench
+
+
+def _report(name: str, each: "Listed", as_json: bool) -> None:
+    """A line for each time that a checked claim was made."""
+    from dubito.publish.report import printable
+
+    if each.match is None or each.verdict is None:
+        return
+    earlier = {"match": each.match.model_dump(mode="json"), "verdict": each.verdict.model_dump(mode="json")}
+    for said in (each.said, *each.again):
+        about = {"source": name, "time": said.time, "speaker": said.speaker, "claim": said.text}
+        place = " · ".join(filter(None, [name, said.time, said.speaker]))
+        line = (
+            f"Checked before ({each.verdict.label or 'no rating lent'}): {place}: “{said.text}” {each.verdict.reason}"
+        )
+        print(json.dumps(about | earlier) if as_json else printable(f"{line} {each.match.url or ''}"), flush=True)
+
+
+def _round(bench: "Bench", location: str, about: Mapping[str, str], top: int | None, as_json: bool) -> None:
+    from dubito.cli.inputs import open_speech
+    from dubito.cli.render import warn
+    from dubito.ingest.speech.arrivals import arrivals
+    from dubito.web.watching import is_new, pass_over, take
+
+    read = partial(open_speech, models=bench.checker.models, language=about.get("language"))
+    for arrival in filter(partial(is_new, bench), arrivals(location, read)):
+        try:
+            taken = take(bench, arrival, about, top)
+        except ArchiveError:
+            raise
+        except InputError as error:
+            warn(f"Skipped: {error}")
+            pass_over(bench, arrival)
+            continue
+        warn(f"{arrival.name}: {taken.queued} queued, {len(taken.checked)} checked before.")
+        for each in taken.checked:
+            _report(arrival.name, each, as_json)
+
+
+def watch(
+    location: Annotated[str, typer.Argument(metavar="FOLDER|FEED", help="A folder, or an RSS or Atom feed.")],
+    once: Annotated[bool, typer.Option("--once", help="Take what is there, and stop.")] = False,
+    every: Annotated[int | None, typer.Option(min=1, help="Seconds between looks: 10, or 300 for a URL.")] = None,
+    top: TopOption = None,
+    everything: AllOption = False,
+    speaker: Annotated[str | None, typer.Option(help="Who made the claims that name nobody.")] = None,
+    lang: Annotated[str | None, typer.Option(help="The language, such as en or it. Default: detected.")] = None,
+    as_json: JsonOption = False,
+    archive: ArchiveOption = None,
+) -> None:
+    """Queue the claims of new recordings, transcripts and feed items, and report those that were checked before."""
+    from dubito.checker import Checker
+    from dubito.cli.render import warn
+    from dubito.ingest.fetch import is_url
+    from dubito.settings import load_settings
+    from dubito.shortlist import SHOWN
+    from dubito.web.bench import Bench
+    from dubito.web.limits import BusyError
+
+    about = {name: value for name, value in (("speaker", speaker), ("language", lang)) if value}
+    with Checker(settings=load_settings(archive=archive, profile="quick")) as checker:
+        look = partial(_round, Bench(checker), location, about, None if everything else top or SHOWN, as_json)
+        # A mistyped place stops the command, while a feed that fails later is tried again.
+        look()
+        while not once:
+            time.sleep(every or (300 if is_url(location) else 10))
+            try:
+                look()
+            except (InputError, BusyError) as error:
+                warn(str(error))
