@@ -25,6 +25,7 @@ from dubito.web.edits import (
 )
 from dubito.web.finishing import finish
 from dubito.web.limits import MAX_LIST, MAX_PARAGRAPHS, MAX_QUEUED, MAX_WAITING, BusyError, TooLargeError
+from dubito.web.recordings import Recordings
 from dubito.web.uploads import Uploads
 from dubito.web.worker import Lane, Worker
 
@@ -42,7 +43,7 @@ class Bench:
         self.worker = Worker(checker)
         # Apart, so that a script's checks do not hold up a person's upload.
         self.checks, self.files = Lane(), Lane()
-        self.uploads = Uploads()
+        self.uploads, self.recordings = Uploads(), Recordings(checker.models.transcriber)
 
     def open(self, given: ClaimInput, by: str, documents: Documents = (), like: int | None = None) -> int:
         """Start a case that a person is waiting for. One that rewords the case `like` keeps the desk's work on it."""

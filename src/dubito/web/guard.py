@@ -12,12 +12,12 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dubito.errors import InputError
-from dubito.web.limits import MAX_BODY, MAX_UPLOAD, MB
+from dubito.web.limits import MAX_BODY, MAX_RECORDING, MAX_UPLOAD, MB
 
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
     # Not "no-referrer": with that, a browser sends its own forms with "Origin: null".
@@ -93,7 +93,7 @@ class Guard:
 
         headers = Headers(scope=scope)
         app = self._refusal(scope["method"], headers) or self._app
-        return await app(scope, _bounded(receive, headers), send_with_headers)
+        return await app(scope, _bounded(receive, headers, scope["path"]), send_with_headers)
 
     def _refusal(self, method: str, headers: Headers) -> JSONResponse | None:
         host, origin = headers.get("host", ""), headers.get("origin")
@@ -106,9 +106,10 @@ class Guard:
         return None
 
 
-def _bounded(receive: Receive, headers: Headers) -> Receive:
+def _bounded(receive: Receive, headers: Headers, path: str) -> Receive:
     """Stops at the declared length before reading anything, and at the real one if none was declared."""
-    limit = MAX_UPLOAD if headers.get("content-type", "").startswith("multipart/form-data") else MAX_BODY
+    upload = MAX_RECORDING if path == "/queue/speech" else MAX_UPLOAD
+    limit = upload if headers.get("content-type", "").startswith("multipart/form-data") else MAX_BODY
     declared, seen = int(headers.get("content-length", 0)), 0
 
     async def bounded() -> Message:

@@ -5,6 +5,7 @@ from dubito.store.cases.editing import ConflictError, NotFoundError
 
 MB = 1_000_000
 MAX_UPLOAD = 50 * MB
+MAX_RECORDING = 1_000 * MB
 MAX_BODY = 5 * MB
 MAX_FILES = 20
 MAX_PARAGRAPHS = 10_000

@@ -1,18 +1,19 @@
-"""A speech, transcript or post from a form: its claims, and one view of the whole."""
+"""A speech, transcript or post from a form: its claims, one view of the whole, and who made each claim."""
 
 import io
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
+from pydantic import ValidationError
 from starlette.datastructures import UploadFile
 
 from dubito.errors import InputError
 from dubito.ingest.documents.evidence import cautions, open_document
-from dubito.ingest.speech.claims import Said, Speech, read_speech
+from dubito.ingest.documents.prose import Document
 from dubito.lexicon import say
-from dubito.records import ClaimInput, Failure, Match, Verdict
-from dubito.triage import spot
+from dubito.records import ClaimInput, Failure, Span, explain
+from dubito.records.base import fingerprint
+from dubito.shortlist import SHOWN, Shortlist, shortlist
 from dubito.web.bench import Bench, require_readable
 from dubito.web.forms import Form
 
@@ -21,70 +22,64 @@ _MOST_MATCHED = 300
 
 
 @dataclass(frozen=True)
-class Read:
-    """A speech under the name that its sender knows, and an input row for each of its claims."""
+class Sent:
+    """A document under the name that its sender knows, and the fields that came with it."""
 
     name: str
-    speech: Speech
-    rows: list[ClaimInput | Failure]
+    document: Document
+    fields: dict[str, str]
 
 
-@dataclass(frozen=True)
-class Spotted:
-    """A claim in the view, with its earlier check if it has one."""
-
-    number: int
-    said: Said
-    given: ClaimInput
-    match: Match | None = None
-    verdict: Verdict | None = None
-
-
-def read_form(form: Form, bench: Bench, language: str) -> Read:
-    """The form's speaker is for the claims that have none of their own."""
+def read_form(form: Form, language: str) -> Sent:
+    """The pasted text, or the one file."""
     if form.files and "speech" in form.fields:
         raise InputError("There is both a file and pasted text. Give one at a time.")
     if pasted := form.fields.get("speech"):
-        form = Form(
-            form.fields, [UploadFile(io.BytesIO(pasted.encode()), filename=say("web", language, "from_speech"))]
-        )
+        called = say("web", language, "from_speech")
+        form = Form(form.fields, [UploadFile(io.BytesIO(pasted.encode()), filename=called)])
     if len(form.files) != 1:
         raise InputError("There is nothing to queue. Choose one file or paste a speech.")
     with form.saved() as saved:
         [(path, name)] = saved.names.items()
-        document = open_document(path)
-    require_readable(len(document.texts))
-    speech = read_speech(document, partial(spot, bench.checker.models.spotting))
-    if not (speech.claims or document.recognised):
+        return Sent(form.fields.get("origin", name)[:200], open_document(path), form.fields)
+
+
+def claims_of(sent: Sent, bench: Bench, matched: int = 0) -> Shortlist:
+    """The form's speaker is for the claims that have none of their own."""
+    require_readable(len(sent.document.texts))
+    about = {field: sent.fields.get(field) for field in ("speaker", "date", "venue")}
+    found = shortlist(sent.document, bench.checker, about, matched)
+    if not (found.speech.claims or sent.document.recognised):
         raise InputError("No sentence of that text makes a checkable claim. Paste one by itself under Check.")
-    about = {field: form.fields[field] for field in ("speaker", "date", "venue") if field in form.fields}
-    rows = [
-        row.model_copy(update=about | row.model_dump(exclude_none=True)) if isinstance(row, ClaimInput) else row
-        for row in map(speech.given, speech.claims)
-    ]
-    return Read(name, speech, rows)
+    return found
 
 
-def _looked_up(spotted: Spotted, bench: Bench) -> Spotted:
-    checker = bench.checker
-    claim, matcher = checker.prepare(spotted.given), checker.quick.matcher
-    matches = matcher.match(claim, checker.shelves.hits(claim))
-    found = next((match for match in matches if match.relation != "related"), None)
-    return Spotted(spotted.number, spotted.said, spotted.given, found, matcher.lend(claim, matches) if found else None)
-
-
-def review(form: Form, bench: Bench, language: str) -> dict[str, Any]:
+def review(sent: Sent, bench: Bench, language: str) -> dict[str, Any]:
     """What the view shows. It uses the small models only, and stores nothing."""
-    read = read_form(form, bench, language)
-    pairs = [
-        (said, row) for said, row in zip(read.speech.claims, read.rows, strict=True) if isinstance(row, ClaimInput)
-    ]
-    spotted = [Spotted(number, *pair) for number, pair in enumerate(pairs, 1)]
-    worthiest = {each.number for each in sorted(spotted, key=lambda each: -(each.said.worth or 0))[:_MOST_MATCHED]}
-    document = read.speech.document
-    notices = [*cautions(document, read.name), *(row.error for row in read.rows if isinstance(row, Failure))]
-    notices += [say("web", language, "partly_matched", count=_MOST_MATCHED)] * (len(spotted) > _MOST_MATCHED)
-    paragraphs: list[tuple[str, list[Spotted]]] = [(text, []) for text in document.texts]
-    for each in spotted:
-        paragraphs[each.said.paragraph][1].append(_looked_up(each, bench) if each.number in worthiest else each)
-    return {"name": read.name, "speech": read.speech, "paragraphs": paragraphs, "notices": notices}
+    found = claims_of(sent, bench, _MOST_MATCHED)
+    listed = [*found.fresh, *found.checked]
+    notices = [*cautions(sent.document, sent.name), *(failure.error for failure in found.failures)]
+    notices += [say("web", language, "partly_matched", count=_MOST_MATCHED)] * (len(listed) > _MOST_MATCHED)
+    paragraphs: list[tuple[str, list[Span]]] = [(text, []) for text in sent.document.texts]
+    for said in found.speech.claims:
+        paragraphs[said.paragraph][1].append(said.span)
+    speakers = sorted({each.given.speaker for each in listed if each.given.speaker})
+    shown = {"name": sent.name, "form": sent.fields, "found": found, "shown": SHOWN, "speakers": speakers}
+    return shown | {"paragraphs": paragraphs, "notices": notices}
+
+
+def chosen(form: Form) -> list[ClaimInput | Failure]:
+    """The ticked claims. A claim's own correction of its speaker comes before a new name for all of a speaker's."""
+    fields, rows = form.fields, list[ClaimInput | Failure]()
+    renamed = {was: fields.get(f"now-{key[4:]}") for key, was in fields.items() if key.startswith("was-")}
+    for sent in (value for key, value in fields.items() if key.startswith("claim-")):
+        try:
+            row = ClaimInput.model_validate_json(sent)
+        except ValidationError as error:
+            raise InputError(explain(error)) from None
+        # A field that was emptied is not sent.
+        speaker = fields.get(f"speaker-{fingerprint(sent)}", None if "speakers" in fields else row.speaker)
+        if speaker and speaker == row.speaker:
+            speaker = renamed.get(speaker) or speaker
+        rows.append(row.model_copy(update={"speaker": speaker and speaker.strip()}))
+    return rows

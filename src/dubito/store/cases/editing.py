@@ -133,11 +133,14 @@ class Cases:
         """The newest first, a list in its own order, and repeats after the case that they repeat."""
         return [to_case(row) for row in self._rows(_listed(cases.select(), status).offset(offset).limit(limit))]
 
-    def groups(self, shelf: Shelf | None, search: str, offset: int, limit: int) -> list[tuple[Case, list[int]]]:
+    def groups(
+        self, shelf: Shelf | None, search: str, offset: int, limit: int, *, by_worth: bool = False
+    ) -> list[tuple[Case, list[int]]]:
         """In the same order, each claim once, with the numbers of its repeats. Every word searched for must occur."""
         wanted, grouped = words(search), dict[int, list[int]]()
-        columns = cases.c.id, cases.c.repeat_of, *([cases.c.claim, cases.c.origin] if wanted else [])
-        for row in self._rows(_listed(sa.select(*columns), shelf)):
+        columns = cases.c.id, cases.c.repeat_of, *([cases.c.claim, cases.c.origin] if wanted or by_worth else [])
+        listed = self._rows(_listed(sa.select(*columns), shelf))
+        for row in sorted(listed, key=_less_worth) if by_worth else listed:
             if not wanted or _mentions(row, wanted):
                 grouped.setdefault(row.id if shelf == "deleted" else row.repeat_of or row.id, []).append(row.id)
         shown = list(grouped.values())[offset : offset + limit]
@@ -196,6 +199,10 @@ def _listed(query: sa.Select[*tuple[Any, ...]], shelf: Shelf | None) -> sa.Selec
     on = PRESENT if shelf is None else _ASIDE.get(shelf, PRESENT & (shelf == _STATUS))
     query = query.join_from(cases, head, head.c.id == sa.func.coalesce(cases.c.repeat_of, cases.c.id))
     return query.where(on).order_by(head.c.created.desc(), head.c.id, cases.c.id)
+
+
+def _less_worth(row: sa.Row[*tuple[Any, ...]]) -> float:
+    return -(Claim.model_validate_json(row.claim).worth or 0)
 
 
 def _mentions(row: sa.Row[*tuple[Any, ...]], wanted: Sequence[str]) -> bool:
