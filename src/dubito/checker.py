@@ -13,7 +13,7 @@ from dubito.errors import ArchiveError, InputError, ReplyError
 from dubito.ingest.documents.evidence import read_evidence
 from dubito.ingest.files import decode, read_bytes
 from dubito.ingest.sources.outside import Outside
-from dubito.lookup import Shelves
+from dubito.lookup import Shelf, Shelves
 from dubito.models import Models
 from dubito.pipeline import Pipeline, as_result
 from dubito.records import Claim, ClaimInput, Failure, Method, Paragraph, ProfileName, Result, explain
@@ -73,6 +73,7 @@ class Checker:
         )
         self.fixed_examples: list[Example] | None = None
         self.outside = Outside(self.settings)
+        self.closed: Sequence[Shelf] = ()
 
     def __enter__(self) -> Self:
         return self
@@ -121,6 +122,14 @@ class Checker:
                 results.append(Failure(id=given.id, error=str(error)))
         return results
 
+    def reconfigure(self, settings: Settings) -> None:
+        """Use other sources and another language model from the next stage on."""
+        if settings.models != self.settings.models:
+            self.models = Models(settings.models)
+        self.settings, self.outside = settings, Outside(settings)
+        for built in ("profile", "quick"):
+            vars(self).pop(built, None)
+
     def prepare(self, given: ClaimInput) -> Claim:
         """Settle the language and read the date."""
         language = (given.language or "").strip().lower().replace("_", "-").partition("-")[0] or detect(given.claim)
@@ -165,7 +174,7 @@ class Checker:
 
     def _shelves(self, profile: profiles.Profile) -> Shelves:
         held = self.documents, self.skipped, self.outside
-        return Shelves(self.store, self.models.embedder, profile.matcher, self.settings, *held, self.top_k)
+        return Shelves(self.store, self.models.embedder, profile.matcher, self.settings, *held, self.top_k, self.closed)
 
     def _start(
         self, claim: Given, fields: Mapping[str, Any], pipeline: Pipeline | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from dubito.check.retrieval.sources import is_listed
 from dubito.ingest.research.inquiry import Inquiry
@@ -14,6 +15,8 @@ from dubito.records import Claim, Hit, Match, Paragraph, Question
 from dubito.records.tables import Table
 from dubito.settings import Settings
 from dubito.store import Store
+
+Shelf = Literal["archive", "library"]
 
 _CANDIDATES, _PARAGRAPHS, _TABLES = 20, 10, 6
 
@@ -30,6 +33,7 @@ class Shelves:
     skipped: Sequence[str]
     outside: Outside
     top_k: int
+    closed: Sequence[Shelf] = ()
 
     def hits(self, claim: Claim) -> list[Hit]:
         """The archive's candidates for a claim, before any is compared with it."""
@@ -46,6 +50,8 @@ class Shelves:
     def matches(self, claim: Claim, warn: Warn) -> list[Match]:
         """Earlier checks, best first: at least `top_k`, and all that bear on the verdict."""
         self.outside.forget(claim)  # Every check begins here.
+        if "archive" in self.closed:
+            return []
         if hits := self.hits(claim):
             warn(filter(None, [self.matcher.warning(claim)]))
         else:
@@ -62,7 +68,7 @@ class Shelves:
         inquiry = self._inquiry(claim)
         found = [*self.documents, *inquiry.paragraphs(questions)]
         warn([*self.skipped, *inquiry.warnings])
-        if not self.store.library.empty:
+        if "library" not in self.closed and not self.store.library.empty:
             queries = [claim.text, *(question.statement or question.text for question in questions)]
             for text, vector in zip(queries, self.embedder.embed(queries), strict=True):
                 found += self.store.library.search(text, vector, _PARAGRAPHS, self._is_excluded)
@@ -74,14 +80,14 @@ class Shelves:
         outside += inquiry.tables()
         warn([*self.skipped, *warnings, *inquiry.warnings])
         found = [paragraph for paragraph in self.documents if isinstance(paragraph, Table)]
-        if self.store.library.has_tables:
+        if "library" not in self.closed and self.store.library.has_tables:
             found += self.store.library.tables(
                 claim.text, self.embedder.embed([claim.text])[0], _TABLES, self._is_excluded
             )
         return [*found, *outside]
 
     def _inquiry(self, claim: Claim) -> Inquiry:
-        return self.outside.inquiry(claim, self.store.library.zims())
+        return self.outside.inquiry(claim, [] if "library" in self.closed else self.store.library.zims())
 
     def _is_excluded(self, source: str) -> bool:
         return is_listed(source, self.settings.evidence.excluded)

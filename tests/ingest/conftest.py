@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from dubito.ingest.lists.entries import EntryReader
+from dubito.settings import cache_folder
 
 
 @pytest.fixture
@@ -25,7 +26,10 @@ def read(tmp_path):
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     """A loopback server. `routes[path]` takes the query and gives a body, or (status, headers, body)."""
-    monkeypatch.setenv("DUBITO_CACHE", str(tmp_path / "cache"))
+    (prepared := cache_folder() / "models").mkdir(parents=True, exist_ok=True)
+    (cache := tmp_path / "cache").mkdir()
+    (cache / "models").symlink_to(prepared)
+    monkeypatch.setenv("DUBITO_CACHE", str(cache))
     monkeypatch.setenv("no_proxy", "*")
     state = SimpleNamespace(routes={}, requests=[])
 

@@ -17,9 +17,11 @@ from dubito.cli import (
     demo,
     evals,
     library,
+    mcp,
     move,
     revisions,
     serve,
+    setup,
     text,
     trainers,
     users,
@@ -45,7 +47,7 @@ def _root(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """A fact-checking assistant that says when it cannot tell. Start with `dubito demo`."""
+    """A fact-checking assistant that says when it cannot tell. Start with `dubito demo`, then `dubito setup`."""
 
 
 def _group(package: ModuleType, summary: str) -> typer.Typer:
@@ -57,11 +59,13 @@ def _group(package: ModuleType, summary: str) -> typer.Typer:
 
 
 app.command()(demo.demo)
+app.command()(setup.setup)
 for name, summary in verbs.VERBS.items():
     app.command(name, help=summary)(verbs.run_verb)
 app.command()(text.text)
 app.command()(watch.watch)
 app.command()(serve.serve)
+app.command()(mcp.mcp)
 app.command()(datasets.datasets)
 app.command()(challenge.challenge)
 for command in (move.move, revisions.history, revisions.undo):

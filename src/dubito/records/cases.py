@@ -70,6 +70,11 @@ class Suggestion(Record):
         return self.from_archive if lent else self.from_evidence or self.from_archive
 
     @property
+    def quotes(self) -> list[Evidence]:
+        """All that is quoted, for the claim or for a question."""
+        return [*self.evidence, *(quote for read in self.answers.values() for quote in read.evidence)]
+
+    @property
     def status(self) -> Status:
         """Where the case belongs in the queue."""
         if self.error:

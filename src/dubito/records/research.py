@@ -35,3 +35,21 @@ class Lead(Record):
     question: str
     record: str = Field(description="The kind of record or office that would settle it.")
     ask: str = Field(description="What to ask the speaker.")
+
+
+class Quotation(Record):
+    """Whether a source has some words, and what stands around them."""
+
+    found: bool
+    match: Literal["exact", "same-words", "shortened", "similar", "absent"] = Field(
+        description="same-words: only case or punctuation differs. shortened: the source has more at an ellipsis. "
+        "similar: not found, and `text` is the nearest passage."
+    )
+    source: str
+    text: str | None = Field(default=None, description="The source's own words, with whatever the quotation left out.")
+    before: str = ""
+    after: str = ""
+    paragraph: int | None = None
+    page: int | None = None
+    date: dt.date | None = None
+    warnings: list[str] = Field(default=[])

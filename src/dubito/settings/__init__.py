@@ -40,10 +40,14 @@ def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     return values
 
 
+def settings_file() -> Path:
+    """Where the settings are read from."""
+    return Path(os.environ.get("DUBITO_SETTINGS") or platformdirs.user_config_path("dubito") / "settings.toml")
+
+
 def _read_file() -> dict[str, Any]:
-    named = os.environ.get("DUBITO_SETTINGS")
-    path = Path(named) if named else platformdirs.user_config_path("dubito") / "settings.toml"
-    if not named and not path.exists():
+    path = settings_file()
+    if not os.environ.get("DUBITO_SETTINGS") and not path.exists():
         return {}
     try:
         return _anchored(tomllib.loads(path.read_text(encoding="utf-8-sig")), path.absolute().parent)

@@ -9,6 +9,7 @@ from dubito.errors import InputError
 from dubito.records import Claim, ClaimInput, Failure, Paragraph
 from dubito.records.cases import Case, Decision, Document, Ruling
 from dubito.records.evidence import GIVEN
+from dubito.store.cases.copies import Copies
 from dubito.store.cases.editing import Cases, Change, ConflictError, apply
 from dubito.store.databases.columns import storable
 from dubito.web.edits import (
@@ -40,6 +41,7 @@ class Bench:
         self.desk = checker.settings.desk
         self.archive = checker.store.archive
         self.cases = Cases(checker.store)
+        self.copies = Copies(checker.store)
         self.worker = Worker(checker)
         # Apart, so that a script's checks do not hold up a person's upload.
         self.checks, self.files = Lane(), Lane()

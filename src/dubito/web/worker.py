@@ -13,6 +13,7 @@ from dubito.checker import Checker
 from dubito.errors import ArchiveError, DubitoError, ModelError, ReplyError
 from dubito.records import Entry, Hit
 from dubito.records.cases import Case, Suggestion, one_line
+from dubito.store.cases.copies import Copies
 from dubito.store.cases.editing import Cases
 from dubito.store.cases.queue import CaseQueue
 from dubito.web.following import borrowed, followed
@@ -143,6 +144,7 @@ class Worker:
             if case.working:
                 suggestion, done = self._checker.pipeline.advance(case, partial(self._cases.paragraphs, case.id))
                 suggestion = _with_ids(suggestion).model_copy(update={"borrowed": borrowed(case)})
+                self._keep_quoted(case, suggestion)
             if suggestion.matches is not None and case.suggestion.matches is None:
                 self._group(case)
         except Exception as error:  # One case must not stop the queue, whatever is wrong with it.
@@ -152,6 +154,11 @@ class Worker:
             suggestion, done = case.suggestion.model_copy(update={"error": message}), True
         stopped = case.decision.cancelled and suggestion.status == "waiting"
         self._queue.suggest(case, suggestion, "stopped" if stopped else suggestion.status, done=done)
+
+    def _keep_quoted(self, case: Case, suggestion: Suggestion) -> None:
+        if (inquiry := self._checker.outside.begun(case.claim)) and inquiry.pages:
+            quoted = {quote.source for quote in suggestion.quotes}
+            Copies(self._checker.store).keep(case.id, [page for page in inquiry.pages if page.source in quoted])
 
     def _group(self, case: Case) -> None:
         """A repeat must pass the same test as a match in the archive, so another number or year is no repeat."""

@@ -16,7 +16,7 @@ from dubito.records.cases import Case, Decision, Event, Status, Suggestion
 from dubito.records.tables import Table
 from dubito.store import Store
 from dubito.store.archive.revisions import latest
-from dubito.store.cases.schema import case_documents, case_events, cases
+from dubito.store.cases.schema import case_documents, case_events, case_pages, cases
 from dubito.text.words import fold, words
 
 _PARAGRAPHS = TypeAdapter(list[Table | Paragraph])
@@ -212,7 +212,7 @@ def _mentions(row: sa.Row[*tuple[Any, ...]], wanted: Sequence[str]) -> bool:
 
 
 def _purge(connection: sa.Connection, which: sa.ColumnElement[bool]) -> None:
-    for table in (case_events, case_documents):
+    for table in (case_events, case_documents, case_pages):
         connection.execute(table.delete().where(table.c.case_id.in_(sa.select(cases.c.id).where(which))))
     connection.execute(cases.delete().where(which))
 

@@ -48,6 +48,18 @@ case_documents = sa.Table(
     sa.Column("paragraphs", sa.Text, nullable=False),
 )
 
+case_pages = sa.Table(
+    "case_pages",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("case_id", sa.Integer, sa.ForeignKey("cases.id"), nullable=False, index=True),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("retrieved", sa.Date, nullable=False),
+    sa.Column("page", sa.Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
 users = sa.Table(
     "users",
     metadata,

@@ -48,6 +48,7 @@ _CHART_HEADERS = {"Content-Security-Policy": "default-src 'none'; style-src 'uns
 
 def _check_page(request: Request, bench: Bench, **values: Any) -> Response:
     recent = bench.cases.page(None, 0, _RECENT)
+    values["sourceless"] = not (bench.checker.settings.sources.use or bench.checker.store.library.sources())
     return page(request, "check.html", path="/", recent=recent, entries=bench.archive.count(), **values)
 
 
@@ -126,6 +127,8 @@ def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Re
         checks=[question for question in as_read(case) if question.text not in case.asked],
         removed=[text for text in written if text not in kept],
         history=bench.cases.history(number),
+        copies=bench.copies.listed(number),
+        inquiry=bench.checker.outside.begun(case.claim),
         archived=bench.archive.get(ruling.entry) if ruling else None,
         desk=bench.desk,
         steps=steps(bench.desk, language_of(request), ruling.label if ruling else None),
@@ -164,11 +167,13 @@ def remove_case(request: Request, id: CaseNumber, form: Posted, bench: TheBench,
 
 
 @router.get("/cases/{id}/source")
-def show_source(request: Request, id: CaseNumber, name: str, bench: TheBench) -> Response:
-    """The text as the store holds it. Of an outside source, that is only what was quoted."""
+def show_source(request: Request, id: CaseNumber, name: str, bench: TheBench, copy: str = "") -> Response:
+    """The text as the store holds it. Of a page that a search found, that is a copy: by default the newest."""
     case = bench.cases.get(id)
-    quotes = [quote for read in case.suggestion.answers.values() for quote in read.evidence if quote.source == name]
+    quotes = [quote for quote in case.suggestion.quotes if quote.source == name]
     paragraphs = [paragraph for paragraph in bench.cases.paragraphs(id) if paragraph.source == name]
+    if kept := bench.copies.get(id, name, copy) if copy or not paragraphs else None:
+        paragraphs = kept.paragraphs
     if quotes and not paragraphs:
         quoted = {quote.paragraph: quote for quote in quotes}
         paragraphs = bench.checker.store.library.paragraphs(name) or [quoted[place] for place in sorted(quoted)]
@@ -178,7 +183,7 @@ def show_source(request: Request, id: CaseNumber, name: str, bench: TheBench) ->
     for quote in quotes:
         if quote.deciding and quote.stance != "context":
             deciding[quote.text].append(quote.deciding)
-    return page(request, "source.html", case=case, name=name, paragraphs=paragraphs, deciding=deciding)
+    return page(request, "source.html", case=case, name=name, paragraphs=paragraphs, deciding=deciding, kept=kept)
 
 
 @router.get("/cases/{id}/chart")
