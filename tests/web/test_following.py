@@ -1,5 +1,7 @@
 """Cases and the archive keep in step, and neither loses what a person did to the other."""
 
+from unittest.mock import patch
+
 import pytest
 
 from dubito.store.archive.importing import Recorder
@@ -25,6 +27,30 @@ def test_a_correction_flags_the_cases_that_borrowed_and_rewrites_no_finished_one
     assert desk.client.app.state.bench.cases.aside()["flagged"] == 2
     desk.edit(unfinished, "note-changes")
     assert "Case 1<" not in desk.client.get("/queue?status=flagged").text
+
+
+def test_a_correction_that_comes_while_a_case_is_matched_again_still_flags_it(desk, checker, stocked):
+    desk.open(REPEAT)
+    pipeline, waiting = checker.pipeline, [{"rating": "True"}]
+
+    def matches(*args, search=pipeline.lookup.matches):
+        while waiting:
+            correct(desk, stocked, **waiting.pop())
+        return search(*args)
+
+    with patch.object(type(pipeline.lookup), "matches", staticmethod(matches)):
+        correct(desk, stocked, title="Only a new headline")
+        [flag] = desk.settled(1, lambda case: case["suggestion"]["changes"])["suggestion"]["changes"]
+    assert (flag["was"], flag["now"]["rating"]) == ("False", "True")
+
+
+def test_correcting_a_finished_cases_own_entry_flags_it_and_leaves_its_article(desk, checker):
+    case = desk.edit(desk.open(REPEAT), "finish", label="false")
+    correct(desk, checker.store.archive.get(case["decision"]["ruling"]["entry"]), rating="True")
+    desk.settled(1, lambda case: case["suggestion"]["changes"])
+    assert desk.client.get("/api/cases/1/claimreview").json()["reviewRating"]["alternateName"] == "False"
+    stale = {"action": "note-changes", "seen": "an older page"}
+    assert desk.send(case, **stale).status_code == 409
 
 
 def test_a_new_check_reaches_an_open_case_and_its_removal_does_too(desk, checker):

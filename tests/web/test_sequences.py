@@ -18,7 +18,14 @@ import numpy as np
 from fastapi.testclient import TestClient
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from lxml import html
 
 from dubito import Checker
@@ -84,7 +91,11 @@ class Desk(RuleBasedStateMachine):
         self.approved, self.corrections, self.rating, self.seen_rating = None, 0, "False", None
 
     def teardown(self):
-        self.bench.checker.store.close()
+        try:
+            if not self.deleted:
+                self.the_worker_catches_up()
+        finally:
+            self.bench.checker.store.close()
 
     def marker(self):
         return f"zq{next(self.markers)}x"
@@ -115,6 +126,11 @@ class Desk(RuleBasedStateMachine):
         for turn in turns:
             self.bench.worker._step(False) if turn == "_step" else self.bench.worker._follow()
 
+    @initialize(idle=st.booleans())
+    def the_worker_may_have_time(self, idle):
+        if idle:
+            self.the_worker_catches_up()
+
     @present
     @rule()
     def the_worker_catches_up(self):
@@ -127,13 +143,18 @@ class Desk(RuleBasedStateMachine):
         unsorted = case.suggestion.from_archive is None
         assert case.status == ("finished" if self.approved else "stopped" if unsorted else "checked")
 
-    @rule(ratings=st.lists(st.sampled_from(["False", "True", "Half true", None]), min_size=1, max_size=2))
-    def the_earlier_check_is_corrected(self, ratings):
+    @rule(
+        ratings=st.lists(st.sampled_from(["False", "True", "Half true", None]), min_size=1, max_size=2),
+        searched=st.booleans(),
+    )
+    def the_earlier_check_is_corrected(self, ratings, searched):
         for rating in ratings:
             self.bench.worker._follow()
             self.rating = rating or self.rating
             entry = {"id": "earlier", "claim": CLAIM, "rating": self.rating, "title": self.marker()}
             self.api.post("/api/archive", json=[entry]).raise_for_status()
+        if searched:
+            self.bench.worker._step(False)
 
     @present
     @rule(
@@ -222,7 +243,8 @@ def test_no_order_of_steps_leaks_or_loses_anything(tmp_path, models, draft_of):
     shutil.copy(tmp_path / "desk.db", blank)
     # Outside a `with` no worker runs, so the machine gives it its turns.
     app = create_app(Staged(models=models, store=Store(tmp_path / "desk.db", Hashed())))
-    app.state.bench.worker._group = lambda case: None
+    worker = app.state.bench.worker
+    worker._group = lambda case: worker._queue.group(case, Hashed().embed([CLAIM])[0], None)
 
     def fresh():
         shutil.copy(blank, tmp_path / "desk.db")
