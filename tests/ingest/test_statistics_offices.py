@@ -65,6 +65,13 @@ def test_a_table_is_found_computed_from_and_kept_with_its_date(ask, server, tmp_
     assert (ask([office]).questions[0].working.retrieved, len(server.requests)) == (then.date(), asked)
 
 
+@pytest.mark.parametrize("refusal", [(413, {}, b""), {"warning": {"status": 413, "label": "ASYNCHRONOUS_RESPONSE"}}])
+def test_a_data_set_that_is_too_large_is_asked_for_its_latest_periods(ask, server, tmp_path, refusal):
+    server.routes["/statistics/1.0/data/tag17"] = lambda query: JSONSTAT if "lastTimePeriod" in query else refusal
+    assert ask(["eurostat"]).verdict.label == "true"
+    assert not any("warning" in path.read_text() for path in (tmp_path / "cache" / "sources").iterdir())
+
+
 def test_nobody_is_asked_unless_named_or_about_a_claim_with_no_figures(ask, server):
     assert ask([]).verdict.label is None
     assert ask(["worldbank", "eurostat"], "The mayor of Rome opened a library.").verdict.label is None
@@ -77,7 +84,7 @@ def test_nobody_is_asked_unless_named_or_about_a_claim_with_no_figures(ask, serv
         ("worldbank", "/indicator", [{"message": [{"id": "120", "key": "Invalid value"}]}], "is an error"),
         ("worldbank", "/indicator", b"<?xml version='1.0'?><wb:data/>", "not the JSON expected"),
         ("eurostat", "/catalogue/toc/txt", b"<html>Maintenance</html>", "not the table of contents"),
-        ("eurostat", "/statistics/1.0/data/tag17", (413, {}, b""), "HTTP 413"),
+        ("eurostat", "/statistics/1.0/data/tag17", (413, {}, b""), "too large"),
         ("eurostat", "/statistics/1.0/data/tag17", {"dimension": 1}, "not JSON-stat"),
     ],
 )

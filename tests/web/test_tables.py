@@ -80,3 +80,37 @@ def test_code_lists_are_attached_with_their_table(client, desk):
     ]
     client.post("/cases", data={"claim": CLAIM, "table_title": "Thefts"}, files=files)
     assert verdict(desk.settled(1)) == "true"
+
+
+def test_a_computed_verdict_has_no_percentage_and_says_how_the_table_was_read(client, case):
+    markdown = report.markdown([as_result(Case.model_validate(case))])
+    for shown in (client.get("/cases/1").text, client.get("/api/cases/1/report").text, markdown):
+        assert "95%" not in shown
+        assert all(text in shown for text in ("computed", "no unit stated; period: 2018 – 2020"))
+    assert re.findall(r"<td><mark>(\d+)</mark>", client.get("/cases/1").text) == ["5", "9"]
+
+
+def test_a_person_corrects_the_scale_and_waives_a_note(client, desk):
+    table = "Thefts\nTown,2020\nBrill,9\nOrvik,4\n\nCounted the old way.\n"
+    client.post("/cases", data={"claim": "Brill had 9,000 thefts in 2020."}, files={"files": ("a.csv", table)})
+    case = desk.settled(1)
+    [(asked, read)] = case["suggestion"]["answers"].items()
+    assert (verdict(case), "Counted the old way" in read["note"]) == (None, True)
+    case = desk.edit(case, "correct-table", question=asked, scale=1000, unit="cases", notes_read=True)
+    assert verdict(case) == "true"
+    assert "each figure times 1,000" in case["suggestion"]["answers"][asked]["working"]["reading"]
+    assert desk.send(case, "correct-table", question=asked, scale=0).status_code == 422
+    assert verdict(desk.edit(case, "correct-table", question=asked)) is None
+
+
+@pytest.mark.parametrize(("ticked", "label"), [({"total-1": "Ashby"}, "true"), ({}, "false")])
+def test_a_person_says_whether_a_row_is_a_total(client, desk, ticked, label):
+    table = "Thefts by town\nTown,2020\nAshby,9\nBrill,5\nOrvik,4\n"
+    client.post("/cases", data={"claim": "Brill had the most thefts in 2020."}, files={"files": ("a.csv", table)})
+    case = desk.settled(1)
+    [(asked, read)] = case["suggestion"]["answers"].items()
+    assert "“Ashby” may be a total" in read["note"]
+    assert desk.send(case, "correct-table", question=asked, totals=["Nowhere"]).status_code == 422
+    form = {"action": "correct-table", "version": case["version"], "question": asked, "rows-listed": "1"}
+    client.post("/cases/1", data=form | ticked)
+    assert verdict(desk.settled(1)) == label

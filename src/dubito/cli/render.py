@@ -11,6 +11,9 @@ from dubito.lexicon import lexicon, say
 from dubito.publish.report import printable
 from dubito.records import Category, Evidence, Failure, Label, Match, Question, Result, Verdict
 from dubito.records.matches import WORTH_SHOWING
+from dubito.records.tables import Working
+from dubito.tables.answering import is_computed
+from dubito.tables.arithmetic.writing import Writer
 
 _STYLES = {"same": "bold", "yes": "green", "no": "red", "supports": "green", "refutes": "red", "opposite": "yellow"}
 
@@ -36,6 +39,7 @@ class _Page:
 
     def __init__(self, result: Result) -> None:
         self._result, self._words = result, lexicon("report", result.language)
+        self._write = Writer(result.language)
 
     def _say(self, key: str, **values: object) -> str:
         return say("checker", self._result.language, key, **values)
@@ -87,9 +91,9 @@ class _Page:
         colour = "yellow" if verdict.label is Label.HALF_TRUE else "green" if verdict.label.step > 3 else "red"
         label = (f" {self._words['labels'][verdict.label].upper()} ", f"bold reverse {colour}")
         # No verdict is rounded up to certainty.
-        basis = (
-            f" {self._words['bases'][verdict.basis]}, {self._words['confidence']} {min(verdict.confidence, 0.99):.0%}"
-        )
+        sure = f"{self._words['confidence']} {min(verdict.confidence, 0.99):.0%}"
+        sure = self._write.say("computed") if is_computed(verdict, self._result.questions) else sure
+        basis = f" {self._words['bases'][verdict.basis]}, {sure}"
         finding = (f" {self._words['findings'][verdict.finding]}", "bold") if verdict.finding else ""
         return _lines(Text.assemble(label, finding, (basis, "dim")), _text(verdict.reason))
 
@@ -109,8 +113,10 @@ class _Page:
         asked = _text(question.text) + Text(f" ({kind})", "dim")
         if question.reply:
             return Text(), _lines(asked, _text(self._words["quotation"].format(question.reply), "bold"))
-        sums = question.working.sums if question.working else []
-        return self._term("answers", question.answer), _lines(asked, _text(question.note, "dim"), *map(_text, sums))
+        working = question.working or Working()
+        read_as = _text(working.reading and f"{self._write.say('read_as')}: {working.reading}", "dim")
+        lines = [asked, _text(question.note, "dim"), *map(_text, working.sums), read_as]
+        return self._term("answers", question.answer), _lines(*lines)
 
     def _quote(self, quote: Evidence) -> Row:
         words = _text(quote.text)

@@ -9,6 +9,7 @@ from dubito.ingest.fetch import is_url
 from dubito.lexicon import lexicon
 from dubito.records import Evidence, Failure, Match, Result
 from dubito.records.matches import WORTH_SHOWING
+from dubito.tables.answering import is_computed
 from dubito.tables.arithmetic.writing import Writer
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, C
     languages = [result.language for result in items if isinstance(result, Result)] or ["en"]
     language = max(dict.fromkeys(languages), key=languages.count)
     template = templates.get_template(name)
-    words = {"words": lambda code: lexicon("report", code), "writer": Writer}
+    words = {"words": lambda code: lexicon("report", code), "writer": Writer, "is_computed": is_computed}
     return template.render(results=items, language=language, **words)
 
 

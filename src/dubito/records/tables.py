@@ -30,15 +30,18 @@ class Dimension(Record):
 class Table(Paragraph):
     """A table counts as one paragraph of its document. `text` describes it for search, and is never read as prose.
 
-    `cells` is Parquet, one row a figure: `d0`, `d1`… (places in each dimension's labels), period, value, flag, row
-    and column.
+    `cells` is Parquet, one row a cell that is not blank: `d0`, `d1`… (places in each dimension's labels), period,
+    value (its first number), text (the cell as shown, unless that is a bare number), flag, row and column.
     """
 
     model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 
     title: str = ""
     sheet: str | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = Field(default=(), description="Each is understood, or stops the answers it bears on.")
+    around: tuple[str, ...] = Field(default=(), description="Other words of its document, which may name its place.")
+    forms: tuple[str, ...] = Field(default=(), description="Its cells' and flags' spellings, with 0 for the figure.")
+    hidden: tuple[str, ...] = Field(default=(), description="The numbers and letters of hidden rows and columns.")
     dimensions: tuple[Dimension, ...]
     retrieved: dt.date | None = None
     cells: bytes
@@ -50,10 +53,10 @@ class Table(Paragraph):
         return self.title or " ".join(re.split(r"[-_\s]+", stem))
 
     def titled(self, title: str | None) -> Self:
-        """The table with its description. `title` is its user's, and turns the table's own into a note."""
+        """The table with its description. `title` is its user's, and puts the table's own among `around`."""
         given = " ".join((title or "").split())[:_LONGEST_TITLE]
-        notes = (self.title, *self.notes) if given and self.title else self.notes
-        table = self.model_copy(update={"title": given or self.title, "notes": notes})
+        around = (self.title, *self.around) if given and self.title else self.around
+        table = self.model_copy(update={"title": given or self.title, "around": around})
         listings = (
             f"{each.name}: {', '.join(filter(None, each.labels[:_LABELS_DESCRIBED]))}".lstrip("-: ")[:1000]
             for each in sorted(self.dimensions, key=lambda dimension: len(dimension.labels))
@@ -72,6 +75,7 @@ class Cell(Record):
     period: str
     value: float
     flag: str | None = None
+    shown: str | None = Field(default=None, description="As the table has it, if it is only a bound, such as <5.")
 
     @property
     def citation(self) -> str | None:
@@ -103,7 +107,16 @@ class Check(Record):
         return bool(self.weight) and (self.answer == "yes") != (self.weight > 0)
 
 
-class Pick(Record):
+class Correction(Record):
+    """How a person says that a table is to be read. A part left null stays the machine's."""
+
+    unit: str | None = Field(default=None, max_length=60, description="Such as %, £, tonnes or people.")
+    scale: float | None = Field(default=None, ge=1e-6, le=1e15, description="1000 for a table in thousands.")
+    totals: list[str] | None = Field(default=None, max_length=200, description="The rows that add others up.")
+    notes_read: bool = Field(default=False, description="The notes and marks change nothing for this question.")
+
+
+class Choice(Record):
     """What a person wants a question computed from. A part left null stays the machine's."""
 
     series: str | None = Field(default=None, max_length=2_000, description="One of the working's `choices`.")
@@ -111,12 +124,33 @@ class Pick(Record):
     end: str | None = Field(default=None, max_length=20)
 
 
+class Pick(Choice):
+    """A person's choice for one question, with their corrections of how its tables are read."""
+
+    corrections: dict[str, Correction] = Field(default={}, description="By the source of each table.")
+
+
+class Excerpt(Record):
+    """The part of a table around the cells used, as it was read. The first row and column are its headings."""
+
+    title: str
+    rows: list[list[str]]
+    used: list[tuple[int, int]] = Field(description="Places in `rows`, from 0.")
+    notes: list[str] = []
+    whole: bool = True
+
+
 class Working(Record):
     """How an answer follows from a table. With no `operation`, nothing was computed."""
 
     operation: Operation | None = None
     series: str | None = None
+    source: str | None = None
     unit: str | None = None
+    scale: float | None = Field(default=None, description="What a cell is multiplied by, such as 1000.")
+    reading: str | None = Field(default=None, description="What is counted, its unit and period, and what is left out.")
+    rows: dict[str, bool] = Field(default={}, description="The rows ranked or added, and whether each is a total.")
+    excerpt: Excerpt | None = None
     start: str | None = None
     end: str | None = None
     cells: list[Cell] = []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from dubito.errors import InputError
 from dubito.pipeline import answered
@@ -13,9 +13,10 @@ from dubito.records import Answer, Label, Paragraph, Record
 from dubito.records.cases import Case, Document, Event, Judgement, Sameness, one_line
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
 from dubito.records.evidence import GIVEN
-from dubito.records.tables import Pick
+from dubito.records.tables import Choice, Correction, Pick, Working
 from dubito.store.cases.editing import Change, ConflictError
 from dubito.tables.arithmetic.calendar import split_period
+from dubito.tables.arithmetic.writing import Writer
 from dubito.web.limits import MAX_CITATIONS, MAX_QUESTION_LENGTH
 
 
@@ -129,26 +130,52 @@ class AnswerQuestion(Edit):
         return self.change(case, by, self.question, read.answer if read else None, self.answer, answers=answers)
 
 
-class PickCells(Edit, Pick):
+class PickCells(Edit, Choice):
     """Compute a question from another series or period. With none given, the choice is the machine's again."""
 
     action: Literal["pick-cells"]
     question: str
 
     def apply(self, case: Case, by: str) -> Change:
-        _require_asked(case, self.question)
-        read = case.suggestion.answers.get(self.question)
-        if not (working := read and read.working):
-            raise InputError("No table was consulted for this question. Attach one first.")
+        working = _working(case, self.question)
         if self.series and self.series not in working.choices:
             raise InputError("That series is not among this question's choices. Give one that is.")
         start, end = (_period(text) if text else None for text in (self.start, self.end))
         if start and end and start > end:
             raise InputError("The period starts after it ends. Swap the two.")
-        picks, said = _without(case.decision.picks, self.question), " · ".join(filter(None, [self.series, start, end]))
-        if said:
-            picks[self.question] = Pick(series=self.series, start=start, end=end)
+        picks = _picked(case, self.question, series=self.series, start=start, end=end)
+        said = " · ".join(filter(None, [self.series, start, end]))
         return self.change(case, by, self.question, working.series, said or None, picks=picks)
+
+
+class CorrectTable(Edit, Correction):
+    """Correct how a question's table is read. With nothing given, the reading is the machine's again."""
+
+    action: Literal["correct-table"]
+    question: str
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ticked(cls, fields: Any) -> Any:
+        """A form that lists the rows sends one field for each that is ticked."""
+        if isinstance(fields, dict) and "rows-listed" in fields:
+            return fields | {"totals": [label for name, label in fields.items() if name.startswith("total-")]}
+        return fields
+
+    def apply(self, case: Case, by: str) -> Change:
+        working = _working(case, self.question)
+        if not working.source:
+            raise InputError("No series was found for this question. Choose one first.")
+        if unknown := [label for label in self.totals or [] if label not in working.rows]:
+            raise InputError(f"The table has no row {unknown[0]!r} here. Give labels from the working's rows.")
+        own = Correction(**self.model_dump(include=set(Correction.model_fields)))
+        kept = _without(case.decision.picks.get(self.question, Pick()).corrections, working.source)
+        picks = _picked(case, self.question, corrections=kept | ({working.source: own} if own != Correction() else {}))
+        write = Writer(case.claim.language)
+        said = [own.unit, own.scale and f"× {write.number(own.scale)}", own.notes_read and write.say("notes_read")]
+        said += [own.totals is not None and f"{write.say('totals')}: {', '.join(own.totals) or '–'}"]
+        decided = " · ".join(each for each in said if isinstance(each, str) and each)
+        return self.change(case, by, self.question, working.reading, decided or None, picks=picks)
 
 
 class AddEvidence(Edit):
@@ -279,6 +306,7 @@ AnyEdit = Annotated[
     | RemoveQuestion
     | AnswerQuestion
     | PickCells
+    | CorrectTable
     | AddEvidence
     | RemoveEvidence
     | RestoreEvidence
@@ -300,6 +328,20 @@ def _moved(name: str, source: list[Document], target: list[Document]) -> tuple[l
     if not (found := [document for document in source if document.name == name]):
         raise InputError("This case has no document of that name. Give the name of one that it has.")
     return [document for document in source if document.name != name], [*target, *found]
+
+
+def _working(case: Case, question: str) -> Working:
+    _require_asked(case, question)
+    read = case.suggestion.answers.get(question)
+    if not (working := read and read.working):
+        raise InputError("No table was consulted for this question. Attach one first.")
+    return working
+
+
+def _picked(case: Case, question: str, **parts: Any) -> dict[str, Pick]:
+    """The case's picks, with these parts of one changed."""
+    pick = case.decision.picks.get(question, Pick()).model_copy(update=parts)
+    return _without(case.decision.picks, question) | ({question: pick} if pick != Pick() else {})
 
 
 def _period(text: str) -> str:

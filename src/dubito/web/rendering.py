@@ -15,12 +15,14 @@ from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
 from dubito.lexicon import LANGUAGES, lexicon, say
+from dubito.pipeline import answered
 from dubito.publish.articles import in_language
 from dubito.records import Evidence, Label, Span
 from dubito.records.base import fingerprint
 from dubito.records.cases import Case
 from dubito.records.evidence import GIVEN
 from dubito.store.cases.editing import ConflictError
+from dubito.tables.answering import is_computed
 from dubito.tables.arithmetic.writing import Writer
 from dubito.web.limits import status_of
 from dubito.web.telling import told
@@ -79,6 +81,7 @@ _templates = jinja2.Environment(
 )
 _templates.tests["web_address"] = _is_web_address
 _templates.filters |= {
+    "computed": lambda case: is_computed(case.suggestion.verdict, answered(case)),
     "marked": marked,
     "fingerprint": fingerprint,
     "source_name": _source_name,

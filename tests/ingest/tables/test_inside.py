@@ -55,13 +55,14 @@ def test_word(tmp_path, tables, values):
     assert "Brill" not in prose(tmp_path / "a.docx")
 
 
-def test_a_page_with_spanned_cells_and_a_footnote(tmp_path, values):
+def test_a_page_with_spanned_cells_and_a_footnote(tmp_path, tables, cells, values):
     page = (
         "<html><body><p>The mill has published its figures for the two towns on the river.</p><table>"
         "<caption>Harvest</caption><tr><th rowspan=2>Town<th colspan=2>Wheat<tr><th>2019<th>2020"
         "<tr><td>Brill<td>5<sup>1</sup><td>6<tr><td>Orvik<td>7<td>8</table></body></html>"
     )
     assert values("a.html", page) == {key.replace(", ", ", Wheat, "): value for key, value in FIGURES.items()}
+    assert cells(*tables("a.html"))["Brill, Wheat, 2019"].flag == "1"
     assert "Brill" not in prose(tmp_path / "a.html")
 
 

@@ -17,7 +17,7 @@ SAME = {"Brill, 2019": 1200.5, "Brill, 2020": 7.0, "Orvik, 2019": -3.0}
         "Harvest by town, in tonnes\nTown,Year,Value\nBrill,2019.0,1200.5\nBrill,2020.0,7.0\nOrvik,2019.0,-3.0\n",
         "Year,Brill,Orvik\n2019,1200.5,-3\n2020,7,n/a\n",
         "\ufeffHarvest\r\n\r\nComune;2019;2020\r\nBrill;1.200,5;7\r\nOrvik;−3;-\r\n\r\nFonte: Comune\r\n",
-        'Town,2019 [YR2019],2020 [YR2020]\nBrill,"1,200.5",7 p\nOrvik,(3.0),:\n',
+        'Town,2019 [YR2019],2020 [YR2020]\nBrill,"1,200.5",7 p\nOrvik,(3.0),:\nBrackets mark a loss.\n',
         "Town\t2019\t2020\nBrill\t1 200.5\t7\nTown\t2019\t2020\nOrvik\t-3\t\n",
         "Town,Date,Value\nBrill,31/12/2019,1200.5\nBrill,31/12/2020,7\nOrvik,31/12/2019,-3\n",
     ],

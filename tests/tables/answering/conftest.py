@@ -1,9 +1,15 @@
 """Invented tables, and claims checked against them by the whole pipeline."""
 
+from functools import cache
+
 import pytest
 
 from dubito import Checker
 from dubito.ingest.documents.evidence import read_evidence
+from dubito.records import Claim, Question
+from dubito.records.tables import Table
+from dubito.tables.answering import TableReader
+from dubito.text.language import detect
 
 FILES = {
     "sheep.csv": """Country Name,Country Code,Indicator Name,2015,2016,2017,2018,2019
@@ -60,6 +66,25 @@ def stocked(tmp_path):
         return checker
 
     return stock
+
+
+@pytest.fixture
+def ask(tmp_path, models):
+    """Put a statement to files, given by their name and content, with no stage but the tables'."""
+
+    @cache
+    def read(**files):
+        paths = [tmp_path / ".".join(name.rsplit("_", 1)) for name in files]
+        for path, content in zip(paths, files.values(), strict=True):
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return [each for each in read_evidence(paths)[0] if isinstance(each, Table)]
+
+    def answered(claim, *, date=None, model=None, **files):
+        question = Question(text=claim, kind="literal", statement=claim, negation="")
+        said = Claim(text=claim, language=detect(claim), date=date)
+        return TableReader(model, models.embedder).read(said, question, read(**files))
+
+    return answered
 
 
 @pytest.fixture

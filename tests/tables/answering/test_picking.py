@@ -4,7 +4,28 @@ import json
 
 import pytest
 
-NO_IMPLIED = {"questions": {"implied": False}}
+from dubito.models.language import LanguageModel
+from dubito.models.language.server import ServerRuntime
+from dubito.models.scores import ScoreCache
+
+JOBS = "Orvik\nYear,Unemployment rate (%)\n2012,9.0\n2013,8.2\n2019,4.0\n"
+RENTS = "Rent by town\nTown,2020\nBrill,500\nOrvik,730\nAshby,610\n"
+LEVEL = {"operation": "level", "direction": "flat"}
+
+
+@pytest.fixture
+def saying(chat):
+    """A language model that gives these replies in turn."""
+
+    def model(*replies):
+        chat.replies = replies
+        return LanguageModel(ServerRuntime(chat.url, "any"), ScoreCache(None))
+
+    return model
+
+
+def series(counts, number=1, match="same"):
+    return {"counts": counts, "series": str(number), "match": match}
 
 
 def test_a_table_with_the_claims_own_words_needs_no_model(scripted, stocked, chat):
@@ -12,28 +33,83 @@ def test_a_table_with_the_claims_own_words_needs_no_model(scripted, stocked, cha
     assert chat.seen == []
 
 
-def test_the_model_picks_a_series_and_sees_no_figure(scripted, stocked, chat):
-    checker = stocked(scripted({"counts": "joblessness", "series": "1", "match": "same"}), "jobs.csv")
-    verdict = checker.check("Joblessness in Orvik was 7.4% in 2013.").verdict
-    assert (verdict.label, verdict.confidence) == ("false", 0.85)
-    [(_, _, body)] = chat.seen
-    assert not any(figure in json.dumps(body["messages"][-1]) for figure in ("7.4", "8.2"))
+def test_the_model_picks_series_and_operation_and_sees_no_figure_at_issue(ask, saying, chat):
+    found = ask("Joblessness in Orvik was 7.4% in 2013.", model=saying(series("joblessness"), LEVEL), a_csv=JOBS)
+    assert (found.answer, found.confidence) == ("no", 0.85)
+    assert not any(figure in json.dumps(chat.seen[0][2]["messages"][-1]) for figure in ("7.4", "8.2"))
 
 
 @pytest.mark.parametrize(
-    ("claim", "reply", "label"),
+    ("claim", "reply", "answer"),
     [
-        ("Inflation in Orvik was 4% in 2019.", {"counts": "inflation", "match": "other"}, None),
-        ("Rural unemployment in Orvik was 4% in 2019.", {"counts": "unemployment", "match": "part"}, None),
-        ("Joblessness in Orvik was 4% in 2019.", {"counts": "unemployment rate", "match": "part"}, "true"),
+        ("Inflation in Orvik was 4% in 2019.", series("inflation", match="other"), "unknown"),
+        ("Rural unemployment in Orvik was 4% in 2019.", series("unemployment", match="part"), "unknown"),
+        ("Joblessness in Orvik was 4% in 2019.", series("unemployment rate", match="part"), "yes"),
     ],
 )
-def test_its_name_for_what_is_counted_is_compared_by_code(scripted, stocked, claim, reply, label):
-    checker = stocked(scripted(reply | {"series": "1"}, **NO_IMPLIED), "jobs.csv")
-    assert checker.check(claim).verdict.label == label
+def test_its_name_for_what_is_counted_is_compared_by_code(ask, saying, claim, reply, answer):
+    assert ask(claim, model=saying(reply, LEVEL), a_csv=JOBS).answer == answer
 
 
-@pytest.mark.parametrize(("operation", "label"), [("sum", "true"), ("mean", "false"), ("other", None)])
-def test_the_model_picks_the_operation_where_the_words_leave_it_open(scripted, stocked, operation, label):
-    checker = stocked(scripted({"operation": operation, "direction": "flat"}, **NO_IMPLIED), "sheep.csv")
-    assert checker.check("From 2015 to 2016 Spain had 1,100 sheep.").verdict.label == label
+@pytest.mark.parametrize(
+    ("operation", "answer"), [("sum", "yes"), ("mean", "no"), ("other", "unknown"), ("rank", "unknown")]
+)
+def test_the_model_picks_the_operation_where_the_words_leave_it_open(ask, saying, operation, answer):
+    model, sheep = saying({"operation": operation, "direction": "flat"}), "Sheep\nCountry,2015,2016\nSpain,500,600\n"
+    assert ask("From 2015 to 2016 Spain had 1,100 sheep.", model=model, a_csv=sheep).answer == answer
+
+
+def test_a_figure_of_speech_is_not_computed_as_an_operation(ask, saying):
+    claim = "On top of that, rent in Brill was 500 in 2020."
+    assert [ask(claim, model=model, a_csv=RENTS).answer for model in (None, saying(LEVEL))] == ["unknown", "unknown"]
+    assert ask("Brill had the highest rent in 2020.", a_csv=RENTS).answer == "no"
+
+
+@pytest.mark.parametrize(
+    ("claim", "operation", "direction", "case", "answer"),
+    [
+        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "higher", "2", "yes"),
+        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "lower", "1", "unknown"),
+        ("In 2020 Orvik was the town with the cheapest rent.", "rank", "lower", "2", "no"),
+        ("In 2020 Orvik was the town with the cheapest rent.", "other", "lower", "2", "unknown"),
+    ],
+)
+def test_a_direction_that_only_the_model_can_read_is_asked_for_twice(
+    ask, saying, claim, operation, direction, case, answer
+):
+    model = saying(series("rent"), {"operation": operation, "direction": direction}, {"case": case})
+    assert ask(claim, model=model, a_csv=RENTS).answer == answer
+
+
+@pytest.mark.parametrize(("picked", "answer"), [(1, "unknown"), (2, "yes")])
+def test_a_column_that_only_shares_a_word_does_not_refute_what_another_upholds(ask, saying, chat, picked, answer):
+    table = "town,year,school_meals,pupils\nBrill,2019,88000,410\nBrill,2020,91000,430\n"
+    found = ask("Brill had 430 school students in 2020.", model=saying(series("students", picked), LEVEL), a_csv=table)
+    assert "[2] Brill, pupils" in chat.seen[0][2]["messages"][-1]["content"]
+    assert found.answer == answer
+
+
+def test_a_table_that_ends_too_early_gives_way_to_one_in_other_words(ask, saying):
+    files = {"old_csv": "Orvik\nYear,Pupils\n2011,5\n2012,6\n", "new_csv": "Orvik\nYear,Students\n2019,8\n2020,9\n"}
+    assert ask("Orvik had 9 pupils in 2020.", model=saying(series("students"), LEVEL), **files).answer == "yes"
+
+
+@pytest.mark.parametrize(
+    ("note", "changes", "claim", "answer"),
+    [
+        ("Collected by the letting agents' guild.", "nothing", "Rent in Brill was 500 in 2020.", "yes"),
+        ("Collected by the letting agents' guild.", "coverage", "Rent in Brill was 500 in 2020.", "unknown"),
+        ("Figures are in guilders.", "scale", "Rent in Brill was 500 in 2020.", "unknown"),
+        ("Figures are in guilders.", "scale", "Rent in Brill rose from 2019 to 2020.", "yes"),
+        # The model is wrong about these, and is overruled.
+        ("Figures exclude flats.", "nothing", "Rent in Brill was 500 in 2020.", "unknown"),
+        ("A figure stands for 12 payments.", "nothing", "Rent in Brill was 500 in 2020.", "unknown"),
+        ("Flats were added in 2020.", "nothing", "Rent in Brill rose from 2019 to 2020.", "unknown"),
+    ],
+)
+def test_the_model_reads_the_notes_that_code_cannot(ask, saying, note, changes, claim, answer):
+    table = f"Rent by town\nTown,2019,2020\nBrill,450,500\nOrvik,700,730\n\n{note}\n"
+    found = ask(claim, model=saying({"changes": changes}), a_csv=table)
+    assert found.answer == answer
+    assert note.rstrip(".") in (found.working.reading if answer == "yes" else found.note)
+    assert ask(claim, a_csv=table).answer == "unknown"

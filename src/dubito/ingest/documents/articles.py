@@ -2,11 +2,12 @@
 
 import warnings
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from dubito.ingest.documents.pages import page_date, parse_page
 from dubito.ingest.documents.prose import Document
-from dubito.ingest.tables.inside import caption, page_grid
+from dubito.ingest.tables.inside import FOOTNOTE, NOTES_AFTER, caption, marked_text, page_grid
 from dubito.records.tables import Table
 
 _NAMED = "contains(concat(' ', @id, ' ', @class, ' '), ' {} ')"
@@ -36,7 +37,20 @@ def _said(elements: list[Any]) -> list[str]:
     return [text for element in elements if (text := " ".join(element.text_content().split()))]
 
 
-def _take_tables(tree: Any, name: str) -> Iterator[Table]:
+def _after(table: Any) -> list[str]:
+    """The paragraphs under a table, up to the next heading or table. It may be wrapped in elements of its own."""
+    while table.getnext() is None and not (table.tail or "").strip() and table.getparent().tag in ("div", "figure"):
+        table = table.getparent()
+    found = [table.tail or ""]
+    for sibling in islice(table.itersiblings("*"), NOTES_AFTER):
+        if sibling.xpath("self::h1 | self::h2 | self::h3 | self::h4 | descendant-or-self::table"):
+            break
+        parts = [] if sibling.tag in ("script", "style", "nav") else sibling.xpath(".//li | .//p") or [sibling]
+        found += [*map(marked_text, parts), sibling.tail or ""]
+    return [text for each in found if (text := " ".join(each.split())) and "©" not in text]
+
+
+def _take_tables(tree: Any, name: str, under: dict[Any, list[str]]) -> Iterator[Table]:
     """The tables of figures, which are taken off the page so that their rows are not read as prose."""
     for number, element in enumerate(tree.xpath("//table[not(.//table)]"), 1):
         from dubito.ingest.tables.building import from_rows
@@ -45,7 +59,8 @@ def _take_tables(tree: Any, name: str) -> Iterator[Table]:
         heading = _said(element.xpath("preceding::*[self::h1 or self::h2 or self::h3 or self::h4][1]"))
         before = _said(element.xpath("preceding-sibling::*[1][self::p]"))
         title, around = caption(own or heading or before), [caption(before), *heading, *_said(tree.xpath("//title"))]
-        if found := from_rows(page_grid(element), name, caption=title, around=around, sheet=str(number)):
+        grid, after = page_grid(element), under.get(element, [])
+        if found := from_rows(grid, name, caption=title, around=[*own, *around], after=after, sheet=str(number)):
             element.drop_tree()
             yield from found
 
@@ -60,10 +75,13 @@ def read_article(data: bytes, name: str) -> Document:
     tree = parse_page(data, name)
     date = page_date(tree)
     as_shown(tree)
+    under = {table: _after(table) for table in tree.xpath("//table[not(.//table)]")}
     for element in tree.xpath(_AROUND):
         element.drop_tree()
     _flatten(tree)
-    tables = list(_take_tables(tree, name))
+    tables = list(_take_tables(tree, name, under))
+    for element in tree.xpath(f"//*[@{FOOTNOTE}]"):
+        element.drop_tag()
     blocks = [" ".join(block.text_content().split()) for block in tree.iter("p", "li", "h1", "h2", "h3", "h4")]
     lines = (trafilatura.extract(tree, include_comments=False, include_tables=True) or "").split("\n")
     # That fallback also runs the paragraphs together.

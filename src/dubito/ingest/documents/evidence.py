@@ -22,7 +22,7 @@ from dubito.records import Paragraph
 _PROSE = (".txt", ".text", *markdown.SUFFIXES)
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonstat", ".dic", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".pdf", ".docx", *PAGE_SUFFIXES, *_PROSE, *_TABLES, *pictures.SUFFIXES, *subtitles.SUFFIXES)
-VERSION = 3
+VERSION = 4
 """Goes up when a reader would get other text out of the same file, so that the library reads its files again."""
 
 _REMEDY = "Give PDF, Word (.docx), HTML, Markdown, text, subtitles, a picture, CSV, a workbook or JSON-stat."

@@ -4,12 +4,13 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import pairwise, takewhile
 from typing import Any
 
 from dubito.errors import InputError
 from dubito.ingest.documents import layout, pdf_text, pictures
 from dubito.ingest.documents.prose import Document
-from dubito.ingest.tables.inside import Word, caption, pdf_grids
+from dubito.ingest.tables.inside import NOTES_AFTER, Word, caption, pdf_grids
 from dubito.limits import MAX_PDF_PAGES, MAX_SCANNED_PAGES
 from dubito.records.tables import Table
 
@@ -35,6 +36,10 @@ def _recognised(pdf: Any, number: int) -> list[layout.Row]:
     return pictures.recognise(picture)
 
 
+def _is_tabular(row: layout.Row) -> bool:
+    return any(right.left - left.right > 2 * left.height for left, right in pairwise(row))
+
+
 def _take_tables(rows: list[layout.Row], name: str, number: int, opening: list[str]) -> Iterator[Table]:
     """The tables of figures, whose rows are taken off the page. `opening` is the document's first paragraph."""
     if sum(bool(_ENDS_IN_NUMBER.search(row[-1].text)) for row in rows) < 2:
@@ -44,7 +49,11 @@ def _take_tables(rows: list[layout.Row], name: str, number: int, opening: list[s
 
         above = [layout.line(row) for row in rows if row[0].bottom > top + row[0].height / 2]
         before = [text for _, text in layout.paragraphs({number: layout.blocks(above)})]
-        if found := from_rows(grid, name, caption=caption(before), around=opening or before[:1], page=number):
+        under = [row for row in rows if row[0].bottom < bottom - row[0].height / 2]
+        below = [layout.line(row) for row in takewhile(lambda row: not _is_tabular(row), under)]
+        after = [text for _, text in layout.paragraphs({number: layout.blocks(below)})][:NOTES_AFTER]
+        around = opening or before[:1]
+        if found := from_rows(grid, name, caption=caption(before), around=around, after=after, page=number):
             rows[:] = [row for row in rows if not bottom - row[0].height / 2 < row[0].bottom < top + row[0].height / 2]
             yield from found
 

@@ -9,6 +9,7 @@ from tinycss2 import color3, parse_component_value_list
 from dubito.ingest.documents.contrast import BLACK, WHITE, Colour, blends
 from dubito.ingest.documents.css import Cascade, Declared
 from dubito.ingest.documents.raised import raised
+from dubito.ingest.tables.inside import FOOTNOTE
 
 _SHIFTS = ("left", "top", "right", "text-indent", "margin-left")
 _PROPERTIES = {
@@ -77,9 +78,15 @@ def _lower(element: Any) -> None:
     """Raised text becomes what it reads as."""
     linked = element.xpath("(.//a | parent::a)[contains(@href, '#')]")
     before = "".join(element.xpath("preceding::text()[1]"))
+    mark = element.text_content().strip()
     element.text = "" if linked else raised(before, element.text_content())
     del element[:]
-    element.drop_tag()
+    if mark and not element.text.strip() and not (linked and mark.startswith("[")):
+        # A footnote's mark is no text, but a table ties its notes to its cells by it. A citation is neither.
+        element.tag = "sup"
+        element.set(FOOTNOTE, mark)
+    else:
+        element.drop_tag()
 
 
 def as_shown(tree: Any) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import count, groupby
+from itertools import count, groupby, islice, takewhile
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError
@@ -12,7 +12,8 @@ from dubito.ingest.documents.prose import Document
 from dubito.ingest.documents.raised import raised
 from dubito.ingest.documents.word_looks import Look, Looks, W, is_unseen
 from dubito.ingest.files import check_unpacked
-from dubito.ingest.tables.inside import Grid, caption
+from dubito.ingest.tables.inside import NOTES_AFTER, Grid, caption
+from dubito.lexicon import say
 from dubito.limits import MAX_WORD_MARKUP, MB
 from dubito.records.tables import Table
 
@@ -66,10 +67,20 @@ def _cell(cell: Any, looks: Looks, look: Look) -> list[str]:
     return [said.strip(), *[""] * (min(int(span) if span.isdecimal() else 1, _WIDEST) - 1)]
 
 
-def _figures(grid: Grid, name: str, before: list[str], number: int) -> list[Table]:
+def _after(table: Any, looks: Looks) -> list[str]:
+    """The paragraphs under a table, as far as the next one's caption."""
+    following = list(islice(table.itersiblings(W + "p", W + "tbl"), NOTES_AFTER))
+    own = list(takewhile(lambda block: _kind(block) == "p", following))
+    texts = [text for each in own if (text := _text(each, looks, looks.inside(each, looks.page)))]
+    if len(own) < len(following) and texts and not texts[-1].endswith("."):
+        texts.pop()
+    return texts + [say("tables", "en", "no_footnotes")] * (table.find(f".//{W}footnoteReference") is not None)
+
+
+def _figures(grid: Grid, name: str, before: list[str], after: list[str], number: int) -> list[Table]:
     from dubito.ingest.tables.building import from_rows
 
-    return from_rows(grid, name, caption=caption(before), around=before[:1], sheet=str(number))
+    return from_rows(grid, name, caption=caption(before), around=before[:1], after=after, sheet=str(number))
 
 
 def read_word(data: bytes, name: str) -> Document:
@@ -89,7 +100,7 @@ def read_word(data: bytes, name: str) -> Document:
     for block, look in _within(document.element.body, ("p", "tbl"), looks, looks.page):
         if _kind(block) == "p":
             texts += filter(None, [_text(block, looks, look)])
-        elif found := _figures(grid := _grid(block, looks, look), name, texts, next(numbers)):
+        elif found := _figures(grid := _grid(block, looks, look), name, texts, _after(block, looks), next(numbers)):
             tables += found
         else:
             texts += filter(None, (" | ".join(filter(None, row)) for row in grid))

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from dubito.errors import InputError
 from dubito.ingest.fetch import FetchError
@@ -12,8 +13,18 @@ from dubito.models.protocols import Embedder
 from dubito.records.tables import Table
 from dubito.settings.desk import SourceSettings
 
-# Eurostat queues a request for more than this, to be collected later.
+# Eurostat queues a request for more than this, to be collected later. It counts every cell that a data set could have,
+# and its contents list only those that are filled, so a set that is listed as smaller may still be refused.
 _MOST_VALUES = 500_000
+_NARROWER: tuple[dict[str, str], ...] = ({}, {"lastTimePeriod": "10"})
+_TOO_LARGE = 413
+
+
+def _data(body: bytes) -> dict[str, Any]:
+    """A request that is too large may get a 200 reply that holds only a warning."""
+    if "warning" in (reply := json_object(body)) and "dimension" not in reply:
+        raise FetchError("the data set is too large", _TOO_LARGE)
+    return reply
 
 
 def _contents(body: bytes) -> dict[str, str]:
@@ -40,14 +51,30 @@ class Eurostat:
         self._url, self._service = settings.eurostat_url.rstrip("/"), Service(settings)
 
     def tables(self, topic: str, embedder: Embedder) -> Iterator[Table]:
-        """The data sets nearest to a topic."""
+        """The data sets nearest to a topic. One that is too large is reported after the others are given."""
+        titles, _ = self._service.dated(f"{self._url}/catalogue/toc/txt", {"lang": "en"}, _contents)
+        refusal = None
+        for code in nearest(topic, titles, embedder):
+            try:
+                yield from self._data_set(f"{self._url}/statistics/1.0/data/{code}")
+            except FetchError as error:
+                if error.status != _TOO_LARGE:
+                    raise
+                refusal = error
+        if refusal:
+            raise refusal
+
+    def _data_set(self, url: str) -> list[Table]:
+        """Whole or, failing that, its latest periods."""
         from dubito.ingest.tables.jsonstat import from_jsonstat
 
-        titles, _ = self._service.dated(f"{self._url}/catalogue/toc/txt", {"lang": "en"}, _contents)
-        for code in nearest(topic, titles, embedder):
-            url = f"{self._url}/statistics/1.0/data/{code}"
-            reply, day = self._service.dated(url, {"format": "JSON", "lang": "EN"}, json_object)
+        for narrowed in _NARROWER:
             try:
-                yield from from_jsonstat(reply, url, retrieved=day)
+                reply, day = self._service.dated(url, {"format": "JSON", "lang": "EN"} | narrowed, _data)
+                return from_jsonstat(reply, url, retrieved=day)
             except InputError:
                 raise FetchError("its reply is not JSON-stat") from None
+            except FetchError as error:
+                if error.status != _TOO_LARGE:
+                    raise
+        raise FetchError("the data set is too large", _TOO_LARGE)

@@ -50,7 +50,8 @@ class Service:
                 body = self._fetcher.get(url, params, post=self._post)[0]
                 reply = read(body)
             except FetchError as error:
-                self._failure, self._down_until = error, time.monotonic() + max(error.wait, REST)
+                if error.status != 413:  # That one request was too large says nothing of the next.
+                    self._failure, self._down_until = error, time.monotonic() + max(error.wait, REST)
                 raise
             if self._keep:
                 with suppress(OSError):

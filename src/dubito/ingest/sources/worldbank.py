@@ -77,4 +77,4 @@ class WorldBank:
             names = {"indicator": "Indicator", "country": "Country", "code": "Country code"}
             source = f"{self._url}/{path}?format=json&source=2&per_page={_QUERY['per_page']}"
             frame = pl.DataFrame(cells).filter(pl.col("value").is_finite())
-            yield assemble(frame, names, source=source, title=name, notes=["World Bank"], retrieved=day)
+            yield assemble(frame, names, source=source, title=name, around=["World Bank"], retrieved=day)

@@ -9,13 +9,17 @@ from typing import Any
 import polars as pl
 
 from dubito.ingest.tables.codes import CodeLists, worded
+from dubito.lexicon import say
 from dubito.records.tables import Table
+from dubito.tables.arithmetic.series import is_a_name
+from dubito.tables.arithmetic.units import stated
 from dubito.tables.grids.blocks import Block, blocks
-from dubito.tables.grids.cells import sheet
-from dubito.tables.grids.layout import headed, is_prose, lay_out, long_form, spell_days
+from dubito.tables.grids.cells import NUMBER, sheet
+from dubito.tables.grids.layout import headed, is_prose, lay_out, long_form, spell_days, unused_headings
+from dubito.tables.reading.notes import speaks_of_figures
 from dubito.text.language import detect
 
-_LONGEST_LINE = 300
+_LONGEST_TITLE, _MOST_FORMS = 300, 500
 _CODE = re.compile(r"[A-Z0-9_.()-]+")
 _ROW_GROUP = 100_000
 
@@ -26,27 +30,59 @@ def from_rows(
     *,
     caption: str = "",
     around: Sequence[str] = (),
+    after: Sequence[str] = (),
     mark: str | None = None,
     lists: Callable[[], CodeLists] = dict,
     **about: Any,
 ) -> list[Table]:
-    """The tables of figures in a grid. `caption` and `around` are the words that its document has for it."""
+    """The tables of figures in a grid. `caption`, `around` and `after` are the words that its document has for it."""
     found = []
-    for block in blocks(sheet(rows, name)):
+    every = list(blocks(sheet(rows, name)))
+    for block in every:
         across = _unpack_eurostat(block)
         spell_days(block)
         layout = lay_out(block)
         if not (layout.values and (layout.labels or layout.time)) or is_prose(block, layout):
             continue
-        titles = [line for line in block.above if not headed(line, "note_lines")]
-        titles[1:] = [line for line in titles[1:] if not line.endswith(".")]
-        title, lines = " ".join(titles[:3]) or caption, [*block.above, *block.below, caption, *around]
-        said = " ".join([*lines, *(text for row in block.headers for text in row.values())])[:1000]
+        title, notes, others = _words(block, caption, around, after)
+        notes += unused_headings(block, layout)
+        if not any(stated(text).text for text in [title, *notes, *block.headers[-1].values()]):
+            # A scale at the top or the foot of a sheet may be for all its tables.
+            outer = [*every[0].above * (len(every[0].above) > 1), *every[-1].below]
+            notes += [say("tables", "en", "elsewhere", line=line) for line in outer if stated(line).scale != 1]
+        said = " ".join([title, *notes, *others, *(text for row in block.headers for text in row.values())])[:1000]
         cells, names = long_form(block, layout, mark or ("," if detect(said) == "it" else "."))
-        names |= {"level0": across} if across else {}
-        notes = [line[:_LONGEST_LINE] for line in dict.fromkeys(lines) if line and line not in title]
-        if not cells.is_empty():
-            found.append(assemble(cells, names, lists, source=name, title=title[:_LONGEST_LINE], notes=notes, **about))
+        names |= {"level0": across} if across else _places_across(cells, names, title)
+        if cells["value"].is_not_null().any():
+            found.append(assemble(cells, names, lists, source=name, title=title, notes=notes, around=others, **about))
+    return found
+
+
+def _words(block: Block, caption: str, around: Sequence[str], after: Sequence[str]) -> tuple[str, list[str], list[str]]:
+    """A table's title, its notes, and the other words near it. Every line of its own grid is one of the first two."""
+    titles = [line for line in block.above if not headed(line, "note_lines") and len(line) <= _LONGEST_TITLE]
+    titles[1:] = [line for line in titles[1:] if not line.endswith(".")]
+    title = " ".join(titles[:3]) or caption
+    # A caption may run on into sentences.
+    title, *rest = re.split(r"(?<=[a-z)%]{2}\.)\s+(?=[A-Z][^.]* [^.]*\.(?:\s|$))", title, maxsplit=1)
+    near = [line for line in dict.fromkeys([caption, *around, *after]) if line and line not in " ".join([title, *rest])]
+    noted = [x for x in near if (x in after or x.endswith(".")) and speaks_of_figures(x, dated=x in after)]
+    notes = [*rest, *(line for line in block.above if line not in titles[:3]), *block.below, *noted]
+    return title, list(dict.fromkeys(notes)), [line[:_LONGEST_TITLE] for line in near if line not in noted]
+
+
+def _places_across(cells: pl.DataFrame, names: dict[str, str], title: str) -> dict[str, str]:
+    """Headings that are names, or are all that a title's "by town" can mean, say where and not what."""
+    labels = {column: cells[column].unique().cast(pl.String).to_list() for column in names}
+    varied = [column for column in names if len(labels[column]) > 1]
+    by = re.search(r"\b(?:by|per) (\w+)", title, re.IGNORECASE)
+    found = {}
+    for column in (each for each in varied if each.startswith("level")):
+        plain = not any(stated(label).text for label in labels[column])
+        if plain and by and headed(by[1], "place_headings") and varied == [column]:
+            found[column] = by[1]
+        elif plain and title and 2 * sum(map(is_a_name, labels[column][:200])) > len(labels[column][:200]):
+            found[column] = "-"
     return found
 
 
@@ -64,7 +100,8 @@ def _unpack_eurostat(block: Block) -> str:
 
 
 def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], CodeLists] = dict, **about: Any) -> Table:
-    """`cells` has period, value, flag, row and column, and the columns of labels that `names` names."""
+    """`cells` has period, value, flag, row, column and perhaps text, and the columns of labels that `names` names."""
+    cells = cells if "text" in cells.columns else cells.with_columns(text=pl.lit(None, pl.String))
     labels = {column: cells[column].unique(maintain_order=True).cast(pl.String).to_list() for column in names}
     labels = {
         column: found for column, found in labels.items() if any(found) and not headed(names[column], "idle_headings")
@@ -77,7 +114,12 @@ def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], Cod
     known = lists() if coded else {}
     # In SDMX with labels, a heading in capitals comes just before the same in words.
     ahead = {a for a, b in pairwise(labels) if names[a].isupper() and names[b][1:].islower()}
-    twins = _twins(labels, coded, settles, {x for x in coded if x in ahead or headed(names[x], "code_headings")}, ahead)
+    headed_so = {x for x in coded if x in ahead or headed(names[x], "code_headings")}
+    # Each row may have a unit of its own, which is no code for that row's name.
+    units = {x for x in labels if headed(names[x], "unit_headings")}
+    twins: dict[str, str] = {}
+    for kind in (units, labels.keys() - units):
+        twins |= _twins({x: own for x, own in labels.items() if x in kind}, coded, settles, headed_so, ahead)
     kept = [column for column in labels if column not in twins.values()]
     dimensions = []
     for at, column in enumerate(kept):
@@ -93,10 +135,19 @@ def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], Cod
         for at, column in enumerate(kept)
     )
     file = BytesIO()
-    figures = cells.lazy().select(*places, _coarsest(cells["period"]), "value", "flag", "row", "column")
+    figures = cells.lazy().select(*places, _coarsest(cells["period"]), "value", "text", "flag", "row", "column")
     figures.with_columns(pl.col("flag").cast(pl.String)).sink_parquet(file, row_group_size=_ROW_GROUP)
-    table = Table(paragraph=0, text="", dimensions=tuple(dimensions), cells=file.getvalue(), **about)
+    table = Table(
+        paragraph=0, text="", dimensions=tuple(dimensions), forms=_forms(cells), cells=file.getvalue(), **about
+    )
     return table.titled(None)
+
+
+def _forms(cells: pl.DataFrame) -> tuple[str, ...]:
+    texts, flags = (cells[name].drop_nulls().unique().cast(pl.String) for name in ("text", "flag"))
+    bare = ["0"] * (cells["value"].is_not_null() & cells["text"].is_null()).any()
+    forms = texts.str.replace(rf"[-−]?{NUMBER}", "0").unique().sort().head(_MOST_FORMS)
+    return (*bare, *forms, *(f"0 {flag}" for flag in flags.sort().head(_MOST_FORMS)))
 
 
 def _twins(
@@ -118,7 +169,7 @@ def _twins(
 
 
 def _coarsest(periods: pl.Series) -> pl.Expr:
-    """A spreadsheet writes a month as its first day, and a year as one day of it."""
+    """A spreadsheet writes a month as its first day, and a quarter or a year as one day of it."""
     period, days = pl.col("period").cast(pl.String), periods.unique().cast(pl.String).to_list()
     # Among months, 2011-12 is December.
     if sum(bool(re.fullmatch(r"\d{4}-\d\d", day)) for day in days) > sum("/" in day for day in days):
@@ -127,4 +178,9 @@ def _coarsest(periods: pl.Series) -> pl.Expr:
     if len({day[4:] for day in days}) == 1 and (dated or (len(days) > 2 and days[0][4:] in ("-01", "-12"))):
         return period.str.slice(0, 4)
     monthly = dated and len({day[:7] for day in days}) == len(days) and len({min(day[8:], "26") for day in days}) == 1
+    months = {int(day[5:7]) for day in days} if monthly or all(re.fullmatch(r"\d{4}-\d\d", x) for x in days) else set()
+    # March and September alone are two dates, and no two quarters.
+    if len(days) > 2 and {month % 3 for month in months} in ({0}, {1}) and len({month % 2 for month in months}) > 1:
+        quarter = (period.str.slice(5, 2).cast(pl.Int32) + 2) // 3
+        return pl.format("{}-Q{}", period.str.slice(0, 4), quarter).alias("period")
     return period.str.slice(0, 7) if monthly else period

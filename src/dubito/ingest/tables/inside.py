@@ -9,6 +9,11 @@ from dubito.limits import MAX_COLUMNS
 
 Grid = list[list[str]]
 
+FOOTNOTE = "data-footnote"
+"""The attribute in which an emptied element of a page keeps its footnote mark."""
+NOTES_AFTER = 6
+"""So many paragraphs after a table may be its notes."""
+
 _LONGEST_CAPTION = 200
 _NUMBER = re.compile(r"[-−+(]?[$€£]?[\d.,' ]*\d\)?\s?[%*a-z]?")
 
@@ -34,17 +39,28 @@ def _span(cell: Any, name: str) -> int:
     return min(max(int(said), 1), MAX_COLUMNS) if re.fullmatch(r"[0-9]{1,6}", said) else 1
 
 
+def marked_text(element: Any) -> str:
+    """The text of a page's element, with its footnote marks in square brackets."""
+    text = ""
+    for part in element.xpath(f".//text() | .//@{FOOTNOTE} | .//br"):
+        if getattr(part, "is_attribute", False):
+            text += "".join(f" [{x}] " if x.isalnum() else x for x in re.findall(r"\w+|\*+|[†‡#]", part))
+        else:
+            text += part if isinstance(part, str) else " "
+    return " ".join(text.split())
+
+
 def page_grid(table: Any) -> Iterator[list[str]]:
-    """A merged cell's text stands in its first column, in each of its rows. Footnote marks are left out."""
+    """A merged cell's text stands in its first column, in each of its rows."""
     hanging: dict[int, tuple[str, int]] = {}
-    for row in table.xpath("./tr | ./*/tr"):
+    for row in [*table.xpath("./tr | ./*[not(self::tfoot)]/tr"), *table.xpath("./tfoot/tr")]:
         texts = {at: text for at, (text, _) in hanging.items()}
         hanging = {at: (text, left - 1) for at, (text, left) in hanging.items() if left > 1}
         at = 0
         for cell in row.xpath("./td | ./th"):
             while at in texts:
                 at += 1
-            text = " ".join("".join(cell.xpath(".//text()[not(ancestor::sup)]")).split())
+            text = marked_text(cell)
             spanned = {at + more: "" if more else text for more in range(_span(cell, "colspan"))}
             texts |= spanned
             if (more_rows := _span(cell, "rowspan") - 1) > 0:

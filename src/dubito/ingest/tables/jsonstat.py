@@ -14,6 +14,7 @@ from dubito.ingest.tables.building import assemble
 from dubito.limits import MAX_TABLE_CELLS
 from dubito.records.tables import Table
 from dubito.tables.arithmetic.calendar import split_period
+from dubito.tables.arithmetic.units import stated
 from dubito.tables.grids.layout import headed
 
 
@@ -48,6 +49,8 @@ def _codes(category: dict[str, Any]) -> list[str]:
 def _label(category: dict[str, Any], code: str) -> str:
     label, unit = category.get("label", {}).get(code, code), category.get("unit", {}).get(code, {})
     said = unit.get("label") or unit.get("symbol") or unit.get("base")
+    if unit.get("multiplier") and stated(f"{label} ({said})").scale == 1:
+        said = f"{said or ''} x 10^{unit['multiplier']}".strip()
     return " ".join(f"{label} ({said})".split() if said else str(label).split())
 
 
@@ -69,7 +72,10 @@ def _table(data: dict[str, Any], name: str, **about: Any) -> Iterator[Table]:
         raise InputError(f"{name} is over the limit of {MAX_TABLE_CELLS:,} cells. Split it.")
     if not values:
         return
-    places, timed = list(values), (frame.get("role") or {}).get("time") or []
+    # A figure that is withheld has a flag and no value.
+    flagged = map(int, status) if isinstance(status := data.get("status"), dict) else ()
+    places = sorted({*values, *flagged})
+    timed = (frame.get("role") or {}).get("time") or []
     columns, names, parents = {"period": pl.Series([""] * len(places))}, {}, {}
     for key, at in zip(ids, np.unravel_index(places, sizes), strict=True):
         dimension = data["dimension"][key]
@@ -83,14 +89,22 @@ def _table(data: dict[str, Any], name: str, **about: Any) -> Iterator[Table]:
             if key in (frame.get("role") or {}).get("geo", ["geo"]) and len(set(labels)) == len(labels):
                 columns[f"{key} code"], names[f"{key} code"] = pl.Series(codes).gather(at), f"{key} code"
             parents[key] = {_label(category, code) for code in category.get("child", {})}
-    cells = pl.DataFrame(columns).with_columns(
-        value=pl.Series(list(values.values()), dtype=pl.Float64, strict=False),
-        flag=pl.Series(_flags(data.get("status"), places), dtype=pl.String, strict=False),
-        row=pl.Series(places) + 1,
-        column=0,
+    cells = (
+        pl.DataFrame(columns)
+        .with_columns(
+            value=pl.Series([values.get(place) for place in places], dtype=pl.Float64, strict=False),
+            flag=pl.Series(_flags(data.get("status"), places), dtype=pl.String, strict=False),
+            row=pl.Series(places) + 1,
+            column=0,
+        )
+        .with_columns(text=pl.when(pl.col("value").is_null()).then(": " + pl.col("flag")))
     )
-    notes = [str(note) for note in [data.get("source"), *(data.get("note") or [])] if note]
-    table = assemble(cells, names, source=name, title=str(data.get("label") or ""), notes=notes, **about)
+    notes = data.get("note") or []
+    about |= {
+        "notes": [notes] if isinstance(notes, str) else list(map(str, notes)),
+        "around": [f"{data.get('source', '')}."],
+    }
+    table = assemble(cells, names, source=name, title=str(data.get("label") or ""), **about)
     grouped = [
         each.model_copy(
             update={"groups": tuple(at for at, x in enumerate(each.labels) if x in parents.get(each.name, ()))}

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import AliasChoices, Field, field_validator
 
 from dubito.checker import Checker
 from dubito.ingest.documents.evidence import read_evidence
@@ -20,10 +22,15 @@ class TableCase(Record):
     """A claim, the files that it is checked against, and what it should get."""
 
     claim: str
-    files: list[str]
-    expected: Truth
+    files: list[str] = Field(validation_alias=AliasChoices("files", "file"))
+    expected: Truth | Literal["not true", "not false"]
     title: str | None = None
     date: str | None = None
+
+    @field_validator("files", mode="before")
+    @classmethod
+    def _one_or_several(cls, files: Any) -> Any:
+        return [files] if isinstance(files, str) else files
 
 
 @dataclass(frozen=True)
@@ -35,11 +42,12 @@ class Checked:
 
     @property
     def found(self) -> findings.Found:
-        """As the other benchmarks score a finding."""
-        verdict = self.result.verdict
-        return findings.Found(
-            self.case.expected, truth(verdict.finding if verdict else None), verdict.confidence if verdict else 0
-        )
+        """As the other benchmarks score a finding. "Not true" is met by any finding but true."""
+        verdict, expected = self.result.verdict, self.case.expected
+        said = truth(verdict.finding if verdict else None)
+        if expected in ("not true", "not false"):
+            expected = "cannot-tell" if expected == f"not {said}" else said
+        return findings.Found(expected, said, verdict.confidence if verdict else 0)
 
 
 def run(checker: Checker, cases: Sequence[TableCase], folders: Sequence[Path]) -> list[Checked]:
@@ -65,7 +73,10 @@ def unaccounted(result: Result) -> Iterator[str]:
     said += [
         text for working in workings for text in (*working.sums, working.series, working.start, working.end) if text
     ]
-    said += [text for cell in cells for text in (cell.series, cell.period)]
+    said += [text for cell in cells for text in (cell.series, cell.period, cell.shown or "")]
+    said += [
+        text for x in workings if x.excerpt for row in [*x.excerpt.rows, x.excerpt.notes] for text in row if not x.cells
+    ]
     said += [quote.text for question in result.questions if not question.computed for quote in question.evidence]
     known = {figure for text in said for figure in _FIGURE.findall(text)}
     for figure in _FIGURE.findall(result.verdict.reason if result.verdict else ""):
@@ -78,7 +89,9 @@ def unaccounted(result: Result) -> Iterator[str]:
 def summarise(checked: Sequence[Checked]) -> dict[str, Any]:
     """Every figure for one set."""
     uncovered = [each.found.said != "cannot-tell" for each in checked if each.case.expected == "cannot-tell"]
+    decided = [each.found.right for each in checked if each.case.expected in ("true", "false")]
     return findings.summarise([each.found for each in checked]) | {
+        "right_where_true_or_false": f"{sum(decided)} of {len(decided)}",
         "verdicts_where_uncovered": f"{sum(uncovered)} of {len(uncovered)}",
         "figures_unaccounted_for": sum(len(list(unaccounted(each.result))) for each in checked),
     }

@@ -5,14 +5,16 @@ from itertools import groupby
 
 from dubito.records import Answer, Evidence, Paragraph, Question, Stance
 from dubito.records.tables import Cell, Mark, Table, Working
+from dubito.tables.answering.accounting import NoteReader
 from dubito.tables.answering.computing import Computation, cells_of
+from dubito.tables.answering.showing import excerpt, reading
 from dubito.tables.arithmetic.calendar import grain
 from dubito.tables.arithmetic.operations import MissingError, Outcome
 from dubito.tables.arithmetic.writing import Writer
 
 _ANSWERS: dict[str, Answer] = {"holds": "yes", "fails": "no"}
 _STANCES: dict[Answer, Stance] = {"yes": "supports", "no": "refutes", "unknown": "context"}
-_QUOTED, _MOST_CELLS, _MOST_MARKS = 6, 200, 400
+_QUOTED, _MOST_CELLS, _MOST_MARKS, _MOST_ROWS = 6, 200, 400, 60
 
 
 def quote(table: Table, text: str, stance: Stance = "context") -> Evidence:
@@ -29,7 +31,7 @@ def _cited(cells: Sequence[Cell], tables: Sequence[Table], stance: Stance, write
     ):
         own, table = list(group), next(each for each in tables if (each.source, each.sheet) == (source, sheet))
         lines = [
-            f"{cell.series}{write.when(cell.period)}: {write.number(cell.value)} ({write.place(cell)})"
+            f"{cell.series}{write.when(cell.period)}: {cell.shown or write.number(cell.value)} ({write.place(cell)})"
             for cell in (own if len(own) <= _QUOTED else [*own[: _QUOTED - 1], own[-1]])
         ]
         fetched = [write.say("retrieved", date=table.retrieved)] if table.retrieved else []
@@ -52,27 +54,59 @@ def _chart(computation: Computation, outcome: Outcome | None) -> list[Mark]:
     return marks[:end][-_MOST_MARKS:]
 
 
-def answer(question: Question, computation: Computation, confidence: float, *, argued: bool, more: bool) -> Question:
-    """If a statement says `more` than its figures, a yes stands only beside a check that reverses it."""
-    series, plan, write = computation.candidate.series, computation.plan, computation.write
+def _how_it_was_read(computation: Computation, outcome: Outcome | None, notes: Sequence[str]) -> Working:
+    """What a person needs to check the reading and to correct it, whether or not it gave an answer."""
+    candidate, plan = computation.candidate, computation.plan
+    series, line = candidate.series, computation.line if outcome else candidate.series.line
     start, end = (period if period and period != "?" else None for period in (plan.start, plan.end))
-    working = Working(series=series.name, start=start, end=end, retrieved=series.table.retrieved)
+    rows, left_out = {}, list(outcome.left_out) if outcome else []
+    if plan.operation in ("rank", "share") and candidate.axes and not candidate.other:
+        peers, labels = computation.peers(candidate.axes[0]), series.table.dimensions[candidate.axes[0]].labels
+        left_out = [*(labels[at] for at in peers.left_out if labels[at]), *left_out]
+        if len(listed := sorted([*peers.lines, *peers.left_out])) <= _MOST_ROWS:
+            rows = {labels[at]: at not in peers.lines for at in listed}
+    periods = list(dict.fromkeys(filter(None, [start, end])))
+    return Working(
+        series=series.name,
+        source=series.table.source,
+        unit=line.unit.text or None,
+        scale=line.unit.scale,
+        start=start,
+        end=end,
+        reading=reading(series, line, periods, left_out, notes, computation.write),
+        rows=rows,
+        excerpt=excerpt(series, cells_of(outcome) if outcome else [], plan.end),
+        retrieved=series.table.retrieved,
+    )
+
+
+def answer(
+    question: Question,
+    computation: Computation,
+    confidence: float,
+    read: NoteReader | None,
+    *,
+    argued: bool,
+    more: bool,
+) -> Question:
+    """If a statement says `more` than its figures, a yes stands only beside a check that reverses it."""
+    series, plan, write, outcome = computation.candidate.series, computation.plan, computation.write, None
     try:
         computation = computation.fitted()
         outcome = computation.outcome()
+        cleared = computation.account(outcome).settle(read)
     except MissingError as missing:
-        evidence = [quote(series.table, series.table.name)]
-        return question.model_copy(
-            update={"note": write.say(missing.key, **missing.values), "evidence": evidence, "working": working}
-        )
+        note, evidence = write.say(missing.key, **missing.values), [quote(series.table, series.table.name)]
+        working = _how_it_was_read(computation, outcome, [])
+        return question.model_copy(update={"note": note, "evidence": evidence, "working": working})
+    working = _how_it_was_read(computation, outcome, cleared)
     said, cells = _ANSWERS.get(outcome.fit, "unknown"), cells_of(outcome)
-    checks = list(computation.checks(outcome, argued=argued)) if said == "yes" else []
+    checks = list(computation.checks(outcome, cleared, argued=argued)) if said == "yes" else []
     why = [] if outcome.fit in _ANSWERS else [write.say(outcome.fit)]
     if said == "yes" and more and not any(check.reverses for check in checks):
         said, why = "unknown", [write.say("cause")]
     shown = {
         "operation": plan.operation,
-        "unit": computation.line.unit.text or None,
         "cells": cells[:_MOST_CELLS],
         "sums": outcome.sums,
         "chart": _chart(computation, outcome),

@@ -6,17 +6,19 @@ from functools import cached_property
 from itertools import pairwise
 
 from dubito.tables.answering.finding import Search
-from dubito.tables.answering.mentions import Mention, bare, label_terms, translations
+from dubito.tables.answering.mentions import Mention, label_terms, translations
 from dubito.tables.answering.times import times
 from dubito.tables.answering.wording import Wording, neutral, terms
 from dubito.tables.arithmetic.series import Series, headings, is_measure, is_total, wholes
 from dubito.tables.arithmetic.units import CURRENCIES, has_cue
+from dubito.tables.reading.marks import bare
 from dubito.text.names import names
 from dubito.text.numbers.quantities import Quantity
 from dubito.text.words import fold, words
 
 _PEOPLE = "=population"
 _LISTED = 50
+_OPERATIONS = ("comparatives", "superlatives", "run", "record")
 _BREAKDOWN = re.compile(r" by .*| per (?!capita|head|abitante).*")
 
 
@@ -116,9 +118,12 @@ class Candidate:
         """The statement less the series' own words: the "growth" of "GDP growth" is no direction."""
         whole = self.search.said
         spelt = {word for text in [*self.series.labels, self.series.table.name] for word in words(text)}
-        sided = [cue for key in ("comparatives", "superlatives") for cue in whole.cues(key)] + whole.directions
+        sided = [cue for key in _OPERATIONS for cue in whole.cues(key)] + whole.directions
         taken = [(cue.start, cue.end) for cue in sided if fold(whole.text[cue.start : cue.end]) in spelt]
-        taken += [stretch for _, each in [*self._own, *filter(None, [self.other])] for stretch in each.stretches]
+        # The "euros" of a claimed figure stays part of it, though the table has it as a label.
+        units = [has_cue(each.name, "unit_names") for each in self.series.table.dimensions]
+        labels = [each for d, each in [*self._own, *filter(None, [self.other])] if not units[d]]
+        taken += [stretch for each in labels for stretch in each.stretches]
         return whole.less(taken, split_years=any("/" in period for period in self.series.line.points))
 
     @property
@@ -142,7 +147,7 @@ class Candidate:
     def figures(self) -> list[Quantity]:
         """The claimed figures: no rank, and no length of time unless the series is one."""
         said, kind = self.said, self.series.unit.kind
-        framed = said.directions or any(said.cues(key) for key in ("comparatives", "superlatives", "run", "record"))
+        framed = said.directions or any(map(said.cues, _OPERATIONS))
         timed = kind == "year" or not (kind or framed or len(said.quantities) > 1)
         return [each for each in self.said.quantities if each.unit != "ordinal" and (timed or each.unit != "year")]
 
@@ -173,7 +178,8 @@ class Candidate:
     @property
     def covered(self) -> int:
         """How many of the words for what is counted are the series' own."""
-        return len((self.search.said.subject.keys() - {_PEOPLE}) & self._terms(*self.series.labels))
+        said = self.search.said
+        return len(((said.subject.keys() | self._terms(said.topic)) - {_PEOPLE}) & self._terms(*self.series.labels))
 
     @property
     def unexplained(self) -> set[str]:
@@ -234,6 +240,7 @@ class Candidate:
         """A series of changes need not be named as one."""
         said = self.search.said
         spare = needed - {term for term, _, _ in said.terms} - neutral(said.language)
+        spare -= self._terms(self.series.unit.text)
         spare -= self._change_terms if self.is_growth else set()
         return {term for term in spare if term.isalpha() or term[0] == "="}
 

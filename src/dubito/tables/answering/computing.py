@@ -1,26 +1,34 @@
 """Carrying out a plan on a series, and checking its context."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dubito.records.tables import Cell, Check, Table
+from dubito.tables.answering.accounting import Account, is_cumulative
 from dubito.tables.answering.candidates import Candidate
+from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic import across
 from dubito.tables.arithmetic.adjusting import Divisor, population, prices
-from dubito.tables.arithmetic.calendar import grain
+from dubito.tables.arithmetic.calendar import grain, shifted
 from dubito.tables.arithmetic.context import Trend, check, is_flagged, provisional
-from dubito.tables.arithmetic.operations import OVER_TIME, MissingError, Outcome, Plan, change, level_fit, point
-from dubito.tables.arithmetic.series import Line, Series, is_total, members_of
+from dubito.tables.arithmetic.lines import Line
+from dubito.tables.arithmetic.operations import OVER_TIME, MissingError, Outcome, Plan, change, level_fit, running_total
+from dubito.tables.arithmetic.peers import Peers, peers
+from dubito.tables.arithmetic.series import Series, headings, is_total, members_of
 from dubito.tables.arithmetic.tolerance import Fit
 from dubito.tables.arithmetic.units import has_cue
 from dubito.tables.arithmetic.writing import Writer
+from dubito.tables.reading.notes import headlines
 from dubito.text.words import words
 
 # A table with fewer countries than this is not the world.
 _COUNTRIES = 150
 # Dividing each by its own population takes a search, so only this many are ranked per head.
 _MOST_DIVIDED = 400
+# How far the year may stand from the “since” of a cumulative series' heading, in characters.
+_NEAR = 25
 _PARTS_OF_A_YEAR = ("0000-00", "0000-Q0")
 
 
@@ -66,26 +74,52 @@ class Computation:
         return grain(self.plan.end) == "0000" and "0000" not in grains and not grains.isdisjoint(_PARTS_OF_A_YEAR)
 
     def fitted(self) -> "Computation":
-        """A year's figure is the total of its parts where that is nearer to a claimed one than their mean is."""
-        claimed = [each for _, each in self.plan.levels] or list(filter(None, [self.plan.figure]))
-        if not (self._needs_years and claimed) or self.candidate.is_rate or claimed[0].unit in ("%", "times"):
+        """A year's figure is the total of its parts, or for a rate, a price or a stock their mean.
+
+        Where nothing says which, a plain figure that is their total shows it. Otherwise both must agree.
+        """
+        candidate, claimed = self.candidate, [x for _, x in self.plan.levels] or list(filter(None, [self.plan.figure]))
+        if not (self._needs_years and claimed) or claimed[0].unit in ("%", "times") or candidate.is_rate:
             return self
-        summed = replace(self, summed=True)
-        if not self.plan.levels:
-            return summed if summed.outcome().fit == "holds" else self
-        (period, figure), factor = self.plan.levels[0], self.line.unit.factor
-        mean, total = (abs(point(each.line, period).value) * factor for each in (self, summed))
-        return summed if figure.quantity.value**2 > mean * total else self
+        name, summed = f"{candidate.series.name} {candidate.series.table.name}", replace(self, summed=True)
+        if any(has_cue(name, key) for key in ("mean", "stocks")) or (self.plan.levels and candidate.said.cues("mean")):
+            return self
+        fit = summed.outcome().fit
+        plain = claimed[0].quantity.bound not in ("above", "below")
+        if has_cue(name, "flows") or (fit == "holds" and plain) or fit == self.outcome().fit:
+            return summed
+        raise MissingError("sum_or_mean", series=candidate.series.name)
 
     def outcome(self) -> Outcome:
         """Raises `MissingError` if a table lacks what it needs."""
-        outcome = self._outcome(self._divisor)
+        outcome = self._crossed(self._outcome(self._divisor))
         foreseen = any(is_flagged(cell, "f") for cell in cells_of(outcome))
         if foreseen or any(has_cue(label, "foreseen") for label in self.candidate.series.labels):
             return replace(outcome, fit="foreseen")
         fit = "unclear" if outcome.fit == "fails" and self._holds_within_the_year() else outcome.fit
         turned: dict[Fit, Fit] = {"holds": "fails", "fails": "holds"} if self.plan.denied else {}
         return replace(outcome, fit=turned.get(fit, fit), sums=[*self.write.derivations(outcome.points), *outcome.sums])
+
+    def account(self, outcome: Outcome) -> Account:
+        """Of what an outcome rests on."""
+        said = self.candidate.search.said
+        return Account(
+            self.candidate.series, said, self.plan, self.write, outcome.points, outcome.weighed, self._needs_years
+        )
+
+    def _crossed(self, outcome: Outcome) -> Outcome:
+        """To have passed a figure or a rival in a period is not to have been beyond it in the one before."""
+        plan, before = self.plan, shifted(self.plan.end, -1)
+        if not plan.crossing or outcome.fit != "holds":
+            return outcome
+        levels = tuple((before, claimed) for _, claimed in plan.levels)
+        earlier = replace(self, plan=replace(plan, end=before, levels=levels))._outcome(self._divisor)
+        if earlier.fit == "fails":
+            fit: Fit = "holds"
+        else:
+            fit = "fails" if earlier.fit == "holds" and plan.crossing == "surely" else "unclear"
+        note = f"{outcome.note} {self.write.say('before_that', note=earlier.note)}"
+        return replace(outcome, fit=fit, note=note, points=[*earlier.points, *outcome.points])
 
     def _holds_within_the_year(self) -> bool:
         """ "It hit 10% in 2009" may be said of any month, and "it fell in 2009" of one December against the last."""
@@ -100,8 +134,19 @@ class Computation:
             return False
         return change(line, replace(plan, start=start, end=parts[-1], levels=()), self.write).fit == "holds"
 
-    def checks(self, outcome: Outcome, *, argued: bool) -> Iterator[Check]:
-        """For an outcome that holds. The most of a count misleads only where a claim argues from it."""
+    def checks(self, outcome: Outcome, cleared: Sequence[str], *, argued: bool) -> Iterator[Check]:
+        """For an outcome that holds. None is made on a figure that an answer could not rest on."""
+        series, passed = self.candidate.series, self.account(outcome)
+        for each in self._checks(outcome, argued=argued):
+            periods = {cell.period for cell in each.cells} - {cell.period for cell in cells_of(outcome)}
+            added = [series.line.points[period] for period in periods & series.line.points.keys()]
+            with suppress(MissingError):
+                if added:
+                    replace(passed, cited=[*passed.cited, *added]).settle(lambda _, note, __: note in cleared)
+                yield each
+
+    def _checks(self, outcome: Outcome, *, argued: bool) -> Iterator[Check]:
+        """The most of a count misleads only where a claim argues from it."""
         series, plan = self.candidate.series, self.plan
         if plan.denied:
             return
@@ -122,11 +167,20 @@ class Computation:
                 yield check(self.write.say(key), divided, yes=holds, reverses=not holds and (argued or nominal))
         yield from provisional(cells_of(outcome), self.write)
 
+    @property
+    def _is_sure_of_scale(self) -> bool:
+        """A title's scale may be for only some of its columns, and a word that the table lacks may be another unit."""
+        series, units = self.candidate.series, {each.unit for each in self.candidate.figures}
+        stated = series.unit.scale != 1 or series.key.rounding or series.correction.scale
+        own = series.own_unit.scale != 1 or len(headings(series.table)) <= 1
+        return bool(stated) and own and self.candidate.exact and units == {series.unit.kind}
+
     def _line(self, series: Series, divisor: Divisor | None) -> Line:
         own = divisor if not divisor or series is self.candidate.series else divisor.of_peer(series)
         if divisor and not own:
             raise MissingError("no_people", series=series.name)
         line, per = series.line, self.candidate.said.per
+        line = replace(line, unit=replace(line.unit, sure=self._is_sure_of_scale))
         if self._needs_years:
             name = self.write.say("yearly_sum" if self.summed else "yearly_mean", series=line.name)
             line = line.yearly(name, summed=self.summed)
@@ -166,21 +220,34 @@ class Computation:
                 if first.fit == "fails" and any(x.fit == "holds" for x in others)
                 else first
             )
+        if plan.operation == "sum" and is_cumulative(series):
+            said = " ".join([series.table.name, *series.labels, *series.table.notes, *headlines(series.table)])
+            opens = plan.start == next(iter(line.points), None) and any(
+                cue.end < said.find(plan.start or "?", cue.end) < cue.end + _NEAR
+                for cue in Wording(said, self.write.language).anywhere("since")
+            )
+            return running_total(line, plan, self.write, opens=opens)
         return OVER_TIME[plan.operation](line, plan, self.write)
 
-    def _peers(self, axis: int) -> dict[int, Line]:
+    def peers(self, axis: int) -> Peers:
         """Within any wider label that the statement names, such as a town's county."""
         series = self.candidate.series
         own = {each.stretches for d, each in self.candidate.mentioned if d == axis}
         within = {d: [series.at[d]] for d, each in self.candidate.mentioned if each.stretches not in own}
-        return series.peers(axis, self.plan.end, within)
+        return peers(series, axis, self.plan.end, within)
 
     def _wholes(self, axis: int) -> list[Line]:
         """The table's own total, or else all its rows, unless they are some of the world's countries."""
         series, dimension = self.candidate.series, self.candidate.series.table.dimensions[axis]
+        if series.correction.totals is not None and not dimension.countries:
+            return self._all_rows(axis)
         totals = [
-            at for at, label in enumerate(dimension.labels) if label and is_total(label) and not has_cue(label, "mean")
+            at
+            for at, label in enumerate(dimension.labels)
+            if label and is_total(label) and not has_cue(label, "averages")
         ]
+        if totals and not dimension.countries:
+            totals = [at for at in totals if at not in self.peers(axis).lines]
         if dimension.countries and dimension.countries[series.at[axis]]:
             totals = [
                 at for at in totals if has_cue(dimension.labels[at], "world") and self.candidate.said.cues("world")
@@ -188,24 +255,31 @@ class Computation:
         elif not totals:
             totals = [at for at, key in enumerate(dimension.countries) if key][:1]
             if not totals:
-                return list(self._peers(axis).values())
+                return self._all_rows(axis)
         totals.sort(key=lambda at: -len(dimension.labels[at].split()))  # "Total" before "Total, north"
         whole = series.moved(axis, totals[-1]) if totals else None
         return [whole.line] if whole else []
 
+    def _all_rows(self, axis: int) -> list[Line]:
+        rows = self.peers(axis)
+        for at in rows.doubtful:
+            raise MissingError("may_be_total", label=rows.lines[at].name)
+        return list(rows.lines.values())
+
     def _rank(self, line: Line, divisor: Divisor | None) -> Outcome:
         series, axis = self.candidate.series, self.candidate.axes[0]
-        peers = self._peers(axis)
-        if series.at[axis] not in peers:
-            raise MissingError("no_period", series=series.name, period=self.plan.end)
+        rows = self.peers(axis)
         keys, scope = series.table.dimensions[axis].countries, self.candidate.scope or ""
         members = members_of(scope, self.plan.end) if keys else set()
-        peers = {at: peer for at, peer in peers.items() if not members or keys[at] in members or at == series.at[axis]}
+        peers = {
+            at: peer for at, peer in rows.lines.items() if not members or keys[at] in members or at == series.at[axis]
+        }
         if divisor:
             peers = self._divided(peers, axis, divisor)
-        outcome = across.rank(line, peers[series.at[axis]], list(peers.values()), self.plan, self.write)
+        doubtful = [x for at, x in peers.items() if at in rows.doubtful or has_cue(f"^ {x.name} $", "leftovers")]
+        outcome = across.rank(line, peers[series.at[axis]], list(peers.values()), doubtful, self.plan, self.write)
         world = self.candidate.said.cues("world")
-        if len(peers) < (_COUNTRIES if world else len(members)):
+        if len(outcome.weighed) < (_COUNTRIES if world else len(members)):
             doubted = outcome.fit == "holds" or self.plan.place > 1
         elif members:
             doubted = keys[series.at[axis]] not in members

@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from dubito.lexicon import LANGUAGES
 from dubito.models.protocols import Embedder
-from dubito.records.tables import Table
+from dubito.records.tables import Correction, Table
 from dubito.tables.answering.mentions import FEW_LABELS, Mention, label_terms, leading, mentions, translations
 from dubito.tables.answering.wording import Wording, terms
-from dubito.tables.arithmetic.series import Series, is_measure, is_total, select, wholes
+from dubito.tables.arithmetic.series import Series, is_a_name, is_measure, is_total, select, wholes
 from dubito.tables.arithmetic.units import has_cue
 from dubito.text.names import names
-from dubito.text.words import is_common, words
+from dubito.text.words import words
 
-_OPTIONS, _MOST_SERIES, _MOST_SCORED = 5, 40, 5_000
+_OPTIONS, _MOST_SERIES, _MOST_SCORED = 8, 40, 5_000
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class Search:
     statement: Wording
     table: Table
     embedder: Embedder
+    correction: Correction = field(default_factory=Correction)
 
     @cached_property
     def said(self) -> Wording:
@@ -66,7 +66,9 @@ class Search:
         measures = [label for each in table.dimensions if is_measure(each) for label in each.labels[:FEW_LABELS]]
         # A file's name has no capitals.
         title = table.title or re.sub(r"\b\w\w\b", lambda short: short[0].upper(), table.name)
-        text = ". ".join([title, *table.notes, *lone, *measures, *(each.name for each in table.dimensions)])
+        text = ". ".join(
+            [title, *table.notes, *table.around, *lone, *measures, *(each.name for each in table.dimensions)]
+        )
         text = text.replace("US$", "$")
         known = {term for term, _, _ in terms(text, language)}
         keys = {name.key for code in {language, "en", "it"} for name in names(text, code)}
@@ -97,10 +99,10 @@ class Search:
         if loosely:
             allowed = {d: list(dict.fromkeys(own + self._nearest_spelt(d))) for d, own in allowed.items()}
         if not allowed:
-            return [Series(self.table, ())]
+            return [Series(self.table, (), self.correction)]
         rows = select(self.table, allowed).select(f"d{d}" for d in dimensions).unique().collect().rows()
         rows.sort(key=lambda row: (sum(allowed[d].index(at) for d, at in enumerate(row)), row))
-        return [Series(self.table, row) for row in rows[:_MOST_SERIES]]
+        return [Series(self.table, row, self.correction) for row in rows[:_MOST_SERIES]]
 
     def rivals(self, series: Series) -> Iterator[tuple[int, Mention]]:
         """Other labels that it mentions, in other words than the series' own."""
@@ -146,12 +148,14 @@ class Search:
         if any(has_cue(dimension.name, f"{kind}_headings") for kind in ("age", "sex", "place")):
             return totals[:2]
         if not is_measure(dimension):
-            present = [at for at in present[:_MOST_SCORED] if at in totals or not _is_a_name(dimension.labels[at])]
+            present = [at for at in present[:_MOST_SCORED] if at in totals or not is_a_name(dimension.labels[at])]
             if not present:
                 return []
         subject = set(self.said.subject)
         shared = {
-            at: len(subject & label_terms(dimension.labels[at], self.said.language)) for at in present[:_MOST_SCORED]
+            at: len(subject & label_terms(dimension.labels[at], self.said.language))
+            + self.abbreviates(dimension.labels[at])
+            for at in present[:_MOST_SCORED]
         }
         near = sorted(shared, key=lambda at: -shared[at])[:FEW_LABELS]
         asked, *vectors = self.embedder.embed([self.topic, *(dimension.labels[at] or "-" for at in near)])
@@ -159,14 +163,15 @@ class Search:
         mentioned = [each.label for each in self.mentioned[d] if each.label in present]
         return list(dict.fromkeys([*mentioned, *totals[:1], *sorted(near, key=lambda at: -scores[at])]))[:_OPTIONS]
 
+    def abbreviates(self, label: str) -> bool:
+        """Whether a heading has a word that starts one of the statement's, as "unemp" does."""
+        whole = [*words(self.topic), *(term.lstrip("=") for term in self.said.subject)]
+        return any(len(word) > len(part) > 2 and word.startswith(part) for part in words(label) for word in whole)
+
     @property
     def topic(self) -> str:
         """What the statement counts, in its own words."""
         return self.statement.topic or self.statement.text
-
-
-def _is_a_name(label: str) -> bool:
-    return label.istitle() and not any(is_common(word, language) for word in words(label) for language in LANGUAGES)
 
 
 def _characters(found: list[Mention]) -> set[int]:

@@ -9,6 +9,7 @@ from dubito.records.tables import Table
 from dubito.tables.answering.wording import Stretch, Wording, neutral, terms
 from dubito.tables.arithmetic.series import is_total
 from dubito.tables.arithmetic.units import has_cue
+from dubito.tables.reading.marks import bare
 from dubito.text.names import names
 from dubito.text.words import fold, words
 
@@ -17,7 +18,6 @@ FEW_LABELS = 200
 # Words as near as this are translations. Imports and exports, or doctors and nurses, stay well below it.
 _SAME_WORD = 0.93
 _MOST_WORDS = 400
-_ASIDE = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")
 
 
 class Mention(NamedTuple):
@@ -28,11 +28,6 @@ class Mention(NamedTuple):
     stretches: tuple[Stretch, ...]
     named: bool
     whole: bool = True
-
-
-def bare(label: str) -> str:
-    """A label less what it has in brackets, which is its unit."""
-    return _ASIDE.sub("", label)
 
 
 def label_terms(label: str, language: str) -> set[str]:

@@ -1,6 +1,7 @@
 """The operations that a statement's figures, times and frame leave possible, each with its periods."""
 
 import datetime as dt
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -46,11 +47,17 @@ class Planner:
         if said.cues("paces") and not has_cue(candidate.series.name, "changes"):
             return []  # A fall that slows is about the change in a change.
         if not said.negated:
-            return self._affirmed()
+            return [replace(plan, crossing=self._crossing(plan)) for plan in self._affirmed()]
         # Only a bare rise, fall or comparison has a plain denial.
         plain = said.cues("denials") and len(said.cues("negations", "evidence")) == 1 and not candidate.figures
         simple = [plan for plan in self._affirmed() if plain and plan.operation in ("change", "comparison", "level")]
         return [replace(plan, denied=True) for plan in simple if plan.sign or plan.levels]
+
+    def _crossing(self, plan: Plan) -> str | None:
+        """Only "passed it in 2018" dates the passing. "Had passed it by 2018" and "has passed it" do not."""
+        said, found = self._said, self._said.cues("crossing")
+        dated = len(self._periods) == 1 and not said.led_by(said.times[0].start, said.cues("so_far"))
+        return found[0].meaning if found and dated and plan.operation in ("level", "comparison") else None
 
     def _affirmed(self) -> list[Plan]:
         if self.candidate.is_growth:
@@ -123,7 +130,21 @@ class Planner:
             said.language == "it" and said.cues("comparatives") and not (self.candidate.figures or self.candidate.other)
         )
         alone = alone and not any(x.start > said.cues("comparatives")[0].start for x in said.cues("than"))
-        return bool(said.cues("superlatives") or said.cues("ever") or said.cues("record") or self._place or alone)
+        return bool(
+            self._unknown_superlative
+            or said.cues("superlatives")
+            or said.cues("ever")
+            or said.cues("record")
+            or self._place
+            or alone
+        )
+
+    @property
+    def _unknown_superlative(self) -> bool:
+        """ "The wettest" is one, and only the model can say which way it points."""
+        said = self.candidate.search.said
+        found = re.findall(r"\b(?:the|its|their) (\w{3,}est)\b", said.text)
+        return any(said.subject[term] in found for term in self.candidate.unexplained)
 
     def _leads(self, meaning: str) -> list[Cue]:
         reached = [*self._said.cues("reaching"), *self._said.cues("passing")] if meaning == "to" else []
@@ -182,7 +203,17 @@ class Planner:
             return [Plan("sum", end, figure=figure)]
         if figure and figure.unit == "%" and not sign and not self.candidate.is_rate:
             return [Plan("share", end, figure=figure)]
-        return [Plan("comparison", end, sign=sign, figure=figure)] if sign else []
+        # "Dearer than" and "beat" compare in words that only the model can read.
+        worded = not figure and not said.cues("comparatives") and (said.cues("than") or self._one_word_between)
+        return [Plan("comparison", end, sign=sign, figure=figure)] if sign or worded else []
+
+    @property
+    def _one_word_between(self) -> bool:
+        """Whether the two labels are the subject and the object of a verb that the table does not have."""
+        other, said = self.candidate.other, self.candidate.search.said
+        ends = [each.stretches[-1][1] for d, each in self.candidate.mentioned if other and d == other[0]]
+        between = said.text[ends[0] : other[1].start].split() if other and ends else []
+        return len(between) == 1 and any(said.subject[term] == between[0] for term in self.candidate.unexplained)
 
     def _run(self) -> list[Plan]:
         (start, end), figures = self._span, self.candidate.figures
@@ -204,7 +235,7 @@ class Planner:
         moved = said.directions and not any(said.directions[0].end <= cue.start for cue in self._leads("to"))
         if moved or not self._figures_are_levels or len(self.candidate.figures) > 1:
             return []
-        sign = _sign(sided) if sided else _sign(said.directions) or 1
+        sign = _sign(sided) if sided or self._unknown_superlative else _sign(said.directions) or 1
         plan = Plan("rank", end, sign=sign, levels=self._levels(end), place=self._place or 1)
         ever = bool(said.cues("ever"))
         if self._since or ever or said.cues("record") or (start and len(self._periods) < 2):

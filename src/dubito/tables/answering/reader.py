@@ -7,7 +7,7 @@ from functools import cached_property
 from dubito.models.language import LanguageModel
 from dubito.models.protocols import Embedder
 from dubito.records import Claim, Question
-from dubito.records.tables import Pick, Table, Working
+from dubito.records.tables import Correction, Pick, Table, Working
 from dubito.tables.answering import shortlist
 from dubito.tables.answering.answering import answer, quote
 from dubito.tables.answering.candidates import Candidate
@@ -68,6 +68,8 @@ class _Reading:
     def answered(self) -> Question:
         """Tables that have the statement's own words are all computed from, and must agree."""
         answers = self._answers()
+        # "Now" and "since 2015" run to the latest figure that any table has.
+        answers = [each for each in answers if _end(each) == max(map(_end, answers))]
         settled = [each for each in answers if each.answer != "unknown"]
         preferred = {table.source for table in self.trusted}
         settled = [each for each in settled if each.evidence[0].source in preferred] or settled
@@ -91,55 +93,100 @@ class _Reading:
     @cached_property
     def _searches(self) -> list[Search]:
         """The tables, nearest first."""
-        searches = [Search(self._said, table, self.embedder) for table in self.tables]
+        searches = [
+            Search(self._said, table, self.embedder, self.pick.corrections.get(table.source) or Correction())
+            for table in self.tables
+        ]
         if len(searches) > 1:
             asked, *vectors = self.embedder.embed([self._said.text, *(table.text[:500] for table in self.tables)])
             searches = [searches[at] for at in sorted(range(len(vectors)), key=lambda at: -float(vectors[at] @ asked))]
         return searches[:_SEARCHED]
 
     def _answers(self) -> list[Question]:
-        """One a table. The model is asked only if no table has the statement's own words."""
+        """One a table. The model is asked only if no table with the statement's own words has the period."""
         if self.pick.series:
             picked = self._choices.get(self.pick.series)
             return list(filter(None, [self._computed(picked, _BY_A_PERSON) if picked else None]))
         possible = list(filter(None, map(shortlist.possible, self._searches)))
         exact = list(filter(None, map(shortlist.exact, possible)))
-        if answers := [found for each in exact if (found := _agreed([self._computed(x, _BY_WORDS) for x in each]))]:
+        answers = [found for each in exact if (found := _agreed([self._computed(x, _BY_WORDS) for x in each]))]
+        if any(
+            each.working and (each.working.cells or (each.working.excerpt and each.working.excerpt.used))
+            for each in answers
+        ):
             return answers
-        undecided = [each for each in exact if len(each) > 1] if exact else map(shortlist.related, possible)
-        for candidates in list(filter(None, undecided))[:_ASKED]:
-            # Two rows of one name cannot be told apart.
-            distinct = len({each.series.name for each in candidates}) == len(candidates)
-            if distinct and (chosen := self.picker.series(candidates)):
-                return list(filter(None, [self._computed(chosen[0], min(chosen[1], _BY_THE_MODEL))]))
-        return []
+        tried = {each.working.source for each in answers if each.working}
+        undecided = [each for each in exact if len(each) > 1] if exact and not answers else possible
+        undecided = [each for each in undecided if each[0].series.table.source not in tried]
+        for candidates in undecided[:_ASKED] if self.picker.model else ():
+            found = self._by_the_model(candidates if exact and not tried else shortlist.related(candidates))
+            answers += [found] if found else []
+            if found and found.computed:
+                break
+        return answers
+
+    def _by_the_model(self, candidates: Sequence[Candidate]) -> Question | None:
+        """Its pick falls if a series with more of the statement's words disagrees, or another has the very figure."""
+        # Two rows of one name cannot be told apart.
+        distinct = len({each.series.name for each in candidates}) == len(candidates)
+        if not (distinct and (chosen := self.picker.series(candidates))):
+            return None
+        picked, found = chosen[0], self._computed(chosen[0], min(chosen[1], _BY_THE_MODEL))
+        precise = any(each.bound == "exact" for each in picked.figures)
+        for rival in (each for each in candidates if found and found.computed and each is not picked):
+            if rival.covered > picked.covered or (precise and found and found.answer == "no"):
+                plans = [plan for plan in Planner(rival).plans() if not needs_a_sign(plan, rival)]
+                its = {self._carried_out(rival, plan, 0, reads_notes=False).answer for plan in plans}
+                if found and its - {"unknown", found.answer}:
+                    return self._left_open(found, self._write.say("other_series", series=rival.series.name))
+        return found
 
     def _computed(self, candidate: Candidate, confidence: float) -> Question | None:
-        """Where every possible operation gives one answer, it does not matter which is meant."""
+        """The words decide alone only if the series accounts for them all, and each operation left gives one answer."""
         plans = Planner(candidate).plans()
-        clear = not any(needs_a_sign(plan, candidate) for plan in plans)
-        if clear and (found := _agreed([self._carried_out(candidate, plan, confidence) for plan in plans])):
+        if not plans:
+            return None
+        signed = not any(needs_a_sign(plan, candidate) for plan in plans)
+        found = _agreed([self._carried_out(candidate, plan, confidence) for plan in plans]) if signed else None
+        if found and (
+            not found.computed or confidence == _BY_A_PERSON or not self._in_doubt(candidate, plans[0], found)
+        ):
             return found
-        plan = self.picker.plan(candidate, plans) if plans else None
+        plan = self.picker.plan(candidate, plans[:1] if found else plans)
+        if plan and found:
+            return found.model_copy(update={"confidence": min(found.confidence, _BY_THE_MODEL)})
         return self._carried_out(candidate, plan, min(confidence, _BY_THE_MODEL)) if plan else None
 
-    def _carried_out(self, candidate: Candidate, plan: Plan, confidence: float) -> Question:
+    def _in_doubt(self, candidate: Candidate, plan: Plan, found: Question) -> bool:
+        """Whether a word is unaccounted for, or a refutation rests on one that may be a figure of speech."""
+        if candidate.unexplained or found.answer == "yes" or not candidate.said.cues("idiomatic"):
+            return bool(candidate.unexplained)
+        claimed = tuple((plan.end, candidate.said.claimed(each)) for each in candidate.figures)
+        plain = Plan("level", plan.end, levels=claimed)
+        return bool(claimed) and self._carried_out(candidate, plain, 0, reads_notes=False).answer == "yes"
+
+    def _carried_out(
+        self, candidate: Candidate, plan: Plan, confidence: float, *, reads_notes: bool = True
+    ) -> Question:
+        read = self.picker.clears if self.picker.model and reads_notes else None
         computation = Computation(candidate, _moved(plan, self.pick), self.tables, self._write)
         more = statistic(self.question.statement, self.claim.language)[1]
         argued = bool(Wording(self.claim.text[:_LONGEST], self.claim.language).anywhere("causes"))
-        found = answer(self.question, computation, confidence, argued=argued, more=more)
+        found = answer(self.question, computation, confidence, read, argued=argued, more=more)
         periods = (plan.start, computation.plan.start), (plan.end, computation.plan.end)
         if (self._said.times or plan.ever) and any(asked not in ("?", picked) for asked, picked in periods):
-            return self._beside_the_point(found)
+            # Figures for a period that a person picked do not answer a question that names another.
+            return self._left_open(found, self._write.say("other_period"))
         return found
 
-    def _beside_the_point(self, found: Question) -> Question:
-        """Figures for a period that a person picked are shown, and do not answer a question that names another."""
+    @staticmethod
+    def _left_open(found: Question, why: str) -> Question:
+        """Its figures are still shown."""
         update = {
             "answer": "unknown",
             "confidence": 0.0,
             "standing": None,
-            "note": f"{found.note} {self._write.say('other_period')}",
+            "note": f"{found.note} {why}",
             "evidence": [each.model_copy(update={"stance": "context"}) for each in found.evidence],
             "working": found.working and found.working.model_copy(update={"checks": []}),
         }
@@ -166,6 +213,10 @@ class _Reading:
                 source = f" ({quote(series.table, '').citation})" if len(self.tables) > 1 else ""
                 found.setdefault(f"{series.name}{source}"[:_LONGEST], Candidate(search, series))
         return found
+
+
+def _end(answered: Question) -> str:
+    return ((answered.working and answered.working.end) or "")[:4]
 
 
 def _agreed(answers: Sequence[Question | None]) -> Question | None:

@@ -7,19 +7,25 @@ from dubito.tables.answering.finding import Search
 from dubito.tables.answering.planning import Planner
 from dubito.tables.arithmetic.series import is_measure
 
-_OPTIONS = 6
+_OPTIONS, _RIVALS = 6, 3
 # Below this cosine, a series that shares no word with the statement is not put to the model.
 _RELATED = 0.2
+# From this one, a series is near enough to the statement's other words to be offered beside one that shares a word.
+_RIVAL = 0.3
 # With more words than this that its series lacks, a statement says something else as well.
 _MOST_UNEXPLAINED = 4
 
 
 def possible(search: Search) -> list[Candidate]:
-    """Those that pass every check of code. None stands in for a series with more of the statement's words."""
+    """Those that pass every check of code, and have the most of the statement's words."""
+    return _fitting(search, best=True)
+
+
+def _fitting(search: Search, *, best: bool) -> list[Candidate]:
     found = [Candidate(search, series) for series in ([] if search.unknown_names else search.series())]
     found = [each for each in found if each.leads and each.same_group]
     most = max((each.covered for each in found), default=0)
-    found = [each for each in found if each.covered == most and len(each.unexplained) <= _MOST_UNEXPLAINED]
+    found = [each for each in found if (each.covered == most) == best and len(each.unexplained) <= _MOST_UNEXPLAINED]
     rates = [each for each in found if each.is_rate or each.series.unit.per]
     if rates and _asks_for_a_rate(rates[0]):
         found = rates
@@ -43,15 +49,29 @@ def exact(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def related(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Those that share a word with the statement, or are near it in meaning."""
+    """Those that share a word with the statement or are near it in meaning, then their rivals."""
     search = candidates[0].search
     asked, title, *vectors = search.embedder.embed([search.topic, search.table.name, *map(_measure, candidates)])
-    return [
+    found = [
         each
         for each, vector in zip(candidates, vectors, strict=True)
         if max(vector @ asked, title @ asked) >= _RELATED
         or len(each.unexplained) < max(len(search.said.topic.split()), 1)
+        or search.abbreviates(_measure(each))
     ][:_OPTIONS]
+    return found + _rivals(found[0]) if found else []
+
+
+def _rivals(first: Candidate) -> list[Candidate]:
+    """A heading may share a word with a statement by chance, while another says the rest of it in other words."""
+    search = first.search
+    others = _fitting(search, best=False) if first.covered and first.unexplained else []
+    if not others:
+        return []
+    rest = " ".join(word for term, word in search.said.subject.items() if term in first.unexplained)
+    asked, *vectors = search.embedder.embed([rest, *map(_measure, others)])
+    near = sorted(zip((float(vector @ asked) for vector in vectors), range(len(others)), strict=True), reverse=True)
+    return [others[at] for cosine, at in near[:_RIVALS] if cosine >= _RIVAL]
 
 
 def _measure(candidate: Candidate) -> str:

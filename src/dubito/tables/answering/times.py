@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from typing import NamedTuple
 
-from dubito.tables.arithmetic.calendar import last_day, quarters, split_period
+from dubito.tables.arithmetic.calendar import FISCAL, last_day, quarters, split_period
 from dubito.text.periods import Period, periods
 
 _SPLIT_YEAR = re.compile(r"\b\d{4}[/–-]\d\d(?:\d\d)?\b(?!-)")
@@ -22,8 +22,9 @@ class Time(NamedTuple):
 def times(text: str, language: str, date: dt.date | None, *, split_years: bool) -> list[Time]:
     """With `split_years`, 2019/20 is one period. "Today" and "the last five years" name none."""
     found = [Time(start, end, period, period) for start, end, period in quarters(text)]
+    found += [Time(*match.span(), *[split_period(match[0])[0]] * 2) for match in FISCAL.finditer(text)]
     for match in _SPLIT_YEAR.finditer(text) if split_years else ():
-        if "/" in (period := split_period(match[0])[0]):
+        if "/" in (period := split_period(match[0])[0]) and all(each.end != match.end() for each in found):
             found.append(Time(*match.span(), period, period))
     for each in found:
         text = text[: each.start] + " " * (each.end - each.start) + text[each.end :]

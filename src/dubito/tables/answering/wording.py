@@ -1,6 +1,7 @@
 """The parts of a statement that code can read: figures, times, names, and the words that frame a statistic."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -35,6 +36,7 @@ _FRAME = (
     "than",
     "reaching",
     "passing",
+    "crossing",
 )
 _INFINITIVES: dict[str, str] = lexicon("tables", "en")["infinitives"]
 _NEAR_A_FIGURE = 25
@@ -43,6 +45,11 @@ _SIDED = ("comparatives", "superlatives")
 
 def _overlaps(start: int, end: int, stretches: Iterable[Stretch]) -> bool:
     return any(start < last and first < end for first, last in stretches)
+
+
+def _in_pounds(pence: Quantity) -> Quantity:
+    value, low, high = (each / 100 for each in (pence.value, pence.low, pence.high))
+    return replace(pence, end=pence.end + 1, value=value, low=low, high=high, unit="GBP")
 
 
 def terms(text: str, language: str) -> list[tuple[str, int, int]]:
@@ -142,6 +149,9 @@ class Wording:
         for start, end in [*self._per_words, *self._idioms_of_time, *((time.start, time.end) for time in self.times)]:
             blank = blank[:start] + "§" * (end - start) + blank[end:]
         found = [each for each in quantities(blank, self.language) if not _overlaps(each.start, each.end, self.taken)]
+        found = [
+            _in_pounds(each) if re.match(r"p\b", self.text[each.end :]) and not each.unit else each for each in found
+        ]
         # The five of "five straight years" is a length of time.
         runs = {cue.start - 1 for cue in self.anywhere("counted_runs")}
         return [replace(each, unit="year") if each.end in runs and not each.unit else each for each in found]
@@ -212,6 +222,12 @@ class Wording:
         found, its = terms(self.text, self.language), dict(self.translated)
         # "PIL" is "GDP".
         found += [(stem(name.key, self.language), name.start, name.end) for name in self.names if not name.place]
+        # "47 million Spaniards" counts people, unless it goes on to say which.
+        ends = {each.end + 1 for each in self.quantities if each.unit is None}
+        counted = [x for x in self.names if x.place and x.start in ends]
+        named = [*self._figured, *((x.start, x.end) for x in self.names)]
+        if counted and all(x in neutral(self.language) or _overlaps(a, b, named) for x, a, b in found):
+            found.append(("=population", counted[0].end, counted[0].end))
         return [(its.get(term, term), start, end) for term, start, end in found if not _overlaps(start, end, dated)]
 
     @cached_property

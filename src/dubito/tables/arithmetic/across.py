@@ -1,40 +1,62 @@
 """The operations on several series in one period: comparison, ratio, sum, share and rank."""
 
+import math
 from collections.abc import Sequence
 
 from dubito.records.tables import Mark
 from dubito.tables.arithmetic.calendar import shifted
-from dubito.tables.arithmetic.operations import MissingError, Outcome, Plan, gap, level_fit, levels_fit, point
-from dubito.tables.arithmetic.series import Line
+from dubito.tables.arithmetic.lines import Line
+from dubito.tables.arithmetic.operations import (
+    ABSENT,
+    MissingError,
+    Outcome,
+    Plan,
+    compared,
+    gap,
+    level_fit,
+    levels_fit,
+    loose,
+    point,
+)
 from dubito.tables.arithmetic.tolerance import worst
 from dubito.tables.arithmetic.writing import Writer
 
 _BARS = 10
+# Among so many rows some figure is always absent, and a row's other periods show whether that matters.
+_LONG = 20
 
 
 def _bars(lines: Sequence[Line], period: str, claimed: Sequence[Line]) -> list[Mark]:
     shown = [line for at, line in enumerate(lines) if at < _BARS or any(line is each for each in claimed)]
     return [
-        Mark(label=line.name, value=line.points[period].value, claimed=any(line is each for each in claimed))
+        Mark(label=line.name, value=loose(line, period).value, claimed=any(line is each for each in claimed))
         for line in shown
     ]
 
 
+def _like(line: Line, other: Line) -> Line:
+    if not (found := other.like(line.unit)):
+        raise MissingError(
+            "units", series=line.name, own=line.unit.text or "–", other=other.name, its=other.unit.text or "–"
+        )
+    return found
+
+
 def pair(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
     """One series against another, or the two added up."""
-    own, its = point(line, plan.end), point(other, plan.end)
+    other = _like(line, other)
+    own, its = ((point if plan.operation == "sum" else loose)(each, plan.end) for each in (line, other))
     if plan.operation == "sum" and plan.figure:
         value = own.value + its.value
         fit, shown = level_fit(line, value, plan.figure), write.figure(value, line)
         sums = [f"{write.added([own.value, its.value])} = {write.number(value)}"]
     else:
-        fit, shown, sums = gap(line, its.value, own.value, plan, write)
-    figures = {"own": write.figure(own.value, line), "its": write.figure(its.value, other)}
+        fit, shown, sums = compared(line, its, own, plan, write)
+    figures = {"own": write.point(own, line), "its": write.point(its, other)}
     note = write.say(
         "pair", series=line.name, other=other.name, when=write.when(plan.end), result=f" ({shown})", **figures
     )
-    alike = (line.unit.kind, line.unit.factor) == (other.unit.kind, other.unit.factor)
-    return Outcome(fit if alike else "scale", note, [own, its], sums, _bars([line, other], plan.end, [line]))
+    return Outcome(fit, note, [own, its], sums, _bars([line, other], plan.end, [line]))
 
 
 def race(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
@@ -61,6 +83,7 @@ def race(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
 
 def share(line: Line, wholes: Sequence[Line], plan: Plan, write: Writer) -> Outcome:
     """Out of a total, or out of the sum of all rows."""
+    wholes = [_like(line, each) for each in wholes]
     own, points = point(line, plan.end), [point(each, plan.end) for each in wholes]
     whole, terms = sum(each.value for each in points), write.added([each.value for each in points])
     if whole <= 0 or plan.figure is None:
@@ -74,29 +97,62 @@ def share(line: Line, wholes: Sequence[Line], plan: Plan, write: Writer) -> Outc
     return Outcome(worst(plan.figure.fit(value), levels_fit(line, plan)), note, [own, *points], sums, bars)
 
 
-def rank(line: Line, own: Line, peers: Sequence[Line], plan: Plan, write: Writer) -> Outcome:
-    """`own` is `line` among its `peers`. Equals share a place. The note names who has the claimed one, or the next."""
-    value = point(own, plan.end).value
-    ranked = sorted(
-        (each for each in peers if plan.end in each.points), key=lambda x: -plan.sign * x.points[plan.end].value
-    )
-    others = [each for each in ranked if each is not own]
+def _span(line: Line, period: str) -> tuple[float, float]:
+    known = period in line.points or period in line.bounded
+    return loose(line, period).span if known else (-math.inf, math.inf)
+
+
+def _ahead(its: tuple[float, float], own: tuple[float, float], sign: int) -> set[bool]:
+    """Whether one figure goes further than another: yes, no, or either."""
+    return {a * sign > b * sign for a, b in zip(its, reversed(own), strict=True)}
+
+
+def _is_no_rival(line: Line, own: tuple[float, float], plan: Plan) -> bool:
+    """Whether its figure is merely absent, and none in the periods around would be ahead."""
+    absent = ABSENT.fullmatch(line.gaps.get(plan.end, ""))
+    return bool(absent) and not any(True in _ahead(each.span, own, plan.sign) for each in line.points.values())
+
+
+def rank(line: Line, own: Line, peers: Sequence[Line], doubtful: Sequence[Line], plan: Plan, write: Writer) -> Outcome:
+    """`own` is `line` among its `peers`. Equals share a place. The note names who has the claimed one, or the next.
+
+    A peer with no exact figure, or a `doubtful` one that may be a total, leaves a range of places. The answer stands
+    only if it is the same for them all.
+    """
+    mine, unsure = loose(own, plan.end), {id(each) for each in doubtful}
+    best, open_, ranked, left_out = 1, list[Line](), [own], []
+    for peer in (each for each in peers if each is not own):
+        alike = _like(own, peer) if peer.points or peer.bounded else peer
+        ahead = _ahead(_span(alike, plan.end), mine.span, plan.sign) | ({False} if id(peer) in unsure else set())
+        if plan.end in alike.points or plan.end in alike.bounded:
+            ranked.append(alike)
+        elif len(peers) >= _LONG and _is_no_rival(alike, mine.span, plan):
+            ahead, left_out = {False}, [*left_out, peer.name]
+        best, open_ = best + (ahead == {True}), open_ + [peer] * (len(ahead) > 1)
+    if open_ and best <= plan.place <= best + len(open_):
+        unclear = own if mine.bounds and id(open_[0]) not in unsure else open_[0]
+        text = unclear.gaps.get(plan.end, "")[:80]
+        key = "may_be_total" if id(unclear) in unsure else "unranked" if text else "unranked_blank"
+        raise MissingError(key, label=unclear.name, text=text)
     if len(ranked) < max(plan.place, 2):
         raise MissingError("no_period", series=write.say("all_rows"), period=plan.end)
-    place = 1 + sum((each.points[plan.end].value - value) * plan.sign > 0 for each in others)
+    ranked.sort(key=lambda each: -plan.sign * loose(each, plan.end).value)
+    others = [each for each in ranked if each is not own]
+    place, count = f"{best}–{best + len(open_)}" if open_ else best, len(peers) - len(left_out)
     rival = others[min(plan.place, len(others)) - 1] if ranked[plan.place - 1] is own else ranked[plan.place - 1]
     note = write.say(
         f"rank_{'up' if plan.sign > 0 else 'down'}",
         series=line.name,
-        own=write.figure(value, line),
+        own=write.point(mine, line),
         when=write.when(plan.end),
         place=place,
-        count=len(ranked),
+        count=count,
         rival=rival.name,
-        its=write.figure(rival.points[plan.end].value, line),
+        its=write.point(loose(rival, plan.end), line),
     )
-    leading = [each for at, each in enumerate(ranked) if at <= min(max(place, plan.place), _BARS) or each is own]
-    points = [each.points[plan.end] for each in [*leading, rival]]
-    order = (" ≥ " if plan.sign > 0 else " ≤ ").join(write.number(each.value) for each in points[:-1])
-    fit = worst("holds" if place == plan.place else "fails", levels_fit(line, plan))
-    return Outcome(fit, note, points, [f"{order} → {place} / {len(ranked)}"], _bars(ranked, plan.end, [own]))
+    leading = [each for at, each in enumerate(ranked) if at <= min(max(best, plan.place), _BARS) or each is own]
+    points = [loose(each, plan.end) for each in [*leading, rival]]
+    order = (" ≥ " if plan.sign > 0 else " ≤ ").join(map(write.term, points[:-1]))
+    fit = worst("holds" if best == plan.place else "fails", levels_fit(line, plan))
+    sums, weighed = [f"{order} → {place} / {count}"], [loose(each, plan.end) for each in ranked]
+    return Outcome(fit, note, points, sums, _bars(ranked, plan.end, [own]), weighed, left_out)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from dubito.records.tables import Dimension, Table
-from dubito.tables.arithmetic.series import Line, Series, is_measure, is_total, select
+from dubito.tables.arithmetic.lines import Line
+from dubito.tables.arithmetic.series import Series, is_measure, is_total, select
 from dubito.tables.arithmetic.units import CURRENCIES, Unit, has_cue
 from dubito.tables.arithmetic.writing import Writer
 from dubito.text.words import fold, words

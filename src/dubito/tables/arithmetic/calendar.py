@@ -9,6 +9,7 @@ from dubito.lexicon import LANGUAGES, lexicon
 from dubito.text.words import fold, words
 
 _YEAR = r"(?<![\w.,])(?:fy ?|y(?:r)?)?(?P<year>1[89]\d\d|20\d\d|2100)(?![.,]?\d)"
+FISCAL = re.compile(r"\bFY ?['’]?(\d\d|\d{4})(?:[-/–](\d\d|\d{4}))?\b", re.IGNORECASE)
 _SPELT = re.compile(r"(\d{4})(?:/(\d\d)|-Q([1-4])|-(\d\d)(?:-(\d\d))?)?")
 
 
@@ -53,10 +54,17 @@ def _spelt(parts: dict[str, str]) -> str | None:
     return f"{year}-{number:02}{'-' + parts['day'].zfill(2) if 'day' in parts else ''}" if 1 <= number <= 12 else None
 
 
+def _in_full(fiscal: re.Match[str]) -> str:
+    """FY24 is the period 2024, and FY23/24 is 2023/24."""
+    century = "" if len(fiscal[1]) > 2 else "19" if fiscal[1] >= "70" else "20"
+    return f"{century}{fiscal[1]}{'/' + fiscal[2] if fiscal[2] else ''}"
+
+
 @lru_cache(maxsize=10_000)
 def split_period(text: str) -> tuple[str, str]:
     """The one period in a heading, and its other words. "Change 2019-2023" has none."""
     text = re.sub(r" \[YR\d{4}\]$", "", text)  # The World Bank's DataBank says each year twice.
+    text = FISCAL.sub(_in_full, text)
     for pattern in _patterns():
         if found := pattern.search(fold(text)):
             rest, period = f"{text[: found.start()]} {text[found.end() :]}", _spelt(found.groupdict())
@@ -70,6 +78,13 @@ def quarters(text: str) -> list[tuple[int, int, str]]:
     """The quarters that a sentence names: where each starts and ends, and its spelling."""
     found = (match for pattern in _patterns()[3:5] for match in pattern.finditer(fold(text)))
     return [(*match.span(), _spelt(match.groupdict()) or "") for match in found]
+
+
+def part_of_a_year(text: str) -> bool:
+    """Whether it has a span of months, such as "January to April", that is less than twelve."""
+    months = _numbered("dates", "months")
+    spans = re.finditer(r"(?=\b([a-z]+)\.?(?: \d{4})? ?(?:-|to|through|ad?) ?(?:\d\d? )?([a-z]+))", fold(text))
+    return any(x[1] in months and x[2] in months and (months[x[1]] - months[x[2]]) % 12 != 1 for x in spans)
 
 
 def months_in(text: str) -> set[str]:

@@ -9,9 +9,10 @@ from statistics import median
 from dubito.records.questions import IMPLIED
 from dubito.records.tables import Cell, Check
 from dubito.tables.arithmetic.calendar import a_year, between, grain, last_day, shifted
+from dubito.tables.arithmetic.lines import Line
 from dubito.tables.arithmetic.operations import Outcome, Plan, change
-from dubito.tables.arithmetic.series import Line
 from dubito.tables.arithmetic.writing import Writer
+from dubito.tables.reading.marks import marks_in
 
 # A base is a spike if the step into it is so many times the usual one, and makes up this share of the change.
 _SPIKE, _OF_THE_CHANGE = 3, 0.8
@@ -21,7 +22,7 @@ _PACE, _EARLIER_STEPS = 0.75, 3
 _RECENT = 3
 # Per head or in real terms, a change must turn by this share to count as reversed.
 _MATERIAL = 0.01
-_WORDS = {"p": ("prov", "prel"), "e": ("estim", "stim"), "f": ("forec", "previs")}
+_WORDS = {"p": ("prov", "prel"), "e": ("estim", "stim"), "f": ("forec", "previs", "project")}
 
 
 def check(text: str, outcome: Outcome, *, yes: bool, reverses: bool, helps: bool = True) -> Check:
@@ -117,6 +118,6 @@ def provisional(cells: Sequence[Cell], write: Writer) -> Iterator[Check]:
 
 
 def is_flagged(cell: Cell, letters: str) -> bool:
-    """By the letters of Eurostat and SDMX (p provisional, e estimated, f forecast), or a word that starts as theirs."""
-    flag = (cell.flag or "").lower()
-    return bool(set(letters) & set(flag)) if len(flag) <= 3 else any(flag.startswith(_WORDS[x]) for x in letters)
+    """By the letters of Eurostat and SDMX (p provisional, e estimated, f forecast), or a word for one."""
+    marks = [mark.lower() for mark in marks_in(cell.flag or "")]
+    return any(mark == x or any(word in mark for word in _WORDS[x]) for mark in marks for x in letters)

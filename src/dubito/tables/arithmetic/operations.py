@@ -1,12 +1,13 @@
 """The operations on one series over time: level, change, ratio, sum, mean, record and run."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from dubito.records.tables import Mark, Operation
 from dubito.tables.arithmetic.calendar import a_year, between, grain, shifted
-from dubito.tables.arithmetic.series import Line, Point
+from dubito.tables.arithmetic.lines import Line, Point
 from dubito.tables.arithmetic.tolerance import Claimed, Fit, either, worst
 from dubito.tables.arithmetic.writing import Writer
 
@@ -14,6 +15,8 @@ from dubito.tables.arithmetic.writing import Writer
 _HISTORY = 20
 # A peak is refuted only by a higher figure this near to it.
 _AROUND_A_PEAK = 5
+# These say that there is no figure. Any other text may stand for one that is withheld.
+ABSENT = re.compile(r"(?i)|:(?: ?(?:z|@N))?|\.+|…|n[./]?[ad]\.?|nan|null")
 
 
 class MissingError(Exception):
@@ -29,7 +32,7 @@ class Plan:
 
     `figure` is what the operation should give, and `levels` are figures claimed for single periods. A record is
     sought from `start` to `until`. A `denied` plan holds where its operation fails, and the figure of a `paced` one
-    is the change in an average year.
+    is the change in an average year. A `crossing` one says that it did not hold in the period before.
     """
 
     operation: Operation
@@ -43,45 +46,88 @@ class Plan:
     ever: bool = False
     denied: bool = False
     paced: bool = False
+    crossing: str | None = None
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`points` are the figures used. `bars` is the chart, where it is not the series over time."""
+    """`points` are the figures used. `bars` is the chart, where it is not the series over time.
+
+    `weighed` are figures that bear on it and are not cited, and `left_out` names rows that were passed over.
+    """
 
     fit: Fit
     note: str
     points: list[Point]
     sums: list[str] = field(default_factory=list)
     bars: list[Mark] = field(default_factory=list)
+    weighed: list[Point] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+
+def lacking(line: Line, period: str) -> MissingError:
+    """Why a period has no exact figure."""
+    if line.gaps.get(period):
+        return MissingError("unread_cell", series=line.name, period=period, text=line.gaps[period][:80])
+    last = next(reversed(line.points), None)
+    key = "no_period" if period.strip("?") else "ended" if period and last else "which_period"
+    return MissingError("undated" if period and last == "" else key, series=line.name, period=period, last=last or "")
 
 
 def point(line: Line, period: str) -> Point:
-    """The figure of a period."""
+    """The exact figure of a period."""
     if period not in line.points:
-        raise MissingError("no_period" if period.strip("?") else "which_period", series=line.name, period=period)
+        raise lacking(line, period)
     return line.points[period]
+
+
+def loose(line: Line, period: str) -> Point:
+    """The same, or its bounds. Only an operation that reasons about bounds asks for this."""
+    return line.bounded.get(period) or point(line, period)
 
 
 def level_fit(line: Line, value: float, claimed: Claimed) -> Fit:
     """Compared in the claim's unit."""
-    fractions = all(abs(each.value) <= 1 for each in line.points.values())
-    return claimed.level_fit(value * line.unit.factor, scaled=line.unit.factor != 1, fractions=fractions)
+    fractions, unit = all(abs(each.value) <= 1 for each in line.points.values()), line.unit
+    if fractions and claimed.unit == "%" != unit.kind and claimed.admits(value) != claimed.admits(100 * value):
+        return "scale"
+    return claimed.level_fit(value * unit.factor, scaled=unit.scale != 1, fractions=fractions, sure=unit.sure)
+
+
+def _period_fit(line: Line, period: str, claimed: Claimed) -> Fit:
+    own = loose(line, period)
+    fit = level_fit(line, own.value, claimed)
+    if own.bounds and fit != "scale":
+        if not (settled := claimed.span_fit(*(end * line.unit.factor for end in own.bounds))):
+            raise lacking(line, period)
+        return settled
+    return fit
 
 
 def levels_fit(line: Line, plan: Plan) -> Fit:
     """Of the figures claimed for single periods."""
-    return worst(*(level_fit(line, point(line, period).value, claimed) for period, claimed in plan.levels))
+    return worst(*(_period_fit(line, period, claimed) for period, claimed in plan.levels))
 
 
 def level(line: Line, plan: Plan, write: Writer) -> Outcome:
     """The note gives the first figure that does not fit, or else the first and the last."""
     periods = list(dict.fromkeys(period for period, _ in plan.levels))
-    unfit = [at for at, claimed in plan.levels if level_fit(line, point(line, at).value, claimed) != "holds"]
+    unfit = [at for at, claimed in plan.levels if _period_fit(line, at, claimed) != "holds"]
     shown = unfit[:1] or dict.fromkeys([periods[0], periods[-1]])
-    figures = "; ".join(write.figure(line.points[at].value, line) + write.when(at) for at in shown)
+    figures = "; ".join(write.point(loose(line, at), line) + write.when(at) for at in shown)
     note = write.say("level", series=line.name, figures=figures)
-    return Outcome(levels_fit(line, plan), note, [line.points[period] for period in periods])
+    return Outcome(levels_fit(line, plan), note, [loose(line, period) for period in periods])
+
+
+def compared(line: Line, base: Point, own: Point, plan: Plan, write: Writer) -> tuple[Fit, str, list[str]]:
+    """As `gap`. Where either is a bound, all that can be told is which is the larger, and only if they lie apart."""
+    if not (bound := next((each.cells[0] for each in (base, own) if each.bounds), None)):
+        return gap(line, base.value, own.value, plan, write)
+    sign = 1 if own.span[0] > base.span[1] else -1 if own.span[1] < base.span[0] else 0
+    if not sign or not plan.sign or (plan.figure and sign == plan.sign):
+        raise MissingError("unread_cell", series=bound.series, period=bound.period, text=bound.shown or "")
+    said = f"{write.term(own)} {'>' if sign > 0 else '<'} {write.term(base)}"
+    return "holds" if sign == plan.sign else "fails", write.say("higher" if sign > 0 else "lower"), [said]
 
 
 def gap(line: Line, base: float, value: float, plan: Plan, write: Writer) -> tuple[Fit, str, list[str]]:
@@ -138,15 +184,15 @@ def _pace(line: Line, base: float, value: float, years: float, plan: Plan, write
 def change(line: Line, plan: Plan, write: Writer) -> Outcome:
     """From `start` to `end`, absolute, in per cent, in points or as a multiple."""
     start = plan.start or shifted(plan.end, -1)
-    after, before = point(line, plan.end), point(line, start)
-    fit, shown, sums = gap(line, before.value, after.value, plan, write)
+    after, before = ((point if plan.paced else loose)(line, period) for period in (plan.end, start))
+    fit, shown, sums = compared(line, before, after, plan, write)
     if plan.paced and (years := (len(between(start, plan.end)) - 1) / a_year(start)) > 1:
         fit, shown, sums = _pace(line, before.value, after.value, years, plan, write)
     said = plan.figure and plan.figure.quantity
     could_be_a_level = said and said.bound in ("exact", "about") and said.unit in (None, line.unit.kind)
     if fit == "fails" and plan.figure and could_be_a_level and level_fit(line, after.value, plan.figure) == "holds":
         fit = "unclear"  # The figure may be where the series went, and not how far.
-    figures = {"before": write.figure(before.value, line), "after": write.figure(after.value, line)}
+    figures = {"before": write.point(before, line), "after": write.point(after, line)}
     note = write.say("change", series=line.name, start=start, end=plan.end, change=shown, **figures)
     return Outcome(worst(fit, levels_fit(line, plan)), note, [before, after], sums)
 
@@ -160,6 +206,16 @@ def total(line: Line, plan: Plan, write: Writer) -> Outcome:
     note = write.say(plan.operation, series=line.name, value=write.figure(value, line), start=plan.start, end=plan.end)
     fit = level_fit(line, value, plan.figure) if plan.figure else "unclear"
     return Outcome(fit, note, points, [f"{terms} = {write.number(value)}"])
+
+
+def running_total(line: Line, plan: Plan, write: Writer, *, opens: bool) -> Outcome:
+    """The sum over a cumulative series. If it `opens` at `start`, its last figure is that sum."""
+    last = point(line, plan.end)
+    points = [last] if opens else [point(line, shifted(plan.start or plan.end, -1)), last]
+    value = last.value - (0 if opens else points[0].value)
+    sums = [f"{write.number(last.value)} − {write.number(points[0].value)} = {write.number(value)}"] * (not opens)
+    note = write.say("sum", series=line.name, value=write.figure(value, line), start=plan.start, end=plan.end)
+    return Outcome(level_fit(line, value, plan.figure) if plan.figure else "unclear", note, points, sums)
 
 
 def record(line: Line, plan: Plan, write: Writer) -> Outcome:
@@ -176,7 +232,17 @@ def record(line: Line, plan: Plan, write: Writer) -> Outcome:
         local = far and not plan.start and plan.until
         sums = [f"{write.number(its.value)} {'>' if plan.sign > 0 else '<'} {write.number(own.value)}"]
         return Outcome("unclear" if local else "fails", note, [own, its], sums)
-    points = [point(line, period) for period in (between(plan.start, until) if plan.start else rivals)]
+    for period, text in line.gaps.items():
+        within = grain(period) == grain(plan.end) and (plan.start or "") <= period <= until
+        short_of_it = period in line.bounded and all(
+            (x - own.value) * plan.sign <= 0 for x in line.bounded[period].span
+        )
+        # A series may simply start later than its table.
+        if within and not short_of_it and not (ABSENT.fullmatch(text) and not known[0] < period < known[-1]):
+            raise lacking(line, period)
+    periods = between(plan.start or rivals[0], until if plan.start else rivals[-1])
+    # Figures for every fifth year have no holes. Those with a year or two left out do.
+    points = [loose(line, x) for x in (periods if plan.start or 2 * len(rivals) > len(periods) else rivals)]
     note = write.say(f"record_{'up' if plan.sign > 0 else 'down'}", start=rivals[0], last=rivals[-1], **said)
     short = len(rivals) < (_HISTORY * a_year(plan.end) if plan.ever else 2 if plan.start else 3)
     extreme = f"{'max' if plan.sign > 0 else 'min'}({rivals[0]} … {rivals[-1]}) = {write.number(own.value)}"

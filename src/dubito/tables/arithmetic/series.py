@@ -1,73 +1,34 @@
 """One series of a table: a label in each dimension, and a figure a period."""
 
+import math
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any
 
-from dubito.lexicon import lexicon
-from dubito.records.tables import Cell, Dimension, Table
-from dubito.tables.arithmetic.calendar import a_year, split_period
+from dubito.lexicon import LANGUAGES, lexicon
+from dubito.records.tables import Cell, Correction, Dimension, Table
+from dubito.tables.arithmetic.calendar import split_period
+from dubito.tables.arithmetic.lines import Line, Point
 from dubito.tables.arithmetic.units import Unit, has_cue, stated, unit_of
+from dubito.tables.reading.forms import Shown, read_cell
+from dubito.tables.reading.marks import bare
+from dubito.tables.reading.notes import Key, key_of, stated_units
 from dubito.text.names import names
-from dubito.text.words import fold, words
+from dubito.text.words import fold, is_common, words
 
-# With fewer rows than this, North and South are taken for places like any other.
-_HAS_AREAS = 8
 _MOST_SCANNED = 2_000
+_SIGNS = {"GBP": "£", "USD": "$", "EUR": "€"}
 
-
-class Point(NamedTuple):
-    """A figure. One that is no cell is `quotient`: the first, divided by the second, times the third.
-
-    With `shared_by`, it is the sum of its cells divided by that.
-    """
-
-    value: float
-    cells: tuple[Cell, ...]
-    quotient: tuple[float, float, float] | None = None
-    shared_by: int | None = None
-
-
-@dataclass(frozen=True)
-class Line:
-    """Figures by period, in order."""
-
-    name: str
-    unit: Unit
-    points: dict[str, Point]
-
-    def over(self, other: "Line", name: str, unit: Unit, factor: float) -> "Line":
-        """This divided by another. A divisor with no period of its own serves a series of one period."""
-        timeless = other.points.get("") if len(self.points) == 1 else None
-        pairs = ((period, own, other.points.get(period, timeless)) for period, own in self.points.items())
-        points = {
-            period: Point(own.value / its.value * factor, own.cells + its.cells, (own.value, its.value, factor))
-            for period, own, its in pairs
-            if its and its.value
-        }
-        return Line(name, unit, points)
-
-    def yearly(self, name: str, *, summed: bool) -> "Line":
-        """The total or the mean of each year that has all its months or quarters."""
-        years: dict[tuple[str, int], list[Point]] = {}
-        for period, point in self.points.items():
-            years.setdefault((period[:4], a_year(period)), []).append(point)
-        points = {
-            year: Point(sum(each.value for each in own) / by, tuple(c for each in own for c in each.cells), None, by)
-            for (year, count), own in years.items()
-            if len(own) == count > 1
-            for by in [1 if summed else count]
-        }
-        return Line(name, self.unit, points)
+Row = Mapping[str, Any]
 
 
 @lru_cache(maxsize=10_000)
 def is_total(label: str) -> bool:
     """Whether a label stands for all the others. A blank one does."""
-    return not label or has_cue(f"^ {' '.join(words(label))} $", "totals")
+    return not label or has_cue(f"^ {' '.join(words(bare(label)))} $", "totals")
 
 
 def wholes(dimension: Dimension) -> list[int]:
@@ -104,6 +65,7 @@ class Series:
 
     table: Table
     at: tuple[int, ...]
+    correction: Correction = field(default_factory=Correction, compare=False)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -119,55 +81,134 @@ class Series:
         return name[:1].upper() + name[1:]
 
     @cached_property
+    def key(self) -> Key:
+        """That of its table."""
+        return key_of(self.table)
+
+    @property
     def unit(self) -> Unit:
-        """Where sister headings state their own units, the title's is not taken for this one's."""
-        sisters = (label for dimension in self.table.dimensions if is_measure(dimension) for label in dimension.labels)
-        general = [self.table.name, *(note for note in self.table.notes if has_cue(note, "unit_notes"))]
-        if stated(self.table.name).kind == "%" and any(stated(label).kind == "%" for label in sisters):
-            general = []
-        # The euro area is no sum of money.
-        own = [label for label, each in zip(self.labels, self.table.dimensions, strict=True) if not each.countries]
-        return unit_of(own, general)
+        """As its cells, headings and notes give it."""
+        return self.line.unit
 
     @cached_property
     def line(self) -> Line:
         """Its figures."""
-        return self._line(select(self.table, {d: [at] for d, at in enumerate(self.at)}).collect().to_dicts())
+        return self.line_of(
+            select(self.table, {d: [at] for d, at in enumerate(self.at)}).collect().to_dicts(), self.name
+        )
 
     def moved(self, axis: int, label: int) -> "Series | None":
         """The series with another label in one dimension, and whatever follows from that."""
-        found = select(self.table, self._held(axis) | {axis: [label]}).head(1).collect().to_dicts()
-        return self._of(found[0]) if found else None
+        found = select(self.table, self.held(axis) | {axis: [label]}).head(1).collect().to_dicts()
+        return self.beside(found[0]) if found else None
 
-    def peers(self, axis: int, period: str, within: Mapping[int, list[int]]) -> dict[int, Line]:
-        """The like of it along one dimension in one period, itself included: no total, and no region of countries."""
-        import polars as pl
-
-        rows = select(self.table, self._held(axis) | dict(within)).filter(pl.col("period").is_in([period, ""]))
-        dimension, own = self.table.dimensions[axis], self.at[axis]
-        return {
-            at: self._line([row], dimension.labels[at])
-            for row in rows.collect().iter_rows(named=True)
-            if (at := row[f"d{axis}"]) == own or _alike(dimension, own, at, self.table.name)
-        }
-
-    def _held(self, axis: int) -> dict[int, list[int]]:
+    def held(self, axis: int) -> dict[int, list[int]]:
+        """The labels that it shares with its peers along one dimension."""
         return {d: [at] for d, at in enumerate(self.at) if d != axis and not self.table.dimensions[d].follows}
 
-    def _of(self, row: Mapping[str, Any]) -> "Series":
+    def beside(self, row: Row) -> "Series":
+        """The series of another cell of its table."""
         return replace(self, at=tuple(row[f"d{d}"] for d in range(len(self.at))))
 
-    def _line(self, rows: list[dict[str, Any]], name: str | None = None) -> Line:
-        """A period that has two different figures has none: the table's layout was not understood there."""
-        table, name, undated = self.table, name or self.name, split_period(self.table.name)[0]
-        points, doubled = dict[str, Point](), set()
-        for row in rows:
-            period, value = row["period"] or undated, row["value"]
-            where = {"source": table.source, "sheet": table.sheet, "row": row["row"], "column": _letters(row["column"])}
-            cell = Cell(**where, series=name, period=period, value=value, flag=row["flag"] or None)
-            if points.setdefault(period, Point(value, (cell,))).value != value:
-                doubled.add(period)
-        return Line(name, self.unit, {period: points[period] for period in sorted(points.keys() - doubled)})
+    @cached_property
+    def own_unit(self) -> Unit:
+        """What its labels alone say. The euro area is no sum of money."""
+        return unit_of(self._unit_labels, [])
+
+    @property
+    def _unit_labels(self) -> list[str]:
+        return [label for label, each in zip(self.labels, self.table.dimensions, strict=True) if not each.countries]
+
+    def _headed_unit(self) -> Unit:
+        """Where sister headings state their own units, the title's is not taken for this one's."""
+        sisters = (label for dimension in self.table.dimensions if is_measure(dimension) for label in dimension.labels)
+        shared = stated(self.table.name).kind != "%" or all(stated(label).kind != "%" for label in sisters)
+        return unit_of(self._unit_labels, stated_units(self.table, self.at) if shared else [])
+
+    def _unit(self, headed: Unit, shown: Sequence[Shown]) -> Unit:
+        """A person's word comes first, then a sign in the cells, unless only some have one and a heading differs."""
+        signs = [each.sign for each in shown if each.sign]
+        if signs and (own := _signed(max(signs, key=signs.count))).kind != headed.kind:
+            if headed.kind is None and own.kind != "%":
+                headed = replace(headed, kind=own.kind, text=f"{own.text} {headed.text}".strip())
+            elif headed.kind is None or len(signs) == len(shown):
+                headed = own
+        unit, scale = self.correction.unit, self.correction.scale
+        if unit:
+            own = stated(f"({unit})")
+            kept = 1 if own.scale != 1 or own.kind == "%" else headed.scale
+            headed = replace(own, factor=own.factor * kept, scale=own.scale * kept, text=_scaled(unit, kept))
+        if scale and scale != headed.scale:
+            text = _scaled(unit or _SIGNS.get(headed.kind or "", "%" * (headed.kind == "%")), scale)
+            headed = replace(headed, factor=headed.factor / headed.scale * scale, scale=scale, text=text)
+        return headed
+
+    def line_of(self, rows: Sequence[Row], name: str) -> Line:
+        """A cell in another unit than the rest has no figure, and nor has a period with two different ones."""
+        table, headed, undated = self.table, self._headed_unit(), split_period(self.table.name)[0]
+        money = _SIGNS.get(headed.kind or "", "")
+        signed = any("(" in form for form in table.forms) and has_cue(" ".join([table.name, *self.labels]), "balances")
+        read = [read_cell(row.get("text"), row["value"], self.key, money=money, signed=signed) for row in rows]
+        line = Line(name, unit := self._unit(headed, [each for each in read if each]), {})
+        # Beside "£1.2bn", a bare 0.9 may be in billions or in pounds, and beside "52%" it may be a fraction or a count.
+        needs_sign = headed.kind is None and any(
+            x and x.sign and (x.sign == "%" or (x.whole and unit.scale == 1)) for x in read
+        )
+        by_period: dict[str, dict[Any, tuple[Row, Shown | None]]] = {}
+        for row, shown in zip(rows, read, strict=True):
+            by_period.setdefault(row["period"] or undated, {}).setdefault(shown and shown[:2], (row, shown))
+        for period, own in sorted(by_period.items()):
+            # A blank row, which may be a heading, takes nothing from a figure.
+            (row, shown), *others = [x for x in own.values() if as_shown(x[0])] or own.values()
+            fits = shown and (_signed(shown.sign).kind == unit.kind if shown.sign else not needs_sign)
+            point = (
+                self._point(row, shown, period, line)
+                if shown and not others and (fits or self.correction.unit)
+                else None
+            )
+            if point and not point.bounds:
+                line.points[period] = point
+            else:
+                line.gaps[period] = " / ".join(as_shown(each) for each, _ in [(row, shown), *others[:2]])
+                line.bounded.update({period: point} if point else {})
+        return line
+
+    def _point(self, row: Row, shown: Shown, period: str, line: Line) -> Point:
+        low, high = (each / (line.unit.factor if shown.whole else 1) for each in (shown.low, shown.high))
+        value = high if math.isfinite(high) else low
+        flag = "; ".join(filter(None, [row["flag"], *shown.marks])) or None
+        where = {
+            "source": self.table.source,
+            "sheet": self.table.sheet,
+            "row": row["row"],
+            "column": letters(row["column"]),
+        }
+        if low == high:
+            return Point(value, (Cell(**where, series=line.name, period=period, value=value, flag=flag),), (self,))
+        cell = Cell(
+            **where, series=line.name, period=period, value=float(f"{value:.6g}"), flag=flag, shown=as_shown(row)
+        )
+        return Point(value, (cell,), (self,), bounds=(low, high))
+
+
+def as_shown(row: Row) -> str:
+    """A cell's text, less the exponent that marks a workbook's own number."""
+    bare_number = "" if row["value"] is None else f"{row['value']:.12g}"
+    return re.sub(r"(?<=\d)e0", "", row.get("text") or bare_number)
+
+
+def _signed(sign: str) -> Unit:
+    """A currency that has no name here is its own kind."""
+    return Unit(stated(sign).kind or sign, text=sign)
+
+
+def _scaled(unit: str, scale: float) -> str:
+    return unit if scale == 1 else f"{unit} × {scale:.15g}".strip()
+
+
+def is_a_name(label: str) -> bool:
+    """Whether it has capitals, and no ordinary word."""
+    return label.istitle() and not any(is_common(word, language) for word in words(label) for language in LANGUAGES)
 
 
 def is_measure(dimension: Dimension) -> bool:
@@ -181,24 +222,6 @@ def headings(table: Table) -> list[str]:
     return [label for dimension in worded for label in dimension.labels if label]
 
 
-def _alike(dimension: Dimension, own: int, other: int, title: str) -> bool:
-    label = dimension.labels[other]
-    if dimension.countries and dimension.countries[own]:
-        return bool(dimension.countries[other])
-    if is_total(label) or other in dimension.groups or (dimension.countries and dimension.countries[other]):
-        return False
-    if dimension.codes and _shape(dimension.codes[own]) != _shape(dimension.codes[other]):
-        return False
-    areas = [has_cue(f"^ {' '.join(words(dimension.labels[at]))} $", "areas") for at in (own, other)]
-    # "Burglaries in Wexshire, by town" may have a row for Wexshire.
-    whole = label[:1].isupper() and f" {label} " in re.sub(r"[,.:;()]|$", " ", title)
-    return not whole and (areas[0] == areas[1] or len(dimension.labels) < _HAS_AREAS)
-
-
-def _shape(code: str) -> tuple[bool, int]:
-    """In a hierarchy such as NUTS, the length of a code is its level."""
-    return code.isdecimal(), 0 if code.isdecimal() and code[:1] != "0" else len(code)
-
-
-def _letters(column: int) -> str | None:
-    return (_letters((column - 1) // 26) or "") + chr(65 + (column - 1) % 26) if column else None
+def letters(column: int) -> str | None:
+    """A column as a spreadsheet names it."""
+    return (letters((column - 1) // 26) or "") + chr(65 + (column - 1) % 26) if column else None

@@ -15,7 +15,7 @@ _NEAR, _NEAR_A_CHANGE = 0.01, 0.05
 _OVERSHOOT = 1.25
 # So far apart, the table is likelier to be in thousands without saying so than the claim is to be wrong.
 _OTHER_SCALE = 400
-_EPSILON = 1e-9
+_EPSILON, _HUGE = 1e-9, 1e300
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,19 @@ class Claimed:
         slack += (said.high - said.low) * 0.002 if said.bound == "exact" else 0
         return said.low - slack <= value <= said.high + slack
 
-    def fit(self, value: float, *, of_change: bool = False) -> Fit:
+    def span_fit(self, low: float, high: float) -> Fit | None:
+        """Of a figure that is known only to lie between two others. None if that does not settle it."""
+        ends = {self.admits(max(min(end, _HUGE), -_HUGE)) for end in (low, high)}
+        if ends == {False} and not low <= self.quantity.value <= high:
+            return "fails"
+        return "holds" if ends == {True} else None
+
+    def fit(self, value: float, *, of_change: bool = False, sure: bool = False) -> Fit:
         """A bound is met or missed. Any other figure has a margin in which it is called neither right nor wrong."""
         said = self.quantity
         if self.admits(value):
             return "holds"
-        if said.unit != "%" and value and said.value and not 1 / _OTHER_SCALE < abs(value / said.value) < _OTHER_SCALE:
+        if not sure and self.is_far_from(value):
             return "scale"
         missed = min(abs(value - said.low), abs(value - said.high))
         margin = abs(said.value) * (_NEAR_A_CHANGE if of_change or said.high == said.value else _NEAR)
@@ -70,12 +77,21 @@ class Claimed:
             return "holds"  # "Up 50%" is a round figure.
         return "near" if missed < margin and said.bound not in ("above", "below") else "fails"
 
-    def level_fit(self, value: float, *, scaled: bool, fractions: bool) -> Fit:
-        """A table that states no scale meets "under 5 million" by chance. One of `fractions` may hold 64% as 0.64."""
+    def is_far_from(self, value: float) -> bool:
+        """Whether the two may be in different scales."""
         said = self.quantity
-        if not scaled and said.unit != "%" and value and abs(said.value / value) > _OTHER_SCALE:
+        return (
+            said.unit != "%"
+            and bool(value and said.value)
+            and not 1 / _OTHER_SCALE < abs(value / said.value) < _OTHER_SCALE
+        )
+
+    def level_fit(self, value: float, *, scaled: bool, fractions: bool, sure: bool = False) -> Fit:
+        """A table in an unknown scale meets "under 5 million" by chance. One of `fractions` may hold 64% as 0.64."""
+        said = self.quantity
+        if not sure and self.is_far_from(value) and (scaled or abs(said.value) > abs(value)):
             return "scale"
-        fit = self.fit(value)
+        fit = self.fit(value, sure=sure)
         fraction = fractions and said.unit == "%" and self.admits(100 * value) != (fit == "holds")
         return "scale" if fraction and abs(said.value) > 10 * abs(value) else fit
 

@@ -6,9 +6,16 @@ from dataclasses import dataclass
 
 from dubito.lexicon import LANGUAGES, say
 from dubito.records.tables import Cell
-from dubito.tables.arithmetic.series import Line, Point
+from dubito.tables.arithmetic.lines import Line, Point
+from dubito.tables.reading.marks import BRACKETS
 
 _MOST_TERMS = 12
+
+
+def _in_unit(number: str, unit: str) -> str:
+    if unit[:1] in ("£", "$") and unit[1:2] in ("", " ", "m", "k", "b"):
+        return f"{'−' * number.startswith('−')}{unit[0]}{number.lstrip('−')}{unit[1:]}"
+    return f"{number}{'' if unit == '%' else ' '}{unit}".strip()
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,15 @@ class Writer:
 
     def figure(self, value: float, line: Line) -> str:
         """With the unit of its series."""
-        return f"{self.number(value)}{'' if line.unit.text == '%' else ' '}{line.unit.text}".strip()
+        return _in_unit(self.number(value), line.unit.text)
+
+    def point(self, point: Point, line: Line) -> str:
+        """The same. A bound is quoted as the table has it."""
+        return self.term(point) if point.bounds else self.figure(point.value, line)
+
+    def term(self, point: Point) -> str:
+        """In a sum."""
+        return f"“{point.cells[0].shown}”" if point.bounds else self.number(point.value)
 
     def when(self, period: str) -> str:
         """ " in 2019", or nothing for a table with no time."""
@@ -49,9 +64,15 @@ class Writer:
     def _terms(self, point: Point) -> str:
         if point.quotient:
             over, under, by = map(self.number, point.quotient)
-            return f"{over} ÷ {under}" if by == "1" else f"{over} ÷ {under} × {by}"
+            return " ".join([over, *[f"÷ {under}"] * (under != "1"), *[f"× {by}"] * (by != "1")])
         added = self.added([cell.value for cell in point.cells]) if point.shared_by else ""
         return f"({added}) ÷ {point.shared_by}" if (point.shared_by or 1) > 1 else added
+
+    def cell(self, cell: Cell) -> str:
+        """As the table has it, with its marks."""
+        return (
+            f"{cell.shown or self.exact(cell.value)}{f' ({cell.flag})' if cell.flag and cell.flag != BRACKETS else ''}"
+        )
 
     def exact(self, value: float) -> str:
         """A cell as it stands, less the noise of binary fractions."""

@@ -7,11 +7,13 @@ from itertools import pairwise
 
 import polars as pl
 
-from dubito.tables.grids.cells import FIGURE, FLAG, MISSING, YEAR
+from dubito.tables.arithmetic.units import stated
+from dubito.tables.grids.cells import FIGURE, FLAG, LOOSE, MISSING, YEAR
 
 Row = dict[str, str]
 
-_MOST_HEADERS, _MOST_LINES = 4, 30
+_MOST_HEADERS, _MOST_LINES = 4, 200
+_NOTE = re.compile(r"^\W|^\w+:|\.$")
 
 
 @dataclass
@@ -27,7 +29,7 @@ class Block:
 def _kinds(frame: pl.DataFrame) -> pl.DataFrame:
     """For each row that is not blank: how many of its cells are filled, figures, years and marks of a missing value."""
     cells = pl.exclude("row")
-    counts = {"figures": FIGURE, "years": YEAR, "missing": MISSING}
+    counts = {"figures": FIGURE, "years": YEAR, "missing": MISSING, "loose": LOOSE}
     return frame.select(
         "row",
         filled=pl.sum_horizontal(cells.is_not_null()),
@@ -58,11 +60,13 @@ def _header_rows(frame: pl.DataFrame, kinds: pl.DataFrame) -> list[int]:
     dated = wide & (pl.col("years") > 0) & (pl.col("years") == pl.col("figures")) & opens
     found = kinds.with_columns(worded=worded, apart=after_gap | (pl.col("filled").shift() == 1)).filter(worded | dated)
     rows: list[int] = []
-    for row, filled, years, is_worded, apart in found.select("row", "filled", "years", "worded", "apart").iter_rows():
+    for row, filled, years, loose, is_worded, apart in found.drop("figures", "missing").iter_rows():
         cells, stacked = _row(frame, row), bool(rows) and rows[-1] == row - 1
         if is_worded:
             # Among figures, a row of words is one whose figures are blank.
-            keep = apart or stacked
+            first = frame.columns[1]
+            labelled = stacked and cells.get(first, "") not in ("", _row(frame, row - 1).get(first, cells.get(first)))
+            keep = (apart or stacked) and not (loose and labelled)
         else:
             first_is_year = bool(re.match(YEAR, cells.get(frame.columns[1], "")))
             keep = (
@@ -78,13 +82,23 @@ def _lines(frame: pl.DataFrame, numbers: list[int]) -> list[str]:
     return [" ".join(dict.fromkeys(_row(frame, number).values())) for number in numbers[:_MOST_LINES]]
 
 
+def _is_data(kinds: pl.DataFrame, heads: list[int]) -> pl.Series:
+    """Rows of figures, and rows of words that stand among them or are as wide as the one that they follow."""
+    row, filled = pl.col("row"), pl.col("filled")
+    wide = (filled > 1) & ~row.is_in(heads)
+    figured = wide & (pl.col("figures") + pl.col("missing") + pl.col("loose") > 0)
+    follows = figured.shift() & (row.diff() == 1)
+    among = follows & ((figured.shift(-1) & (row.diff(-1) == -1)) | ((filled == filled.shift()) & (filled > 2)))
+    return kinds.select(figured | (wide & among.fill_null(False))).to_series()
+
+
 def blocks(frame: pl.DataFrame) -> Iterator[Block]:
     """Each run of figures under a header. A header that only repeats the one before goes on with its table."""
     if frame.width < 3:
         return
     kinds = _kinds(frame)
     heads = _header_rows(frame, kinds)
-    is_data = (pl.col("filled") > 1) & (pl.col("figures") + pl.col("missing") > 0) & ~pl.col("row").is_in(heads)
+    is_data = _is_data(kinds, heads)
     data, others = kinds.filter(is_data)["row"], kinds.filter(~is_data)["row"].to_list()
     lone = set(kinds.filter(pl.col("filled") == 1)["row"])
     found, taken = list[Block](), 0
@@ -94,8 +108,10 @@ def blocks(frame: pl.DataFrame) -> Iterator[Block]:
             continue
         numbers = _stack(frame, head, set(heads), lone, taken)
         between = [number for number in others if taken < number < numbers[0]]
-        # Lines that touch the table before are its notes.
+        # Lines that touch the table before are its notes, and so are sentences that touch neither.
+        titles = [number for at, number in enumerate(reversed(between)) if number == between[-1] - at]
         notes = [number for at, number in enumerate(between[:-1], 1) if found and number == taken + at]
+        notes += [n for n in between if found and n not in {*notes, *titles} and _NOTE.search(_lines(frame, [n])[0])]
         if found:
             found[-1].below = _lines(frame, notes)
         # A long table repeats its header on each page.
@@ -104,8 +120,13 @@ def blocks(frame: pl.DataFrame) -> Iterator[Block]:
             (rows == rows[0]) | ~rows.is_in(frame.slice(head, rows[-1] - head).filter(again)["row"].implode())
         )
         sections = {n: _lines(frame, [n])[0] for n in others if head < n < rows[-1] and n in lone}
+        if not any(number < rows[0] or text.endswith(":") for number, text in sections.items()):
+            # Headings would start above the first row. These are rows whose figures are blank.
+            rows, sections = rows.append(pl.Series(list(sections), dtype=rows.dtype)).sort(), {}
         block = Block(
-            _lines(frame, between[len(notes) :]), [_row(frame, n) for n in numbers], _body(frame, rows, sections)
+            _lines(frame, [n for n in between if n not in notes]),
+            [_row(frame, n) for n in numbers],
+            _body(frame, rows, sections),
         )
         if found and not block.above and block.headers == found[-1].headers:
             found[-1].body = pl.concat([found[-1].body, block.body])
@@ -123,6 +144,9 @@ def _stack(frame: pl.DataFrame, last: int, heads: set[int], lone: set[int], take
     while len(numbers) < _MOST_HEADERS and (number := numbers[0] - 1) > taken:
         cells = _row(frame, number)
         merged = number in lone and frame.columns[1] not in cells and not re.match(rf"^{FLAG}$", min(cells.values()))
+        # A unit that stands alone over the last of several years is the whole table's.
+        years = [column for column, text in _row(frame, last).items() if re.match(YEAR, text)]
+        merged = merged and not (len(years) > 1 and years[-1] in cells and stated(min(cells.values())).text)
         keyed = len(cells) == 2 and next(iter(cells.values())).endswith(":")  # "Source:", "Istat"
         if keyed or not (number in heads or merged):
             break

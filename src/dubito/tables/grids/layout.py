@@ -2,13 +2,25 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import polars as pl
 
 from dubito.tables.arithmetic.calendar import split_period
-from dubito.tables.arithmetic.units import has_cue
+from dubito.tables.arithmetic.units import has_cue, stated, with_unit_aside
 from dubito.tables.grids.blocks import Block
-from dubito.tables.grids.cells import FIGURE, FLAG, MISSING, decimal_mark, figures
+from dubito.tables.grids.cells import (
+    FIGURE,
+    FLAG,
+    LOOSE,
+    MISSING,
+    decimal_mark,
+    figures,
+    is_ambiguous,
+    without_sentinels,
+)
+from dubito.tables.reading.marks import asides, bare
+from dubito.tables.reading.notes import cautions
 from dubito.text.words import words
 
 _SAMPLE = 2_000
@@ -21,12 +33,12 @@ _RUN_TOGETHER = re.compile(r"_|(?<=[a-z]{2})(?=[A-Z][a-z])")
 
 @dataclass
 class Layout:
-    """Column names of the block's body, by what they hold. `flags` maps a column of figures to that of its flags."""
+    """Column names of the block's body, by what they hold. `flags` maps a column of figures to those of its flags."""
 
     labels: list[str] = field(default_factory=list)
     time: list[str] = field(default_factory=list)
     values: list[str] = field(default_factory=list)
-    flags: dict[str, str] = field(default_factory=dict)
+    flags: dict[str, list[str]] = field(default_factory=dict)
 
 
 def headed(heading: str, key: str) -> bool:
@@ -46,12 +58,25 @@ def _sample(block: Block, column: str) -> pl.Series:
 
 
 def _period(text: str) -> str:
-    period, rest = split_period(text)
-    return period if not rest or re.fullmatch(FLAG, rest) else ""
+    period, rest = _dated(text)
+    return period if not rest or re.fullmatch(rf"{FLAG}|\(.*\)", rest) else ""
+
+
+def _dated(text: str) -> tuple[str, str]:
+    """A period and the mark or remark after it, as in "2024*" and "2024 (to April)"."""
+    if marked := re.fullmatch(r"(.*?\w)\s*([(\[].*[)\]]|[*†‡#⁰¹²³⁴-⁹]+)", text):
+        period, rest = split_period(marked[1])
+        if period and not rest and not re.fullmatch(r"\[YR\d{4}\]", marked[2]):
+            return period, marked[2]
+    return split_period(text)
 
 
 def _share(texts: pl.Series, pattern: str) -> float:
     return float(texts.str.contains(pattern).sum()) / len(texts)
+
+
+def _gives_unit(head: str) -> bool:
+    return headed(head, "unit_headings") or headed(head, "scale_headings")
 
 
 def lay_out(block: Block) -> Layout:
@@ -60,6 +85,7 @@ def lay_out(block: Block) -> Layout:
     named = [column for column in columns if headed(heading(block, column), "value_headings")]
     named = [column for column in named if not _sample(block, column).is_empty()]
     coded = len(named) == len(block.headers) == 1 and any(map(_SDMX_NAME.fullmatch, block.headers[0].values()))
+    remarks = list[str]()
     for column in columns:
         head, texts = heading(block, column), _sample(block, column)
         if texts.is_empty() or headed(head, "idle_headings"):
@@ -70,16 +96,30 @@ def lay_out(block: Block) -> Layout:
             layout.time.append(column)
         elif timed:
             layout.time += [column] * (dated <= _MOSTLY)
+        elif headed(head, "note_headings") or headed(head, "coverage_headings"):
+            remarks.append(column)
         elif layout.values and (headed(head, "flag_headings") or (not head and _share(texts, f"^{FLAG}$") == 1)):
-            layout.flags.setdefault(layout.values[-1], column)
+            layout.flags.setdefault(layout.values[-1], []).append(column)
         elif column in named or (not coded and _holds_figures(head, texts, first=column == columns[0])):
             layout.values.append(column)
-        elif not (coded and layout.values) or headed(head, "unit_headings"):
+        elif not (coded and layout.values) or _gives_unit(head):
             layout.labels.append(column)
+    layout.flags = {column: [*layout.flags.get(column, []), *remarks] for column in layout.values}
     if len(layout.time) == 1 and block.body[layout.time[0]].n_unique() == len(block.body):
         # Rows that are one a period need no numbers of their own.
-        layout.labels = [column for column in layout.labels if _share(_sample(block, column), r"^\d+$") < 1]
+        numbers = [column for column in layout.labels if _share(_sample(block, column), r"^\d+$") == 1]
+        layout.labels = [x for x in layout.labels if x not in numbers or _gives_unit(heading(block, x))]
     return layout
+
+
+def unused_headings(block: Block, layout: Layout) -> list[str]:
+    """What the header says over columns that hold no figures, as far as it may bear on those that do."""
+    texts = [text for row in block.headers for column, text in row.items() if column not in layout.values]
+    whole = [text for text in texts if stated(text).text and text == bare(text)]
+    return [
+        *whole,
+        *(aside for text in texts for aside in asides(text) if stated(f"({aside})").text or cautions(aside)),
+    ]
 
 
 def is_prose(block: Block, layout: Layout) -> bool:
@@ -102,55 +142,86 @@ def spell_days(block: Block) -> None:
 
 
 def _holds_figures(head: str, texts: pl.Series, *, first: bool) -> bool:
-    is_code = headed(head, "code_headings") or _share(texts, r"^0\d+$") > 0
-    numbers_rows = first and not split_period(head)[0] and _share(texts, r"^\d+$") == 1
-    return _share(texts, FIGURE) > 0.5 and not is_code and not numbers_rows
+    is_code = (
+        any(headed(head, f"{kind}_headings") for kind in ("code", "multiplier", "scale"))
+        or _share(texts, r"^0\d+$") > 0
+    )
+    dated, plain = bool(_dated(head)[0]), _share(texts, FIGURE)
+    numbers_rows = first and not dated and _share(texts, r"^\d+$") == 1
+    among_others = not first and plain + _share(texts, LOOSE) > (0 if dated else 0.5) and (dated or plain > 0)
+    return (plain > 0.5 or among_others) and not is_code and not numbers_rows
 
 
-def _periods(block: Block, layout: Layout) -> pl.Expr:
-    """A year and its month or quarter may have a column each, and a year may stand only beside its first month."""
+def _periods(block: Block, layout: Layout) -> dict[str, pl.Expr]:
+    """Each row's period, and the remark on it.
+
+    A year and its month or quarter may have a column each, and a year may stand only beside its first month.
+    """
     if not layout.time:
-        return pl.lit("")
+        return {"period": pl.lit(""), "remark": pl.lit(None, pl.String)}
     parts = [pl.col(column).forward_fill() for column in layout.time[:2]]
     if len(parts) == 2:
         letter = "q" if headed(heading(block, layout.time[1]), "quarter_headings") else "m"
         parts[1] = parts[1].str.replace(r"^(\d\d?)$", f"{letter}$1").str.replace(r"^(?i)([a-z]{3,}.*|q\d|t\d)$", " $1")
     joined = pl.concat_str(parts)
-    spelt = {text: _period(text) or None for text in block.body.select(joined.unique()).to_series().drop_nulls()}
-    return joined.replace_strict(spelt, default=None, return_dtype=pl.String)
+    read = {text: _dated(text) for text in block.body.select(joined.unique()).to_series().drop_nulls()}
+    # What is left of 03/04/2020, once a month and a year are taken from it, is no remark.
+    read = {text: ("", "") if re.fullmatch(r"[\d/.-]+", own[1]) else own for text, own in read.items()}
+    spelt = {
+        "period": {text: period or None for text, (period, _) in read.items()},
+        "remark": {text: _remark(text, rest) or None for text, (_, rest) in read.items()},
+    }
+    return {name: joined.replace_strict(own, default=None, return_dtype=pl.String) for name, own in spelt.items()}
 
 
-def _headings(block: Block, layout: Layout) -> dict[str, list[str]]:
-    """For each column of figures: its period, then its words at each level. A merged heading runs on to the right."""
-    found: dict[str, list[str]] = {column: [""] for column in layout.values}
+def _remark(text: str, rest: str) -> str:
+    """Words beside a period are quoted with it: "Jan-Jun 2024" is not June."""
+    return rest if not rest or re.fullmatch(rf"{FLAG}|\(.*\)", rest) else text
+
+
+class _Heading(NamedTuple):
+    """What stands over a column of figures. `said` has its words at each level."""
+
+    period: str
+    remark: str
+    said: list[str]
+
+
+def _headings(block: Block, layout: Layout) -> dict[str, _Heading]:
+    """A merged heading runs on to the right. Words that one period has and the others lack are a remark on it."""
+    found = {column: _Heading("", "", []) for column in layout.values}
     for level, row in enumerate(block.headers):
-        running = ""
+        running, read = "", {}
         for column in layout.values:
             above = any(column in higher for higher in block.headers[:level])
             running = row.get(column, "" if above or row is block.headers[-1] else running)
-            period, rest = ("", running) if layout.time else split_period(running)
-            found[column][0] = period or found[column][0]
+            read[column] = (running, *(("", running) if layout.time else _dated(running)))
+        plain = {period for _, period, rest in read.values() if period and not rest}
+        for column, (text, period, rest) in read.items():
+            alone = sum(rest == other for *_, other in read.values()) == 1
+            remarked = period and (
+                re.fullmatch(FLAG, rest) or (plain and period not in plain and (alone or rest[0] == "("))
+            )
             only_value = headed(rest, "value_headings") and (period or len(layout.values) == 1)
-            idle = only_value or headed(rest, "time_headings") or (period and re.fullmatch(FLAG, rest))
-            found[column].append("" if idle else rest if " " in rest else _RUN_TOGETHER.sub(" ", rest))
-    for column, said in found.items():
-        signs = _sample(block, column).str.extract("([%$€£])").drop_nulls()
-        if len(signs) and signs[0] not in " ".join(said):
-            said[-1] = f"{said[-1]} ({signs[0]})".strip()
+            idle = only_value or remarked or headed(rest, "time_headings")
+            own = found[column]
+            said = [*own.said, "" if idle else rest if " " in rest else with_unit_aside(_RUN_TOGETHER.sub(" ", rest))]
+            found[column] = _Heading(period or own.period, _remark(text, rest) if remarked else own.remark, said)
     return found
 
 
-def _parts_of_the_year(headings: dict[str, list[str]]) -> dict[str, str]:
+def _parts_of_the_year(headings: dict[str, _Heading]) -> dict[str, str]:
     """Where years run down and months or quarters across: what each such column adds to its year."""
-    spelt = {column: _period(f"2000 {said[-1]}")[len("2000") :] for column, said in headings.items()}
+    spelt = {column: _period(f"2000 {own.said[-1]}")[len("2000") :] for column, own in headings.items()}
     found = {column: part for column, part in spelt.items() if part.startswith("-")}
     return found if len(found) > 1 else {}
 
 
 def long_form(block: Block, layout: Layout, mark: str) -> tuple[pl.DataFrame, dict[str, str]]:
-    """One row a figure, and the name of each of its columns of labels. `mark` is the decimal one, if none shows."""
+    """One row a cell, and the name of each of its columns of labels. `mark` is the decimal one, if none shows."""
     headings, samples = _headings(block, layout), {column: _sample(block, column) for column in layout.values}
     mark = decimal_mark(pl.concat(samples.values())) or mark
+    ambiguous = is_ambiguous(pl.concat(samples.values()), mark)
     # A label that is merged downwards stands only in its first row.
     outer = [
         column
@@ -160,24 +231,32 @@ def long_form(block: Block, layout: Layout, mark: str) -> tuple[pl.DataFrame, di
     labels = [(pl.col(c).forward_fill() if c in outer else pl.col(c)) for c in [*layout.labels, "section"]]
     body = block.body.with_columns(
         *(label.str.replace_all(r"\s+", " ").fill_null("").cast(pl.Categorical) for label in labels),
-        period=_periods(block, layout),
+        **_periods(block, layout),
     ).drop_nulls("period")
     levels = [f"level{level}" for level in range(len(block.headers))]
     parts = []
     within = _parts_of_the_year(headings) if layout.time else {}
-    for column, (period, *said) in headings.items():
+    for column, (period, remark, said) in headings.items():
         said[-1] = "" if column in within else said[-1]
+        beside = ((heading(block, each), pl.col(each)) for each in layout.flags[column])
+        flags = [f"{head}: " + own if headed(head, "coverage_headings") else own for head, own in beside]
+        flags += [pl.col("remark"), pl.lit(remark or None, pl.String)]
         part = body.lazy().select(
             *layout.labels,
             "section",
             *(pl.lit(text, pl.Categorical).alias(level) for level, text in zip(levels, said, strict=True)),
             "row",
-            figures(pl.col(column), decimal_mark(samples[column]) or mark).struct.unnest(),
-            beside=pl.col(layout.flags[column]) if column in layout.flags else pl.lit(None, pl.String),
+            figures(pl.col(column), decimal_mark(samples[column]) or mark, ambiguous=ambiguous).struct.unnest(),
+            flag=pl.concat_str(flags, separator="; ", ignore_nulls=True).replace("", None).cast(pl.Categorical),
             period=(pl.lit(period) if period else pl.col("period") + within.get(column, "")).cast(pl.Categorical),
             column=pl.lit(int(column), pl.UInt16),
         )
-        flag = pl.coalesce("beside", "flag").cast(pl.Categorical)
-        parts.append(part.filter(pl.col("value").is_finite()).with_columns(flag=flag).drop("beside").collect())
+        # A row with no figure at all is still one of the rows.
+        blank = (
+            pl.all_horizontal(pl.col(each).is_null() for each in layout.values) if column == layout.values[0] else False
+        )
+        parts.append(
+            without_sentinels(part.filter(body.select(pl.col(column).is_not_null() | blank).to_series()).collect())
+        )
     names = {column: heading(block, column) or "-" for column in layout.labels}
     return pl.concat(parts), names | {"section": ""} | dict.fromkeys(levels, "")

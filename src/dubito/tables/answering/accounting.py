@@ -1,0 +1,199 @@
+"""Accounting for every mark, heading and note that bears on an answer. One that is not harmless stops it."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from textwrap import shorten
+
+from dubito.records.tables import Cell
+from dubito.tables.answering.wording import Wording
+from dubito.tables.arithmetic.calendar import grain, months_in, part_of_a_year
+from dubito.tables.arithmetic.lines import Point
+from dubito.tables.arithmetic.operations import MissingError, Plan
+from dubito.tables.arithmetic.series import Series, is_measure, is_total, select
+from dubito.tables.arithmetic.units import has_cue, stated
+from dubito.tables.arithmetic.writing import Writer
+from dubito.tables.reading.marks import asides, bare, marks_in, marks_on
+from dubito.tables.reading.notes import Note, cautions, has_loose_scale, headlines, split_title, stated_units
+from dubito.text.words import words
+
+NoteReader = Callable[[str, str, Collection[str]], bool]
+"""From a table's name, a note, and the kinds of change that would not matter: whether it surely makes no other."""
+
+_KINDS = ("scale", "coverage", "periods", "places")
+# No more notes than this are put to the model for one answer.
+_MOST_READ = 4
+_LONGEST = 400
+_BASE = re.compile(r"= ?100\b")
+
+
+def is_cumulative(series: Series) -> bool:
+    """Whether its headings or notes say that each figure takes in those before."""
+    return any("cumulative" in note.kinds for note in _of_series(series, general=True))
+
+
+def _of_series(series: Series, *, general: bool) -> Iterator[Note]:
+    """What its labels say and, if `general`, what the title and notes say of it."""
+    key, table = series.key, series.table
+    for label, dimension in zip(series.labels, table.dimensions, strict=True):
+        yield from map(key.meaning, marks_on(label))
+        for aside in asides(label):
+            # "Newport (Wales)" and "Euro area (19 countries)" only tell one row from another.
+            tells = dimension.countries or is_total(label) or (aside[:1].isupper() and not is_measure(dimension))
+            yield Note(aside, frozenset(cautions(aside))) if tells else key.aside(aside)
+        if general or is_measure(dimension):
+            yield _of_heading(bare(label))
+    if general:
+        yield from (note for note in key.notes if not note.mark and note.is_about(series.at))
+        yield from (replace(key.meaning(mark), mark="") for mark in marks_on(table.title) if key.legend(mark))
+        yield from map(key.aside, [*asides(table.title), *split_title(table.title)[1]])
+        yield from (_of_heading(text) for text in [bare(table.title), *headlines(table)])
+        worded = [text for text in [table.name, *series.labels] if has_cue(text, "indices") or _BASE.search(text)]
+        yield from (Note(text, frozenset({"index"})) for text in worded + list(filter(_BASE.search, table.notes)))
+        scales = {stated(text).scale: text for text in stated_units(table, series.at) if stated(text).scale != 1}
+        if len(scales) > 1 and series.own_unit.scale == 1:
+            yield Note(" / ".join(scales.values()), frozenset({"scale"}))
+    else:
+        yield from (note for note in key.notes if not note.mark and note.labels and note.is_about(series.at))
+
+
+def _of_heading(text: str) -> Note:
+    """Its other words say what is counted, and are compared with the statement's."""
+    found = {"cumulative"} & cautions(text) or {"cumulative" for _ in re.findall(r"(?i)\btotal.* since\b", text)}
+    found |= {"coverage"} if part_of_a_year(text) or has_cue(text, "unfinished") else set()
+    return Note(text, frozenset(found | ({"scale"} if has_loose_scale(text) else set())))
+
+
+@dataclass(frozen=True)
+class Account:
+    """The figures that one answer rests on: those that it cites, and others that it has `weighed`."""
+
+    series: Series
+    said: Wording
+    plan: Plan
+    write: Writer
+    cited: Sequence[Point]
+    weighed: Sequence[Point] = ()
+    sums_parts: bool = False
+
+    @property
+    def _used(self) -> list[tuple[Cell, Series]]:
+        return [each for x in [*self.cited, *self.weighed] for each in zip(x.cells, x.origins, strict=True)]
+
+    def settle(self, read: NoteReader | None = None) -> list[str]:
+        """The notes that were read and found harmless. Raises `MissingError` for the first that is not."""
+        used, correction = self._used, self.series.correction
+        periods = sorted({cell.period for cell, _ in used})
+        across = len({(cell.source, series.at) for cell, series in used}) > 1
+        harmless, unread = list[str](), list[tuple[Note, set[str]]]()
+        for note, at in dict.fromkeys(self._notes(used, periods)):
+            matter = self._kinds_that_matter(note, at, periods, across=across)
+            if self._is_said(note) or correction.notes_read:
+                continue
+            if kind := next((kind for kind in matter if kind in note.kinds), None):
+                raise _stopped(kind, note, at)
+            if "unread" in note.kinds and matter.keys() & set(_KINDS):
+                # A multiplier, or a change within the span, is too much for a small model's word to clear.
+                if read is None or any(matter.get(kind) for kind in _KINDS):
+                    raise _stopped("unread", note, at)
+                unread.append((note, set(_KINDS) - matter.keys()))
+            elif len(note.text.split()) > 1 and (note.mark or note in self.series.key.notes):
+                harmless.append(note.text)
+        for count, (note, safe) in enumerate(unread):
+            if count >= _MOST_READ or not (read and read(self.series.table.name, note.text, safe)):
+                raise _stopped("unread", note, "")
+        return list(dict.fromkeys([*harmless, *(note.text for note, _ in unread)]))
+
+    def _is_said(self, note: Note) -> bool:
+        """Whether the statement makes the same reservation in the same words."""
+        own = set(words(note.text))
+        return (
+            not note.mark
+            and bool(own)
+            and own <= set(words(self.said.text))
+            and not note.kinds & {"periods", "cumulative"}
+        )
+
+    def _notes(self, used: list[tuple[Cell, Series]], periods: list[str]) -> Iterator[tuple[Note, str]]:
+        """Each with the period of the cell that carries it, if one does."""
+        cited = {id(series): series for point in self.cited for series in point.origins}
+        for series in {id(series): series for _, series in used}.values():
+            general = id(series) in cited
+            yield from ((note, "") for note in _of_series(series, general=general))
+            if general and len(periods) > 1:
+                yield from _between(series, periods[0], periods[-1])
+        for cell, series in used:
+            if (cell.flag or "").isdecimal() and not series.table.notes:
+                # A column of footnote numbers points outside a file that has no notes. The reader is told of it.
+                yield Note(self.write.say("absent_footnote", mark=cell.flag), mark=cell.flag or ""), ""
+            else:
+                yield from ((series.key.meaning(mark), cell.period) for mark in marks_in(cell.flag or ""))
+            # "Rounded to the nearest thousand" over a figure of 48 means that it is in thousands.
+            if (
+                (rounding := series.key.rounding)
+                and abs(cell.value) * self.series.unit.scale < rounding[1]
+                and cell.value
+            ):
+                yield replace(rounding[0], kinds=frozenset({"scale"})), ""
+
+    def _kinds_that_matter(self, note: Note, at: str, periods: list[str], *, across: bool) -> dict[str, bool]:
+        """What would stop this answer if the note said it, each with whether its own figures suggest as much."""
+        plan, years = self.plan, [at[:4]] if at else note.years
+        first, last = periods[0][:4], periods[-1][:4]
+        # "From 2021" and "before 2021" speak of other years too.
+        touches = not years or not first or any(first <= year <= last for year in years)
+        touches = touches or (not at and has_cue(note.text, "open_periods"))
+        claimed = [each for each in [plan.figure, *(x for _, x in plan.levels)] if each]
+        absolute = any(each.unit not in ("%", "times") or plan.levels for each in claimed)
+        scoped = bool(years or note.labels or note.mark)
+        found = {"unexplained": False}
+        if touches and (absolute or scoped or across) and not self.series.correction.scale:
+            found["scale"] = "unread" in note.kinds and absolute and note.has_figures
+        if touches:
+            found["coverage"] = False
+        if len(periods) > 1 and _breaks(note, at, periods[0], periods[-1]):
+            found["periods"] = bool(years) and any(first < year <= last for year in years)
+        if across and (touches or "places" in note.kinds):
+            found["places"] = False
+        if across and "periods" in note.kinds and not years and not has_cue(note.text, "between_periods"):
+            found["periods"] = False
+        if (absolute or across) and not has_cue(self.said.text, "indices") and self.series.unit.kind != "%":
+            found["index"] = False
+        said_so = plan.operation == "level" and bool(self.said.anywhere("sum") or self.said.anywhere("so_far"))
+        if at or self.sums_parts or not (said_so or (plan.operation == "sum" and not across)):
+            found["cumulative"] = False
+        return found
+
+
+def _between(series: Series, first: str, last: str) -> Iterator[tuple[Note, str]]:
+    """The marks of the cells that a span passes over, as far as they may mark a break."""
+    for row in select(series.table, {d: [at] for d, at in enumerate(series.at)}).collect().iter_rows(named=True):
+        if first < row["period"] < last and grain(row["period"]) == grain(last):
+            after = re.split(r"^:|^.*?\d(?:[\d.,]|e0)*%?", row.get("text") or "", maxsplit=1)[1:]
+            for note in map(series.key.meaning, marks_in("; ".join([row["flag"] or "", *after]))):
+                if note.kinds & {"periods", "unread"} and (row["value"] is not None or "periods" in note.kinds):
+                    yield replace(note, kinds=note.kinds & {"periods", "unread"}), row["period"]
+
+
+def _breaks(note: Note, at: str, first: str, last: str) -> bool:
+    """Whether a span would cross the break, if the note tells of one. In doubt, touching its period is crossing it."""
+    years, later = note.years, has_cue(note.text, "later")
+    opens = not later and (note.text.lower() == "b" or has_cue(note.text, "from_then"))
+    if not years and not at:
+        return True
+    if not years:
+        return first < at <= last if opens else first <= at <= last
+    start, end = first[:4], last[:4]
+    if len(years) == 2 and not later and not opens and has_cue(note.text, "compared"):
+        return start < years[1] and end > years[0]
+    # A break within a year, or one in a year that spans two, may fall on either side of it.
+    if len(years) == 1 and opens and first == start and not months_in(note.text):
+        return start < years[0] <= end
+    return start <= years[-1] and end >= years[0]
+
+
+def _stopped(kind: str, note: Note, at: str) -> MissingError:
+    usual = {"b": "flag_break", "d": "flag_definition"}.get(note.text.lower())
+    return MissingError(
+        usual or f"note_{kind}", text=shorten(note.text, _LONGEST, placeholder=" …").rstrip("."), period=at
+    )

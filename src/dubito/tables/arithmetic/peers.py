@@ -1,0 +1,112 @@
+"""The rows that a series is ranked among, or is a share of."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from dubito.records.tables import Dimension
+from dubito.tables.arithmetic.calendar import grain, last_day
+from dubito.tables.arithmetic.lines import Line
+from dubito.tables.arithmetic.series import Series, is_total, select
+from dubito.tables.arithmetic.units import has_cue
+from dubito.tables.reading.totals import totals
+from dubito.text.words import words
+
+# With fewer rows than this, North and South are taken for places like any other.
+_HAS_AREAS = 8
+# So many periods show whether a row is a sum, in a table of no more rows than this.
+_PERIODS, _MOST_ROWS = 5, 2_000
+
+
+@dataclass(frozen=True)
+class Peers:
+    """By the places of their labels. `doubtful` ones are among `lines`, and may be totals. `left_out` are not."""
+
+    lines: dict[int, Line]
+    doubtful: set[int]
+    left_out: list[int]
+
+
+def peers(series: Series, axis: int, period: str, within: Mapping[int, list[int]]) -> Peers:
+    """The like of it along one dimension, itself included, whether or not they have a figure for the period."""
+    dimension, own = series.table.dimensions[axis], series.at[axis]
+    lines = {
+        at: series.beside(rows[0]).line_of([row for row in rows if "value" in row], dimension.labels[at])
+        for at, rows in _rows(series, axis, period, within).items()
+    }
+    if series.correction.totals is not None:
+        apart, doubtful = {at for at in lines if dimension.labels[at] in series.correction.totals}, set[int]()
+        apart |= {
+            at
+            for at in lines
+            if dimension.countries and bool(dimension.countries[at]) != bool(dimension.countries[own])
+        }
+    else:
+        apart, doubtful = _sums(series, axis, lines)
+    kept = {at: line for at, line in lines.items() if at == own or at not in apart}
+    return Peers(kept, doubtful - {own}, [at for at in lines if at not in kept])
+
+
+def _rows(series: Series, axis: int, period: str, within: Mapping[int, list[int]]) -> dict[int, list[dict[str, Any]]]:
+    """Each label's cells in the periods nearest to this one, after a row that only has its labels."""
+    import polars as pl
+
+    cells, places = select(series.table, series.held(axis) | dict(within)), pl.col(r"^d\d+$")
+    found = {row[f"d{axis}"]: [row] for row in cells.select(places).unique(maintain_order=True).collect().to_dicts()}
+    known = [each for each in cells.select("period").unique().collect().to_series() if grain(each) == grain(period)]
+    near = sorted(known, key=lambda each: (abs(last_day(each) - last_day(period)), each))
+    wanted = [period, "", *near[: _PERIODS * (len(found) <= _MOST_ROWS)]]
+    for row in cells.filter(pl.col("period").is_in(wanted)).collect().iter_rows(named=True):
+        found[row[f"d{axis}"]].append(row)
+    return dict(sorted(found.items()))
+
+
+def _sums(series: Series, axis: int, lines: dict[int, Line]) -> tuple[set[int], set[int]]:
+    """The rows that are no peers, and those that may be none."""
+    dimension, own = series.table.dimensions[axis], series.at[axis]
+    named = {at for at in lines if at != own and not _alike(dimension, own, at, series.table.name)}
+    if dimension.countries and dimension.countries[own]:
+        return named, set()
+    adds_up = series.unit.kind != "%" and not series.unit.per and not has_cue(series.name, "rates")
+    figures = {
+        at: {period: each.value * line.unit.factor for period, each in line.points.items()}
+        for at, line in lines.items()
+    }
+    sure, maybe = totals({at: row for at, row in figures.items() if at not in named}, subtotals=adds_up)
+    # "All Saints" is called like a total. It is known to be one only if the figures, or its whole name, say so.
+    called = {at for at in named if is_total(label := dimension.labels[at]) and not _only_a_total(label)}
+    parts = [figures[at] for at in lines.keys() - named - sure]
+    for at in called:
+        below = any(value < part.get(period, value) for period, value in figures[at].items() for part in parts)
+        if below and at not in totals({x: figures[x] for x in lines if x == at or x not in named}, subtotals=True)[0]:
+            maybe.add(at)
+    return (named | sure) - maybe, maybe
+
+
+def _only_a_total(label: str) -> bool:
+    """Whether a label that is called like a total could not be a proper name."""
+    first, *rest = label.split() or [""]
+    return words(first) not in (["all"], ["tutti"], ["tutte"], ["media"]) or not any(x.istitle() for x in rest)
+
+
+def _alike(dimension: Dimension, own: int, other: int, title: str) -> bool:
+    label = dimension.labels[other]
+    if dimension.countries and dimension.countries[own]:
+        return bool(dimension.countries[other])
+    if is_total(label) or other in dimension.groups or (dimension.countries and dimension.countries[other]):
+        return False
+    if dimension.codes and _shape(dimension.codes[own]) != _shape(dimension.codes[other]):
+        return False
+    areas, parts = (
+        [has_cue(f"^ {' '.join(words(dimension.labels[at]))} $", key) for at in (own, other)]
+        for key in ("areas", "parts")
+    )
+    # "Burglaries in Wexshire, by town" may have a row for Wexshire.
+    whole = label[:1].isupper() and f" {label} " in re.sub(r"[,.:;()]|$", " ", title)
+    return not whole and parts[0] == parts[1] and (areas[0] == areas[1] or len(dimension.labels) < _HAS_AREAS)
+
+
+def _shape(code: str) -> tuple[bool, int]:
+    """In a hierarchy such as NUTS, the length of a code is its level."""
+    return code.isdecimal(), 0 if code.isdecimal() and code[:1] != "0" else len(code)
