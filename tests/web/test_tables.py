@@ -8,7 +8,7 @@ from dubito.publish import report
 from dubito.records.cases import Case
 
 CLAIM = "Thefts in Brill rose between 2018 and 2020."
-ODD = "<script>alert(1)</script> $x^$ | *y*"
+ODD = "<script>alert`x`</script> $x^$ | _y_"
 TABLE = f"Town,2017,2018,2019,2020\nBrill,4,5,3,9\n{ODD},9,8,7,6\n"
 
 

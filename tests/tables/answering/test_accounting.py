@@ -103,6 +103,7 @@ def test_what_is_not_understood_stops_the_answer_and_is_quoted(ask, table, claim
         (thefts(head="FY21/22,FY22/23"), "Thefts in Brill rose from FY21/22 to FY22/23.", "yes"),
         (thefts().replace("Town,", "Town (thousands),"), "Brill had 52,000 thefts in 2022.", "yes"),
         (thefts(title="Thefts by town\n,,Thousands"), "Brill had 40,000 thefts in 2021.", "yes"),
+        (thefts(more="Thousand Oaks,5,3"), LOWEST, "no"),
         (thefts("90,100"), "Brill overtook Ashby in thefts in 2022.", "yes"),
         (thefts("99,100"), "Brill overtook Ashby in thefts in 2022.", "no"),
         (thefts("99,100"), "Thefts in Brill had passed 50 by 2022.", "yes"),

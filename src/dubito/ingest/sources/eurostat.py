@@ -72,9 +72,9 @@ class Eurostat:
             try:
                 reply, day = self._service.dated(url, {"format": "JSON", "lang": "EN"} | narrowed, _data)
                 return from_jsonstat(reply, url, retrieved=day)
-            except InputError:
-                raise FetchError("its reply is not JSON-stat") from None
             except FetchError as error:
                 if error.status != _TOO_LARGE:
                     raise
+            except InputError:
+                raise FetchError("its reply is not JSON-stat") from None
         raise FetchError("the data set is too large", _TOO_LARGE)

@@ -133,12 +133,12 @@ class _Reading:
             return None
         picked, found = chosen[0], self._computed(chosen[0], min(chosen[1], _BY_THE_MODEL))
         precise = any(each.bound == "exact" for each in picked.figures)
-        for rival in (each for each in candidates if found and found.computed and each is not picked):
-            if rival.covered > picked.covered or (precise and found and found.answer == "no"):
-                plans = [plan for plan in Planner(rival).plans() if not needs_a_sign(plan, rival)]
-                its = {self._carried_out(rival, plan, 0, reads_notes=False).answer for plan in plans}
-                if found and its - {"unknown", found.answer}:
-                    return self._left_open(found, self._write.say("other_series", series=rival.series.name))
+        if not (found and found.computed) or (precise and found.answer == "yes"):
+            return found
+        for rival in (x for x in candidates if x is not picked and (precise or x.covered > picked.covered)):
+            plans = [plan for plan in Planner(rival).plans() if not needs_a_sign(plan, rival)]
+            if {self._carried_out(rival, x, 0, reads_notes=False).answer for x in plans} - {"unknown", found.answer}:
+                return self._left_open(found, self._write.say("other_series", series=rival.series.name))
         return found
 
     def _computed(self, candidate: Candidate, confidence: float) -> Question | None:

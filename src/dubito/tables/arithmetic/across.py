@@ -120,7 +120,7 @@ def rank(line: Line, own: Line, peers: Sequence[Line], doubtful: Sequence[Line],
     only if it is the same for them all.
     """
     mine, unsure = loose(own, plan.end), {id(each) for each in doubtful}
-    best, open_, ranked, left_out = 1, list[Line](), [own], []
+    best, open_, ranked, left_out = 1, list[Line](), [own], list[str]()
     for peer in (each for each in peers if each is not own):
         alike = _like(own, peer) if peer.points or peer.bounded else peer
         ahead = _ahead(_span(alike, plan.end), mine.span, plan.sign) | ({False} if id(peer) in unsure else set())

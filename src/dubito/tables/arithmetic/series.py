@@ -14,7 +14,7 @@ from dubito.tables.arithmetic.calendar import split_period
 from dubito.tables.arithmetic.lines import Line, Point
 from dubito.tables.arithmetic.units import Unit, has_cue, stated, unit_of
 from dubito.tables.reading.forms import Shown, read_cell
-from dubito.tables.reading.marks import bare
+from dubito.tables.reading.marks import asides, bare
 from dubito.tables.reading.notes import Key, key_of, stated_units
 from dubito.text.names import names
 from dubito.text.words import fold, is_common, words
@@ -112,12 +112,18 @@ class Series:
 
     @cached_property
     def own_unit(self) -> Unit:
-        """What its labels alone say. The euro area is no sum of money."""
+        """What its labels alone say."""
         return unit_of(self._unit_labels, [])
 
     @property
     def _unit_labels(self) -> list[str]:
-        return [label for label, each in zip(self.labels, self.table.dimensions, strict=True) if not each.countries]
+        """Of a name, such as Thousand Oaks or the euro area, only what is in brackets can be a unit."""
+        found = []
+        for label, each in zip(self.labels, self.table.dimensions, strict=True):
+            is_name = not is_measure(each) and bare(label).istitle() and " " in bare(label)
+            is_place = each.countries or has_cue(each.name, "place_headings")
+            found += [f"({aside})" for aside in asides(label)] if is_name or is_place else [label]
+        return found
 
     def _headed_unit(self) -> Unit:
         """Where sister headings state their own units, the title's is not taken for this one's."""

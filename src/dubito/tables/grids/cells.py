@@ -94,8 +94,8 @@ def without_sentinels(cells: pl.DataFrame) -> pl.DataFrame:
     """A number such as -999, -1 or 9999999 that is out of line with the rest of its column stands for a missing one."""
     value = pl.col("value")
     spelt = value.cast(pl.String).str.strip_suffix(".0")
-    codes = cells["value"].unique().to_frame()
-    codes = codes.filter(spelt.str.strip_prefix("-").str.contains(_REPEATED) | spelt.str.contains(r"^-\d$"))["value"]
+    suspect = spelt.str.strip_prefix("-").str.contains(_REPEATED) | spelt.str.contains(r"^-\d$")
+    codes = cells["value"].unique().to_frame().filter(suspect)["value"]
     rest = cells.filter(~value.is_in(codes.implode()) & pl.col("text").is_null())["value"].drop_nulls().to_numpy()
     if codes.is_empty() or not len(rest):
         return cells
