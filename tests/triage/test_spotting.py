@@ -65,3 +65,10 @@ def test_facts_are_picked_from_the_talk_and_ranked_above_it(language, models):
 def test_other_languages_are_served_too(models):
     greeting, claim = spot(models.spotting, ["Buenas tardes a todos.", "El paro bajó un 3% en 2020."], "es")
     assert greeting is None and claim > 0.5
+
+
+def test_a_claim_that_does_not_stand_alone_ranks_below_one_that_does(models):
+    said = "cut the school budget by 12 percent in 2022"
+    texts = [f"The mayor {said}.", f"He {said}.", f"which {said}.", "Good evening to you all."]
+    whole, leaning, fragment, _ = spot(models.spotting, texts, "en")
+    assert whole > leaning > fragment

@@ -1,17 +1,24 @@
 """How worth checking each sentence of a speech is: a logistic model over its embedding and a few counts."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from dubito.lexicon import LANGUAGES
 from dubito.models.linear import load_fitted
 from dubito.models.protocols import Embedder, Floats
 from dubito.records import Record
 from dubito.text.numbers.quantities import quantities
 from dubito.text.words import words
+from dubito.triage.context import dangling
+from dubito.triage.reading import read
 
 _FEWEST_WORDS = 3
+_BROKEN_OFF = re.compile(r"^(?:\.\.\.|…|[-–—]+ )|(?:\.\.\.|…|[-–—,])\W{0,2}$")
+# What is left of the worth of a claim that a colleague could not take up as it stands.
+_LEANING, _FRAGMENT = 0.85, 0.5
 
 
 class SpotterWeights(Record):
@@ -44,8 +51,17 @@ def worth(embedder: Embedder, texts: Sequence[str], language: str) -> list[float
     return _fitted().chances(features(texts, language, embedder)) if texts else []
 
 
+def _standing(text: str, language: str, cased: bool) -> float:
+    if _BROKEN_OFF.search(text) or (cased and text.split()[0].islower() and text[0].isalpha()):
+        return _FRAGMENT
+    sentences = read(text, language) if language in LANGUAGES else []
+    return _LEANING if sentences and dangling(sentences) else 1.0
+
+
 def spot(embedder: Embedder, texts: Sequence[str], language: str) -> list[float | None]:
-    """Each sentence's worth, or None where it is not picked."""
+    """Each sentence's worth, or None where it is not picked. One that does not stand alone is worth less."""
     stated = [text for text in texts if len(words(text)) >= _FEWEST_WORDS and not text.rstrip('"”» ').endswith("?")]
-    chances, threshold = dict(zip(stated, worth(embedder, stated, language), strict=True)), _fitted().threshold
-    return [round(chances[text], 3) if chances.get(text, 0) >= threshold else None for text in texts]
+    chances, threshold = zip(stated, worth(embedder, stated, language), strict=True), _fitted().threshold
+    cased = 2 * sum(text[0].islower() for text in stated) < len(stated)
+    picked = {text: chance * _standing(text, language, cased) for text, chance in chances if chance >= threshold}
+    return [round(picked[text], 3) if text in picked else None for text in texts]

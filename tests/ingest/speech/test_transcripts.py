@@ -73,6 +73,9 @@ LAYOUTS = {
         f"PRESIDENTE. {A}\n\nANNA QUILLI, Ministra della Salute. {B}\n\nPRESIDENTE. {C}",
         ["PRESIDENTE", "ANNA QUILLI", "PRESIDENTE"],
     ),
+    "dash.txt": (f"VESPA - {A}\n\nED ROSSI - {B}\n\nVESPA - {C}", ["VESPA", "ED ROSSI", "VESPA"]),
+    "odd-one-out.txt": (f"QUILL: {A}\n\nKofi Brandreth\n\n{B}\n\nModerator: {C}", ["QUILL", None, "Moderator"]),
+    "places.txt": (f"Ohio Economy\n\n{A}\n\nUtah Economy\n\n{B}\n\nIowa Jobs\n\n{C}", [None] * 3),
     "headings.txt": (f"Rural Housing\n\n{A}\n\nLocal Industry\n\n{B}\n\nPublic Transport\n\n{C}", [None] * 3),
     "whatsapp.txt": (
         f"14/03/24, 18.02 - {ANN}: {A}\nRossi: look\n{B}\n14/03/24, 18.05 - +39 333 123 4567: {C}",
@@ -116,6 +119,14 @@ def test_an_abbreviation_on_no_list_cuts_no_claim(tmp_path, claim):
     after = "Il museo ha 12 sale." if "scuola" in claim else "The vote is at 8 p.m."
     (tmp_path / "a.txt").write_text(f"{claim} {after}", encoding="utf-8")
     assert [said.text for said in with_figures(tmp_path / "a.txt")] == [claim, after]
+
+
+def test_a_typed_post_without_a_full_stop_stays_whole(tmp_path):
+    post = (
+        "the council spent 7 million pounds in 2021 the year the mayor said that it had no money left for the library"
+    )
+    (tmp_path / "a.txt").write_text(post)
+    assert [said.text for said in with_figures(tmp_path / "a.txt")] == [post]
 
 
 def test_a_cut_export_is_refused(tmp_path):

@@ -1,5 +1,6 @@
 """A speech, a transcript or a post, as the claims in it: who made each, and where."""
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from dubito.ingest.documents.prose import Document, ends_sentence
+from dubito.ingest.documents.prose import Document
 from dubito.ingest.speech.marks import PARAGRAPH_BREAK, Mark, marks
 from dubito.lexicon import LANGUAGES
 from dubito.records import ClaimInput, Failure, Span, explain
@@ -23,7 +24,9 @@ Spotter = Callable[[Sequence[str], str], Sequence[float | None]]
 _CONTEXT_CHARACTERS = 400
 _STOP = re.compile(r"[.!?…](?!\w)")
 # With fewer full stops than one in so many words, a text has no punctuation to speak of.
-_UNPUNCTUATED, _RUN_ON_WORDS = 35, 15
+_UNPUNCTUATED = 35
+# Past so many words, such a sentence is taken for several: sooner in captions than in what someone typed.
+_RUN_ON_CAPTIONS, _RUN_ON_TYPED = 15, 50
 
 
 @dataclass(frozen=True)
@@ -87,10 +90,10 @@ def _stretches(spoken: str, found: Sequence[Mark]) -> Iterator[_Stretch]:
             start, speaker = mark.end, after
 
 
-def _parted(text: str, language: str, unpunctuated: bool) -> Iterator[tuple[int, int]]:
+def _parted(text: str, language: str, longest: float) -> Iterator[tuple[int, int]]:
     for span in sentences(text, language):
         said = text[span.start : span.end]
-        run_on = unpunctuated and language in LANGUAGES and len(said.split()) > _RUN_ON_WORDS
+        run_on = language in LANGUAGES and len(said.split()) > longest
         for start, end in pairwise([0, *(likeliest_starts(said, language) if run_on else []), len(said)]):
             yield span.start + start, span.start + len(said[:end].rstrip())
 
@@ -101,15 +104,16 @@ def _sentences(document: Document, language: str) -> Iterator[Said]:
     starts = list(accumulate((len(text) + len(PARAGRAPH_BREAK) for text in document.texts), initial=0))
     cues = [(first + at, time) for first, own in zip(starts, document.times, strict=False) for at, time in own]
     times = [(0, None), *(cues or ((mark.start, mark.time) for mark in found if mark.time))]
+    places = [place for place, _ in times]
     unpunctuated = len(spoken.split()) > _UNPUNCTUATED * len(_STOP.findall(spoken.rstrip()[:-1]))
-    unpunctuated &= len(times) > 1 or not ends_sentence(spoken.rstrip())
     before, last = "", None
     for first, end, speaker in _stretches(spoken, found):
-        for start, stop in _parted(spoken[first:end], language, unpunctuated):
+        longest = _RUN_ON_CAPTIONS if bisect_right(places, end - 1) > bisect_right(places, first) else _RUN_ON_TYPED
+        for start, stop in _parted(spoken[first:end], language, longest if unpunctuated else math.inf):
             number = bisect_right(starts, first + start) - 1
             offset = first - starts[number]
             span = Span(start=offset + start, end=min(offset + stop, len(document.texts[number])))
-            time = times[bisect_right(times, first + start, key=lambda each: each[0]) - 1][1]
+            time = times[bisect_right(places, first + start) - 1][1]
             words = " ".join(spoken[first + start : first + stop].split())
             before, last = before + f" {speaker or '?'}:" * (speaker != last), speaker
             yield Said(number, span, words, speaker, time, before.strip())

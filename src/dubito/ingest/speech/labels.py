@@ -25,7 +25,7 @@ _LAYOUTS = {
     "header": rf"(?:(?:{_BRACKETED}|{_NAME})[\s,|·–—*-]{{1,8}}{_STAMP}|{_STAMP}{_GAP}{_BRACKETED})\s*$",
     "after": rf"{_STAMP}{_GAP}{_NAME}(?<![.,])\s*$",
     "bracket": rf"(?:{_STAMP}{_GAP})?{_BRACKETED}",
-    "record": rf"{_CAPITALS}\.(?=\s)",
+    "record": rf"{_CAPITALS}(?:\.| [-–—])(?=\s)",
     "alone": rf"{_NAME}(?<![.,])\s*$",
 }
 _PATTERNS = {layout: regex.compile(rf"{_LEAD}(?:{pattern})\s*") for layout, pattern in _LAYOUTS.items()}
@@ -71,7 +71,7 @@ def _person(written: str) -> str:
 def _is_numbered(name: str) -> bool:
     """As "SPEAKER_00", "Speaker 2" and a telephone number are."""
     said = words(name)
-    return bool(_NUMBERED.fullmatch(name)) or (len(said) == 2 and said[0] in listed("numbered") and len(said[1]) < 3)
+    return bool(_NUMBERED.fullmatch(name)) or (len(said) == 2 and said[0] in listed("roles") and len(said[1]) < 3)
 
 
 def is_name(name: str) -> bool:
@@ -80,8 +80,7 @@ def is_name(name: str) -> bool:
     if _is_numbered(name):
         return True
     grammar = {word for word in said if len(word) > 1 and any(word in stop_words(each) for each in LANGUAGES)}
-    # Will, May and Don are names too.
-    grammar -= listed("particles") | (set() if is_shouted(name) and len(said) > 2 else {"will", "may", "don"})
+    grammar -= listed("particles") | (listed("also_names") if len(said) < 3 or not is_shouted(name) else set())
     known = listed("headings", "words") | listed("directions")
     return 0 < len(said) <= _MOST_WORDS and not grammar and " ".join(said) not in known and not _has_figure(said)
 

@@ -22,7 +22,6 @@ from dubito.text.words import words
 
 _UNREAD_LABEL = regex.compile(r"[^:.!?]{1,60}:(?:\s|$)")
 _MOST = 0.75
-_FEWEST_ALONE = 3
 
 
 class Turns(NamedTuple):
@@ -63,12 +62,10 @@ def _support(layout: str, own: dict[int, Label], lines: int) -> float:
         enough = any(map(is_shouted, names)) or (len(names) > 1 and 10 * len(names) > lines)
         enough = enough or len(names) > 2 * len(set(names))
     elif layout in ("alone", "after"):
-        surnames = Counter(map(_surname, names))
-        enough = (
-            len(names) >= _FEWEST_ALONE
-            and len(names) > len(surnames) > 1
-            and 2 * sum(map(is_proper, names)) > len(names)
-        )
+        # Someone speaks twice: under the same name, or as "Mr Penhale".
+        surnames, titled = Counter(map(_surname, names)), (name for name in names if words(name)[0] in listed("titles"))
+        twice = len(names) > len(set(names)) or any(surnames[_surname(name)] > 1 for name in titled)
+        enough = twice and len(surnames) > 1 and 2 * sum(map(is_proper, names)) > len(names)
     else:
         enough = len(names) > 1
     return enough * len(names) * (0.6 if layout == "alone" else 1.0)
@@ -77,15 +74,18 @@ def _support(layout: str, own: dict[int, Label], lines: int) -> float:
 def _trusted(layout: str, own: dict[int, Label], lines: Sequence[str]) -> set[str]:
     """The names that are surely speakers'."""
     counts = Counter(label.name for label in own.values() if label.name)
-    if layout == "message":
-        return set(counts)
     shouted, dense = is_shouted(" ".join(lines[:200])), len(own) >= _MOST * len(lines)
     marked = {label.name for label in own.values() if label.time or label.changes}
 
     def is_sure(name: str) -> bool:
         if layout == "alone":
             return is_proper(name) or counts[name] > 1
-        if name in marked or (is_shouted(name) and not shouted) or (dense and is_proper(name)):
+        if (
+            name in marked
+            or name.lower() in listed("roles")
+            or (is_shouted(name) and not shouted)
+            or (dense and is_proper(name))
+        ):
             return True
         return (counts[name] > 1 and (dense or is_capitalised(name))) or (is_capitalised(name) and is_proper(name))
 
@@ -99,36 +99,45 @@ def _names_every_line(own: dict[int, Label], stamps: dict[int, Label], lines: in
     return bool(timed) and (restated or len(timed) >= _MOST * (lines if cues else len(timed) + len(stamps)))
 
 
+def _may_be_label(line: str, fits: dict[str, Label], layout: str, runs_on: bool) -> bool:
+    """For a line of a transcript that does not open as its turns do."""
+    named = {kind: label.name for kind, label in fits.items() if label.name and not _is_event(label)}
+    if is_shouted(named.get("colon", "")):
+        return True
+    proper = any(is_capitalised(name) and is_proper(name) for kind, name in named.items() if kind != "after")
+    return not runs_on and (proper or (layout == "colon" and bool(_UNREAD_LABEL.match(line))))
+
+
 def turns(lines: Sequence[str], *, cues: bool = False) -> Turns:
     """For lines that are not empty. `cues` says that they are the cues of subtitles."""
     found = [labels(line) for line in lines]
-    fitting = {
-        layout: _fitting(layout, found, lines) for layout in dict.fromkeys(key for each in found for key in each)
-    }
-    support = {layout: _support(layout, own, len(lines)) for layout, own in fitting.items()}
+    fitting = {kind: _fitting(kind, found, lines) for kind in dict.fromkeys(key for each in found for key in each)}
+    support = {kind: _support(kind, own, len(lines)) for kind, own in fitting.items()}
     layout = max(support, key=support.__getitem__) if any(support.values()) else ""
     own = fitting.get(layout, {})
     trusted = _trusted(layout, own, lines)
+    if layout == "message":
+        return Turns([own[at]._replace(changes=True) if at in own else None for at in range(len(lines))], chat=True)
     stamps = {at: label for at, line in enumerate(lines) if at not in own and (label := nameless(line))}
     always = _names_every_line(own, stamps, len(lines), cues) or layout in ("header", "after")
-    opened: list[Label | None] = []
-    for at, line in enumerate(lines):
+
+    def opening(at: int) -> Label | None:
         label, runs_on = own.get(at), at > 0 and at - 1 not in stamps and not ends_sentence(lines[at - 1])
         if label and label.name in trusted:
-            label = label._replace(changes=True)
-        elif label and (layout != "colon" or is_capitalised(label.name or "") or always):
-            label = label._replace(name=None, changes=True) if layout != "alone" or not runs_on else None
-        elif layout == "message":
-            label = None
-        elif label := stamps.get(at):
-            label = label._replace(changes=label.changes or (always and not (runs_on and at - 1 in own and cues)))
-        else:
-            # It may be a label that could not be read. Its words are kept, and given to nobody.
-            unread = layout == "colon" and _UNREAD_LABEL.match(line)
-            other = layout and any(is_shouted(each.name or "") for key, each in found[at].items() if key == "colon")
-            label = Label(0, changes=True) if other or (not runs_on and (unread or (always and cues))) else None
-        opened.append(label)
-    return Turns(opened, layout == "message" or (layout == "header" and any(map(_is_dated, (lines[at] for at in own)))))
+            return label._replace(changes=True)
+        if label and (layout not in ("colon", "alone") or names_nobody(label.name or "")):
+            return label._replace(name=None, changes=True)
+        if stamp := stamps.get(at):
+            return stamp._replace(changes=stamp.changes or always)
+        doubtful = not runs_on and (label or (always and cues))
+        # The words of what may be a label are kept, and given to nobody.
+        return (
+            Label(0, changes=True)
+            if doubtful or (layout and _may_be_label(lines[at], found[at], layout, runs_on))
+            else None
+        )
+
+    return Turns(list(map(opening, range(len(lines)))), layout == "header" and any(_is_dated(lines[at]) for at in own))
 
 
 def _is_dated(line: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import f1_score
+from sklearn.metrics import average_precision_score, f1_score
 from sklearn.pipeline import make_pipeline
 
 from dubito.ingest.documents.prose import read_prose
@@ -42,7 +42,7 @@ def transcript(rows: Rows) -> str:
 
 
 def _outcomes(rows: Rows, spot: Spotter) -> tuple[list[bool], list[bool]]:
-    """Whether each claim has its speaker, and whether each checked sentence is within a claim or holds one."""
+    """Whether each speaker that is named is right, and whether each checked sentence is within a claim or holds one."""
     claims = [
         (_spaced(said.text), said.speaker) for said in read_speech(read_prose(transcript(rows)), spot, "en").claims
     ]
@@ -52,7 +52,7 @@ def _outcomes(rows: Rows, spot: Spotter) -> tuple[list[bool], list[bool]]:
     }
     checked = [_spaced(row["text"]) for row in rows if row["label"] == "1"]
     return (
-        [text in spoken.get(speaker or "", "") for text, speaker in claims],
+        [any(name in who and text in said for who, said in spoken.items()) for text, name in claims if name],
         [any(text in sentence or sentence in text for text, _ in claims) for sentence in checked],
     )
 
@@ -61,16 +61,30 @@ def _spaced(text: str) -> str:
     return f" {' '.join(words(text))} "
 
 
+def ranking(rows: Rows, spot: Spotter) -> tuple[float, float]:
+    """For one debate's checked sentences: the average precision by worth, and the share that is in the top quarter."""
+    worths, checked = (
+        [each or 0.0 for each in spot([row["text"] for row in rows], "en")],
+        [r["label"] == "1" for r in rows],
+    )
+    best = sorted(range(len(rows)), key=lambda at: -worths[at])[: len(rows) // 4]
+    return float(average_precision_score(checked, worths)), sum(checked[at] for at in best) / sum(checked)
+
+
 def debates(folder: Path, spot: Spotter) -> dict[str, Any]:
     """Each debate is written out and read back."""
     with (folder / "debates.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file))
-    found = [_outcomes(list(own), spot) for _, own in groupby(rows, lambda row: row["file_name"])]
+    each_debate = [list(own) for _, own in groupby(rows, lambda row: row["file_name"])]
+    found = [_outcomes(own, spot) for own in each_debate]
+    ranked = [ranking(own, spot) for own in each_debate if any(row["label"] == "1" for row in own)]
     named, picked = ([each for debate in found for each in debate[part]] for part in (0, 1))
     return {
         "sentences": len(rows),
-        "picked": len(named),
+        "picked_with_a_speaker": len(named),
         "right_speaker": estimate(named, mean),
         "checked": len(picked),
         "checked_and_picked": estimate(picked, mean),
+        "mean_average_precision": estimate([precision for precision, _ in ranked], mean),
+        "checked_in_top_quarter": estimate([recall for _, recall in ranked], mean),
     }
