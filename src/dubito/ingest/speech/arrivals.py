@@ -15,7 +15,7 @@ from dubito.ingest.documents import evidence
 from dubito.ingest.documents.pages import parse_page
 from dubito.ingest.documents.prose import Document, split_paragraphs
 from dubito.ingest.fetch import Fetcher, FetchError, is_url
-from dubito.ingest.files import opened, read_bytes, walk
+from dubito.ingest.files import read_bytes, walk
 from dubito.ingest.speech import recordings
 
 _SETTLING_SECONDS = 2
@@ -44,9 +44,9 @@ def _state(path: Path) -> tuple[int, float] | None:
 def _digest(path: Path, state: tuple[int, float]) -> str:
     """A file that cannot be opened goes by its state, for its reader to say why."""
     try:
-        with opened(path) as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
-    except InputError:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
         return f"{path} {state}"
 
 

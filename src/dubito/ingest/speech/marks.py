@@ -89,10 +89,10 @@ def _within_lines(text: str, speakers: set[str | None]) -> Iterator[Mark]:
         name = found["name"]
         marked = not name or text.endswith(">> ", 0, found.start()) or (is_shouted(name) and not shouted)
         if not name or name in speakers or (marked and speakers and is_name(name)):
-            yield Mark(*found.span(), None if not name or names_nobody(name) else name, changes=True)
+            yield Mark(found.start(), found.end(), None if not name or names_nobody(name) else name, changes=True)
         elif is_name(name):
             yield Mark(found.start(), found.start(), changes=True)
-    yield from (Mark(*found.span(), time=found["time"], soft=True) for found in _STAMP.finditer(text))
+    yield from (Mark(found.start(), found.end(), time=found["time"], soft=True) for found in _STAMP.finditer(text))
 
 
 def _directions(text: str) -> Iterator[Mark]:
@@ -104,7 +104,7 @@ def _directions(text: str) -> Iterator[Mark]:
         )
         known = listed("directions") & {*said[:1], *(said if len(said) <= 3 else [])}
         if known or (apart and (is_shouted(found[0]) or found[0][0] == "[" or len(said) <= 3)):
-            yield Mark(*found.span(), changes=bool(apart and listed("breaks") & {*said}), soft=not apart)
+            yield Mark(found.start(), found.end(), changes=bool(apart and listed("breaks") & {*said}), soft=not apart)
 
 
 def marks(document: Document) -> list[Mark]:
