@@ -74,7 +74,7 @@ def _of_lines(text: str, document: Document) -> Iterator[Mark]:
     unspoken = set() if document.times else _furniture(lines, found)
     for at, (line, label) in enumerate(zip(matches, found.labels, strict=True)):
         if at in unspoken:
-            yield Mark(*line.span(), changes=True)
+            yield Mark(line.start(), line.end(), changes=True)
         elif label:
             soft = bool(label.time) and not found.chat
             yield Mark(line.start(), line.start() + label.end, label.name, label.time, label.changes, soft)
