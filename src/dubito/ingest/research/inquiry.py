@@ -102,7 +102,7 @@ class Inquiry:
                 opening = {source: [source.queries(self._claim)] for source in self._sources}
                 self._read(self._search(opening, lambda source: source.pages))
                 self._opening = list(self.pages)
-            further = [[self._query(each)] for each in questions if each.answer == "unknown"]
+            further = [[self._query(each)] for each in questions if each.answer == "unknown" and not each.reply]
             self._read(self._search(dict.fromkeys(self._sources, further), lambda _: _PAGES_A_QUESTION))
             pages = list(self.pages) if questions else self._opening
         return [page.paragraphs for page in sorted(pages, key=lambda p: not is_primary(p.source, self._desk.trusted))]
@@ -110,7 +110,7 @@ class Inquiry:
     def _query(self, question: Question) -> str:
         """A short one if the question goes beyond the claim, and its whole wording once a reading has left it open."""
         text = question.statement or question.text
-        if question.note or question.confidence:
+        if question.note or question.standing:
             return sentence(text)
         beyond = set(self._stems_of(text)) - set(self._stems_of(self._claim.text))
         return short(text, self._claim.language, self._claim.speaker) if beyond else ""
