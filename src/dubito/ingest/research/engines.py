@@ -15,6 +15,7 @@ from dubito.lexicon import LANGUAGES
 from dubito.settings.desk import EngineName, SourceSettings
 
 RESULTS = 10
+_AT_ONCE = 3
 _BAD_KEY, _SPENT = "its key was refused, so check it", "the plan's quota or rate limit is spent"
 
 
@@ -59,7 +60,7 @@ class Brave:
 
     def __init__(self, settings: SourceSettings) -> None:
         headers = {"X-Subscription-Token": _key(settings.brave_key, "Brave"), "Accept": "application/json"}
-        self._url, self._service = settings.brave_url, Service(settings, headers)
+        self._url, self._service = settings.brave_url, Service(settings, headers, at_once=_AT_ONCE)
 
     def search(self, query: str, language: str) -> list[Link]:
         """It refuses a language that it does not know."""
@@ -76,7 +77,7 @@ class Tavily:
 
     def __init__(self, settings: SourceSettings) -> None:
         headers = {"Authorization": f"Bearer {_key(settings.tavily_key, 'Tavily')}"}
-        self._url, self._service = settings.tavily_url, Service(settings, headers, post=True)
+        self._url, self._service = settings.tavily_url, Service(settings, headers, post=True, at_once=_AT_ONCE)
 
     def search(self, query: str, language: str) -> list[Link]:
         """It goes by the query's own language."""

@@ -1,4 +1,4 @@
-"""Asking a JSON service politely: one request at a time, nothing twice, and not while it is down."""
+"""Asking a JSON service politely: few requests at a time, nothing twice, and not while it is down."""
 
 import datetime as dt
 import hashlib
@@ -21,11 +21,18 @@ T = TypeVar("T")
 class Service:
     """After a failure the service is left alone for a while, so that a batch does not wait for it at each claim."""
 
-    def __init__(self, settings: SourceSettings, secrets: Mapping[str, str] | None = None, post: bool = False) -> None:
+    def __init__(
+        self,
+        settings: SourceSettings,
+        secrets: Mapping[str, str] | None = None,
+        *,
+        post: bool = False,
+        at_once: int = 1,
+    ) -> None:
         self._fetcher, self._post = Fetcher(settings.timeout, settings.contact, secrets=secrets or {}), post
         self._keep = settings.cache_hours * 3600
         self._folder = cache_folder() / "sources"
-        self._turn = threading.Lock()
+        self._turn = threading.Semaphore(at_once)
         self._failure: FetchError | None = None
         self._down_until = 0.0
         with suppress(OSError):
