@@ -8,7 +8,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, zip_longest
 from pathlib import Path
 from typing import Any
@@ -122,33 +122,35 @@ def verdicts(desk: Desk, cases: list[Case]) -> dict[str, Any]:
 
 def waiting(desk: Desk, cases: list[Case]) -> dict[str, Any]:
     """No model runs. Each claim gets three questions, made of other claims, which a reading leaves open."""
-    seconds = []
-    for at, case in enumerate(cases):
-        claim = desk.checker.prepare(ClaimInput(claim=case.claim, language="en"))
+
+    def search(at: int) -> None:
+        claim = desk.checker.prepare(ClaimInput(claim=cases[at].claim, language="en"))
         texts = [cases[at - back].claim for back in (1, 2, 3)]
         asked = [Question(text=text, kind="implied", statement=text, negation="") for text in texts]
-        start = time.perf_counter()
         for questions in ([], asked, [each.model_copy(update={"note": "Open."}) for each in asked]):
             desk.checker.shelves.paragraphs(claim, questions, len)
-        seconds.append(time.perf_counter() - start)
-    return timed(seconds) | {"requests a claim": {name: n / len(cases) for name, n in desk.web.requests.items()}}
+
+    figures = timed(search, len(cases))
+    return figures | {"requests a claim": {name: n / len(cases) for name, n in desk.web.requests.items()}}
 
 
 def large_zim(pages: Pages, cases: list[Case], articles: int, path: Path) -> dict[str, Any]:
     """The articles are the pages' paragraphs, one each, repeated if they are too few."""
     short = [(title, [text]) for title, texts in pages.values() for text in texts]
     write_zim(path, (short[at % len(short)] for at in range(articles)))
-    seconds = []
-    for case in cases:
-        start = time.perf_counter()
-        Zim(path).search(case.claim, "en")
+    return {"articles": articles} | timed(lambda at: Zim(path).search(cases[at].claim, "en"), len(cases))
+
+
+def timed(step: Callable[[int], object], count: int) -> dict[str, Any]:
+    """Seconds for each claim. Those of the processor say how much a busy machine has added."""
+    seconds, used = [], []
+    for at in range(count):
+        start, cpu = time.perf_counter(), time.process_time()
+        step(at)
         seconds.append(time.perf_counter() - start)
-    return {"articles": articles} | timed(seconds)
-
-
-def timed(seconds: list[float]) -> dict[str, Any]:
-    """The median and the worst."""
-    return {"claims": len(seconds), "median s": round(statistics.median(seconds), 2), "most s": round(max(seconds), 2)}
+        used.append(time.process_time() - cpu)
+    figures = {"median s": statistics.median(seconds), "most s": max(seconds), "median cpu s": statistics.median(used)}
+    return {"claims": count} | {name: round(value, 3) for name, value in figures.items()}
 
 
 def sample(cases: list[Case], seed: int) -> Iterator[Case]:

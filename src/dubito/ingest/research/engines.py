@@ -1,6 +1,6 @@
 """Web search engines. A key goes in a header, since addresses end up in logs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Protocol
 
@@ -42,9 +42,9 @@ def _explained(remedies: Mapping[int, str]) -> Iterator[None]:
     try:
         yield
     except FetchError as error:
-        if error.status not in remedies:
+        if not (remedy := remedies.get(error.status or 0)):
             raise
-        raise FetchError(f"{error}: {remedies[error.status]}", error.status) from None
+        raise FetchError(f"{error}: {remedy}", error.status) from None
 
 
 def _key(key: SecretStr | None, name: str) -> str:
@@ -143,6 +143,14 @@ class Searxng:
         return _links(objects(reply, "results"), "url", "content", "publishedDate")
 
 
+_ENGINES: dict[EngineName, Callable[[SourceSettings], Engine]] = {
+    "brave": Brave,
+    "tavily": Tavily,
+    "duckduckgo": DuckDuckGo,
+    "searxng": Searxng,
+}
+
+
 def chosen(settings: SourceSettings) -> EngineName | None:
     """The engine that the settings name, or else the first that has what it needs."""
     ready: dict[EngineName, object]
@@ -157,5 +165,4 @@ def engine(settings: SourceSettings) -> Engine:
             "Web search has no engine yet. Run `dubito setup`, or set DUBITO_SOURCES__BRAVE_KEY, "
             "or DUBITO_SOURCES__ENGINE=duckduckgo for one that needs no key."
         )
-    made: Engine = {"brave": Brave, "tavily": Tavily, "duckduckgo": DuckDuckGo, "searxng": Searxng}[name](settings)
-    return made
+    return _ENGINES[name](settings)
