@@ -169,7 +169,7 @@ class Checker:
         if self.fixed_examples is not None:
             return self.fixed_examples
         file, decided = self.settings.questions.chat_examples, Cases(self.store).decided()
-        own = [Example(claim, decision.questions) for claim, decision in decided if decision.questions]
+        own = [Example(claim, decision.questions) for _, claim, decision in decided if decision.questions]
         return own + (read_examples(file) if file else [])
 
     def _shelves(self, profile: profiles.Profile) -> Shelves:

@@ -13,7 +13,7 @@ from alembic.migration import MigrationContext
 from dubito.errors import ArchiveError
 from dubito.records import Entry
 from dubito.store import Store, migrations
-from dubito.store.move import all_tables
+from dubito.store.move import all_tables, copy_store
 from dubito.store.schema import metadata
 
 ENTRY = Entry(id="1", claim="Snow is warm.")
@@ -96,6 +96,25 @@ def test_a_store_of_the_first_schema_is_migrated_with_its_entries(location, embe
         assert list(store.archive.entries()) == [ENTRY]
         with store.read() as connection:
             assert {table.name for table in all_tables()} <= set(sa.inspect(connection).get_table_names())
+
+
+def test_an_earlier_store_is_read_as_it_is_and_migrated_by_the_first_write(location, embedder, monkeypatch, tmp_path):
+    def version(store):
+        with store.database.engine.connect() as connection:
+            return migrations.version(connection)
+
+    with monkeypatch.context() as earlier, closing(Store(location, embedder)) as old:
+        upgrade = migrations.upgrade
+        earlier.setattr(migrations, "upgrade", lambda connection: upgrade(connection, "0004"))
+        old.archive.add([ENTRY])
+    with closing(Store(location, embedder)) as reader, closing(Store(location, embedder)) as writer:
+        assert [hit.entry for hit in reader.archive.search("snow", embedder.embed(["Snow"])[0], 1)] == [ENTRY]
+        assert copy_store(reader.database, Store(tmp_path / "moved.db", embedder).database)["entries"] == 1
+        with pytest.raises(ArchiveError, match="in use already"):
+            copy_store(Store(tmp_path / "moved.db", embedder).database, writer.database)
+        assert version(reader) == "0004"
+        writer.archive.add([Entry(claim="Rain is dry.")])
+        assert (version(reader), reader.archive.count()) == (migrations.versions()[-1], 2)
 
 
 def test_a_current_store_opens_without_alembic(tmp_path, embedder):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from dubito.errors import InputError
 from dubito.ingest.lists.entries import import_files
 from dubito.records import Label
 
@@ -29,8 +30,54 @@ def test_the_same_id_on_another_claim_is_another_entry_and_each_can_be_corrected
         load(*sheets)
     assert ratings(store) == ["True", "False", "False"]
     assert load(NEW, OLD).unchanged == 3
-    assert load(NEW.replace("4 m", "5 m").replace("False", "Half true"), OLD.replace("2011", "2012")).updated == 2
-    assert ratings(store) == ["True", "False", "Half true"]
+    assert load(NEW.replace("False", "Half true"), OLD.replace("True", "Mostly true")).updated == 2
+    assert ratings(store) == ["Mostly true", "False", "Half true"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "1,Elmet council closed three schools,True,Herald,2023-01-05",
+        "1,Elmet council closed three libraries,True,Herald,2024-01-05",
+        "1,Elmet council closed three libraries,True,Courier,2023-01-05",
+    ],
+)
+@pytest.mark.parametrize("overwrite", [False, True])
+def test_a_check_that_is_only_like_the_one_with_its_number_is_kept_beside_it(store, load, row, overwrite):
+    header = "ID,Claim,Verdict,Publisher,Published\n"
+    load(f"{header}1,Elmet council closed three libraries,True,Herald,2023-01-05\n")
+    first = store.archive.get("1")
+    [pair] = load(f"{header}{row}\n", overwrite=overwrite).kept_both
+    assert (pair.row, pair.other, list(store.archive.entries())) == ("line 2", first, [first, pair.added])
+
+
+def test_an_id_that_dubito_made_lets_an_export_be_reworded(store, load):
+    load("Claim,Verdict\nTaxs rose.,True\n")
+    [entry] = store.archive.entries()
+    assert load(f"ID,Claim,Verdict\n{entry.id},Taxes rose.,False\n").updated == 1
+    assert [(each.claim, each.rating) for each in store.archive.entries()] == [("Taxes rose.", "False")]
+
+
+def test_a_row_that_fits_two_entries_fills_in_neither(store, load):
+    load("Claim,Verdict,Speaker\nTaxes rose.,False,Ada\nTaxes rose.,False,Bruno\n")
+    [skipped] = load("Claim,Verdict,Link\nTaxes rose.,False,https://example.org/a\n").skipped
+    assert "several entries" in skipped.cause
+    assert [entry.url for entry in store.archive.entries()] == [None, None]
+
+
+def test_rows_meet_across_the_pages_of_a_long_file(store, load, monkeypatch):
+    monkeypatch.setattr("dubito.store.archive.reconciling.pages", lambda rows: ([row] for row in rows))
+    summary = load("Claim,Verdict,Speaker\nTaxes rose.,False,\nTaxes rose.,False,Ada\nTaxes rose.,True,Ada\n")
+    assert (summary.repeated, len(summary.conflicts), ratings(store)) == (1, 1, ["False", "True"])
+
+
+def test_an_edit_made_while_an_import_embeds_is_not_overwritten(store, load, embedder, monkeypatch):
+    load(OLD)
+    embed, corrected = embedder.embed, store.archive.get("1").model_copy(update={"speaker": "Ada"})
+    monkeypatch.setattr(embedder, "embed", lambda texts: store.archive.add([corrected]) and embed(texts))
+    with pytest.raises(InputError, match="in the meantime"):
+        load(OLD, NEW)
+    assert (store.archive.get("1"), store.archive.count()) == (corrected, 2)
 
 
 def test_a_desks_change_outlives_another_import_and_the_difference_is_told(store, load):
@@ -39,7 +86,7 @@ def test_a_desks_change_outlives_another_import_and_the_difference_is_told(store
     store.archive.remove("2")
     corrected, removed = load(OLD).held
     assert (corrected.differences["rating"], removed.differences, ratings(store)) == (("False", "True"), {}, ["False"])
-    assert load(OLD.replace("True", "Half true")).updated == 1
+    assert (len(load(OLD.replace("True", "Half true")).held), ratings(store)) == (2, ["False"])
     load(OLD, overwrite=True)
     assert ratings(store) == ["True", "False"]
 

@@ -1,42 +1,54 @@
-"""The whole loop: edit, export, train, and check with what was trained."""
+"""Learn exports what people saw and judged, and the commands that the page shows make nothing worse of it."""
 
 import json
 
+import pytest
 from typer.testing import CliRunner
 
-from dubito.checker import Checker
 from dubito.cli.app import app
-from dubito.settings import load_settings
+from dubito.errors import InputError
+from dubito.records import ClaimInput
 
 CLAIM = "In 2021 the city of Marlow Bay closed 12 public libraries."
 QUESTION = "Were new libraries opened in their place?"
 
 
-def train(client, folder, name, *options):
-    rows = folder / f"{name}.jsonl"
-    rows.write_bytes(client.get(f"/api/learn/{name}").content)
-    run = CliRunner().invoke(app, ["train", name, "--input", str(rows), "--output", str(folder / name), *options])
-    assert run.exit_code == 0, (run.output, run.exception)
-    return [json.loads(line) for line in rows.read_text().splitlines()]
+def exported(client, name):
+    return [json.loads(line) for line in client.get(f"/api/learn/{name}").text.splitlines()]
 
 
-def test_decisions_train_the_next_check(desk, checker, stocked, tmp_path, monkeypatch):
-    desk.open("What a disgrace!")
+@pytest.fixture
+def rejected(desk, checker, stocked):
+    """A case whose match was turned down because someone else said it."""
+    checker.store.archive.add([stocked.model_copy(update={"speaker": "Bruno Vale"})])
     case = desk.open(CLAIM, speaker="Ada Quill", date="2022-03-01")
-    before = case["suggestion"]["matches"][0]["confidence"]
-    case = desk.edit(case, "add-question", text=QUESTION)
-    desk.edit(case, "judge-match", entry=stocked.id, relation="different")
+    return desk.edit(case, "judge-match", entry=stocked.id, relation="different")
 
-    rows = train(desk.client, tmp_path, "questions", "--base", "google/flan-t5-small", "--epochs", "2", "--rank", "2")
-    assert rows == [
-        {"claim": CLAIM, "speaker": "Ada Quill", "date": "2022-03-01", "venue": None, "questions": [QUESTION]}
+
+def test_the_export_has_each_pair_as_it_was_judged_and_no_other(desk, checker, stocked, rejected):
+    checker.store.archive.add([stocked.model_copy(update={"speaker": "Ada Quill"})])
+    reworded = desk.client.app.state.bench.open(ClaimInput(claim=stocked.claim), "ada", like=rejected["id"])
+    assert stocked.id in desk.settled(reworded)["decision"]["matches"]
+    assert exported(desk.client, "matcher") == [
+        {"claim": CLAIM, "speaker": "Ada Quill", "date": "2022-03-01", "rating": "false", "same": False}
+        | {"checked": stocked.claim, "checked_speaker": "Bruno Vale", "checked_date": None, "checked_title": None}
     ]
-    assert train(desk.client, tmp_path, "matcher") == [{"claim": CLAIM, "checked": stocked.claim, "same": False}]
+    checker.store.archive.remove(stocked.id)
+    assert exported(desk.client, "matcher") == []
 
-    # Every new adapter is exported once, and this one has no place in the user's cache.
-    monkeypatch.setenv("DUBITO_CACHE", str(tmp_path / "cache"))
-    settings = load_settings(questions={"adapter": tmp_path / "questions"}, match={"calibration": tmp_path / "matcher"})
-    taught = Checker(settings=settings, models=checker.models, store=checker.store)
-    assert taught.match(CLAIM, speaker="Ada Quill", date="2022-03-01").matches[0].confidence < before
-    assert len(taught.decompose(CLAIM, count=1).questions) == 1
-    assert any("t5-small" in path.name for path in (tmp_path / "cache").rglob("*"))
+
+def test_one_decision_is_too_little_to_train_on(desk, rejected, models, tmp_path, monkeypatch):
+    monkeypatch.setattr("dubito.checker.Models", lambda _: models)
+    asked = desk.edit(rejected, "add-question", text=QUESTION)["decision"]["questions"]
+    assert exported(desk.client, "questions") == [
+        {"claim": CLAIM, "speaker": "Ada Quill", "date": "2022-03-01", "venue": None, "questions": asked}
+    ]
+    # The speakers differ, so the rejection says nothing about confidence.
+    for name, cause in [("matcher", "0 confirm a match and 0 reject one"), ("questions", "these are of 1")]:
+        rows, output = tmp_path / f"{name}.jsonl", tmp_path / name
+        rows.write_bytes(desk.client.get(f"/api/learn/{name}").content)
+        with pytest.raises(InputError, match=cause):
+            CliRunner().invoke(
+                app, ["train", name, "--input", str(rows), "--output", str(output)], catch_exceptions=False
+            )
+        assert not output.exists()

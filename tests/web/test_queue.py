@@ -148,7 +148,8 @@ def test_a_bulk_action_is_all_or_nothing_and_a_deletion_can_be_undone(desk):
     assert desk.client.post("/cases/2/remove", data={"version": "1"}).status_code == 409
     desk.client.post("/queue/cases", data=ticked | {"case-2": "2", "action": "delete"})
     assert desk.client.get("/api/cases/2").status_code == 404
-    desk.client.post("/queue/cases", data={"case-1": "0", "action": "erase"})
+    desk.client.post("/queue/cases", data={"case-1": "0", "case-2": "0", "action": "erase"})
+    desk.client.post("/queue/cases", data={"case-1": "0", "action": "erase", "confirmed": "yes"})
     assert [desk.client.post(f"/api/cases/{n}/restore").status_code for n in (1, 2)] == [404, 200]
     history = desk.client.get("/api/cases/2/history").json()
     assert [event["action"] for event in history] == ["open", "refresh", "delete", "restore"]

@@ -9,6 +9,7 @@ from pathlib import Path
 from dubito.batch.fingerprint import fingerprint
 from dubito.checker import Checker
 from dubito.errors import InputError
+from dubito.private import create_private
 from dubito.records import ClaimInput, Failure, Result
 from dubito.store.databases.sqlite import SMALLEST_DATABASE
 
@@ -29,6 +30,7 @@ class Journal:
         if path.exists() and (not path.is_file() or 0 < path.stat().st_size < SMALLEST_DATABASE):
             raise foreign
         with self._explaining():
+            create_private(path)
             self._file = sqlite3.connect(path, timeout=60)
             if not self._adopt():
                 self._file.close()
@@ -73,6 +75,6 @@ class Journal:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             remedy = "Give --journal a new file in a folder that exists and has room."
             raise InputError(f"Cannot use the journal {self._path} ({error}). {remedy}") from error

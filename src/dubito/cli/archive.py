@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from dubito.cli.options import ArchiveOption, DataOption, JsonOption
+from dubito.cli.outputs import spare
 from dubito.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,6 +58,11 @@ def _tally(counts: Mapping[str, int]) -> str:
     return ", ".join(shown) + (f" and {len(counts) - len(shown):,} more" if len(counts) > len(shown) else "")
 
 
+def _named(entry: "Entry") -> str:
+    about = (entry.rating, entry.speaker, entry.publisher, entry.review_date or entry.claim_date, f"id {entry.id}")
+    return f"“{entry.claim[:80]}” ({', '.join(map(str, filter(None, about)))})"
+
+
 def _describe(summary: "Summary", dry_run: bool) -> Iterator[str]:
     counts = f"{summary.added:,} added, {summary.updated:,} updated, {summary.unchanged:,} unchanged"
     yield f"{'Dry run, nothing changed: ' if dry_run else ''}{counts}, {len(summary.skipped):,} skipped."
@@ -64,13 +70,25 @@ def _describe(summary: "Summary", dry_run: bool) -> Iterator[str]:
         yield f"To take it back: dubito archive undo {summary.revision}"
     for conflict in summary.conflicts[:_SHOWN]:
         yield f"Conflict in {conflict.file}, {conflict.row}: {conflict.cause}"
+    beside = [pair for pair in summary.kept_both if not pair.is_conflict]
+    for pair in beside[:_SHOWN]:
+        yield f"Kept both, {pair.file}, {pair.row}: {_named(pair.added)} was added beside {_named(pair.other)}."
+    if beside:
+        yield (
+            f"Rows that share an entry's id or wording but are not plainly that entry: {len(beside):,}. "
+            "If one was meant to replace the other, use `dubito archive remove ID`."
+        )
     for held in summary.held[:_SHOWN]:
         told = [f"{name} is {ours} here and {theirs} in the file" for name, (ours, theirs) in held.differences.items()]
         yield f"Left as the desk changed it, “{held.claim[:80]}”: {'; '.join(told) or 'it was removed'}."
     if summary.held:
-        yield f"Rows held back: {len(summary.held):,}. To let the file win, give --overwrite."
+        yield f"Rows held back in whole or in part: {len(summary.held):,}. To let the file win, give --overwrite."
     if summary.repeated:
-        yield f"Rows that repeat an entry: {summary.repeated:,}. The last of each was kept."
+        yield f"Rows that repeat an entry: {summary.repeated:,}. Each entry is kept once."
+    yield from _left_out(summary)
+
+
+def _left_out(summary: "Summary") -> Iterator[str]:
     for skip in summary.skipped[:_SHOWN]:
         yield f"Skipped {skip.file}, {skip.row}: {skip.cause}" if skip.row else f"Skipped: {skip.cause}"
     if len(summary.skipped) > _SHOWN:
@@ -95,7 +113,7 @@ def _import(
     ray: str | None = None,
     overwrite: bool = False,
 ) -> "Summary":
-    from dataclasses import asdict
+    from pydantic_core import to_jsonable_python
 
     from dubito.ingest.lists.entries import import_files
     from dubito.publish.report import printable
@@ -104,7 +122,7 @@ def _import(
         how: dict[str, Any] = {"columns": columns, "date_order": date_order, "overwrite": overwrite}
         summary = import_files(store.archive, paths, desk=settings.desk, dry_run=dry_run, **how)
     if as_json:
-        print(json.dumps(vars(summary), default=asdict))
+        print(json.dumps(vars(summary), default=to_jsonable_python))
     else:
         print(*map(printable, _describe(summary, dry_run)), sep="\n")
     return summary
@@ -165,14 +183,13 @@ def export(
     kind = kind or (named.get(path.suffix.lower()) if path else Format.JSONL)
     if kind is None:
         raise InputError(f"Cannot tell the format of {path}. Give --format jsonl, csv or claimreview.")
+    spare(path)
     with opened(archive, reading=True) as (settings, store):
         if kind == Format.CLAIMREVIEW and not (settings.desk.name and settings.desk.url):
             print("Set name and url under [desk] in the settings, for checks that lack their own.", file=sys.stderr)
         if path is None:
             sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
             write(store.archive.entries(), kind, sys.stdout, settings.desk)
-        elif path.exists() and path.resolve() == Path(settings.archive).resolve():
-            raise InputError(f"{path} is the archive itself. Give --output another file.")
         else:
             with output(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
                 write(store.archive.entries(), kind, file, settings.desk)

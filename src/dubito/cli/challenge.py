@@ -16,9 +16,10 @@ def challenge(
     chat: Annotated[bool, typer.Option("--chat", help="Ask the chat model of the settings first.")] = False,
 ) -> None:
     """Rewrite claims as headlines and as posts, to test matching. Prints JSON lines."""
-    from dubito.ingest.lists.entries import EntryReader
+    from dubito.ingest.lists.entries import EntryReader, Skipped
     from dubito.lab.evaluation.challenge import challenge_rows, chat_writer
     from dubito.progress import track
+    from dubito.records import Entry
     from dubito.settings import load_settings
 
     settings, writer = load_settings(), None
@@ -31,7 +32,10 @@ def challenge(
         models = Models(settings.models)
         writer = chat_writer(models.served(server.chat_url, server.chat_model, server.chat_key), models.entailer)
     reader = EntryReader(settings.desk)
-    entries = {entry.identity: entry for entry in reader.read([file])}
+    entries: dict[str, Entry] = {}
+    for place, entry in reader.placed([file]):
+        if entries.setdefault(entry.identity, entry).claim != entry.claim and entry.id:
+            reader.summary.skipped.append(Skipped(*place, f"Another claim has the id {entry.id}. Change it."))
     if not entries:
         raise InputError(f"{file} holds no claims. Give one a line, or a table with a 'claim' column.")
     for entry in track(entries.values(), "Rewriting", len(entries)):

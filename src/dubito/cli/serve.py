@@ -45,6 +45,8 @@ def serve(
         entries = checker.store.archive.count()
         if site.needs_sign_in and not Users(checker.store).names():
             raise InputError("Other machines can reach this address, so it needs sign-in. Run `dubito users add NAME`.")
+        if checker.store.exists:
+            checker.store.database.create()  # A store of an earlier release is migrated now, not at the first edit.
         with _listen(host, port) as listener:
             address = url or f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
             typer.echo(

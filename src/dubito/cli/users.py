@@ -44,11 +44,16 @@ def add(name: Name, archive: ArchiveOption = None) -> None:
 
 
 @app.command("remove")
-def remove(name: Name, archive: ArchiveOption = None) -> None:
+def remove(
+    name: Name,
+    archive: ArchiveOption = None,
+    opening: Annotated[bool, typer.Option("--open", help="Remove even the last user, which ends sign-in.")] = False,
+) -> None:
     """Remove a user, with their sessions and tokens."""
     with _users(archive) as users:
-        users.remove(name)
-    typer.echo(f"{name} can no longer sign in.")
+        users.remove(name, opening=opening)
+        left = users.names()
+    typer.echo(f"{name} can no longer sign in." if left else "No user is left, so nobody is asked to sign in.")
 
 
 @app.command("list")

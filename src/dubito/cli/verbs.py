@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from dubito.cli.options import AllOption, ArchiveOption, DeviceOption, JsonOption, ProfileOption, TopOption
+from dubito.cli.outputs import spare
 from dubito.errors import InputError
 
 if TYPE_CHECKING:
     from dubito.records import Failure, Result
+    from dubito.settings import Settings
 
 VERBS = {
     "check": "Give an explained verdict on a claim, or say why there is none.",
@@ -73,9 +75,6 @@ def run_verb(
     """Run the verb that the command is named after."""
     if sum(given is not None for given in (claim, source, text)) != 1:
         raise InputError("Give one of: a claim in quotes, --input FILE or --text FILE.")
-    read = [Path(given) for given in (source, text, journal, *(evidence or [])) if given and Path(given).is_file()]
-    if output and output.exists() and any(map(output.samefile, read)):
-        raise InputError(f"--output would overwrite {output}, which is an input. Give it another name.")
     from dubito import batch
     from dubito.checker import Checker
     from dubito.cli import inputs, render
@@ -90,6 +89,10 @@ def run_verb(
         questions={"decomposer": decomposer},
         sources={"use": outside or None},
     )
+    if output and journal and output.resolve() == journal.resolve():
+        raise InputError("--output and --journal name one file. Give each its own.")
+    if output and output.is_file():
+        spare(output, [source, text, *(evidence or []), *_library(settings)])
     options = {"speaker": speaker, "date": date, "venue": venue, "language": lang, "count": count}
     verb, given = str(context.info_name), inputs.defaults(options, date_order)
     make_checker = partial(Checker, method=method, top_k=top_k, settings=settings)
@@ -113,6 +116,17 @@ def run_verb(
         render.warn(f"The speech has more claims that rank lower ({left_out:,}). Add --all or --top N to take them.")
     if failures:
         raise typer.Exit(1)
+
+
+def _library(settings: "Settings") -> list[str]:
+    """The paths of the library's documents, which every check reads."""
+    from contextlib import closing
+
+    from dubito.models import Models
+    from dubito.store import Store
+
+    with closing(Store(settings.archive, Models(settings.models).embedder)) as store:
+        return [source for source, *_ in store.library.sources()]
 
 
 def _deliver(

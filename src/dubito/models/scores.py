@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from dubito.errors import InputError
+from dubito.private import create_private
 
 _KEPT_IN_MEMORY = 20_000
 
@@ -17,12 +18,14 @@ class ScoreCache:
         self._bounded = path is None
         self._lock = threading.Lock()
         try:
+            if path:
+                create_private(path)
             self._db = sqlite3.connect(path or ":memory:", timeout=60, check_same_thread=False)
             self._db.executescript(
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
                 "CREATE TABLE IF NOT EXISTS scores (key BLOB UNIQUE, value BLOB)"
             )
-        except sqlite3.Error as error:
+        except (sqlite3.Error, OSError) as error:
             raise InputError(f"Cannot use {path} as a score cache ({error}). Set models.score_cache anew.") from error
 
     def find(self, keys: Iterable[bytes]) -> dict[bytes, bytes]:

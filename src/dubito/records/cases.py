@@ -92,6 +92,7 @@ class Judgement(Record):
 
     checked: str = Field(description="The earlier check's claim, as it stood then.")
     relation: Sameness
+    seen: Entry | None = Field(default=None, description="The whole check as it was shown.")
 
 
 class Document(Record):

@@ -61,10 +61,12 @@ class Revision(Record):
     """One write to the archive, which can be undone."""
 
     number: int = 0
-    kind: Literal["import", "edit", "undo"] = "edit"
+    kind: Literal["import", "edit", "undo", "mapping"] = "edit"
     by: str | None = None
     at: dt.datetime | None = None
-    subject: str | None = Field(default=None, description="The files imported, or the revision undone.")
+    subject: str | None = Field(
+        default=None, description="The files imported, the revision undone or the ratings mapped."
+    )
     added: int = 0
     updated: int = 0
     removed: int = 0

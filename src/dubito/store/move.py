@@ -7,7 +7,6 @@ import sqlalchemy as sa
 from dubito.errors import ArchiveError
 from dubito.progress import track
 from dubito.store.databases.database import Database
-from dubito.store.databases.sqlite import Sqlite
 from dubito.store.pages import PAGE, pages
 from dubito.store.schema import archive_index, library_index, metadata
 from dubito.store.state import State
@@ -23,15 +22,14 @@ def copy_store(source: Database, target: Database) -> dict[str, int]:
     """Copy one snapshot of `source` into the empty `target`, all or nothing. Returns the rows of each table."""
     if not source.exists():
         raise ArchiveError(f"There is no archive at {source.name}. Name the one to move with --archive.")
-    if isinstance(target, Sqlite) and not target.path.exists():
-        # It will hold password hashes and unpublished cases.
-        target.path.parent.mkdir(parents=True, exist_ok=True)
-        target.path.touch(0o600)
-    tables = all_tables()
+    source, tables = source.readable(), all_tables()
+    if target.exists():
+        # Before the write, which would migrate a store that is in use.
+        with target.read() as connection:
+            _require_empty(target, connection)
     indexes = (archive_index, library_index)
     with source.read() as reading, target.write() as writing:
-        if any(writing.scalar(sa.select(1).select_from(table).limit(1)) for table in tables):
-            raise ArchiveError(f"{target.name} is in use already. Move to a new, empty database.")
+        _require_empty(target, writing)
         for table in tables:
             rows = track(reading.execute(sa.select(table).execution_options(yield_per=PAGE)), table.name)
             if any(table in index.all for index in indexes):
@@ -46,3 +44,8 @@ def copy_store(source: Database, target: Database) -> dict[str, int]:
             state = State.load(writing, index.collection)
             target.tune(writing, index, state, state.size)
         return {table.name: writing.scalar(sa.select(sa.func.count()).select_from(table)) or 0 for table in tables}
+
+
+def _require_empty(target: Database, connection: sa.Connection) -> None:
+    if any(connection.scalar(sa.select(1).select_from(table).limit(1)) for table in all_tables()):
+        raise ArchiveError(f"{target.name} is in use already. Move to a new, empty database.")

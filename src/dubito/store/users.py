@@ -51,11 +51,16 @@ class Users:
             _forget(connection, name)
             connection.execute(users.insert(), row)
 
-    def remove(self, name: str) -> None:
-        """Remove a user. Their name stays in the history of the cases."""
+    def remove(self, name: str, *, opening: bool = False) -> None:
+        """Remove a user. Their name stays in the history of the cases. Only `opening` removes the last one."""
         self._require(name)
         with self._store.write() as connection:
             _forget(connection, name)
+            if not (opening or connection.scalar(sa.select(sa.func.count()).select_from(users))):
+                raise InputError(
+                    f"{name} is the last user, and with no user nobody is asked to sign in. Add another first, "
+                    "or give --open to let in anyone who can reach the workbench."
+                )
 
     def names(self) -> list[str]:
         """All users."""

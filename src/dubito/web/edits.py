@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from dubito.errors import InputError
 from dubito.pipeline import answered
-from dubito.records import Answer, Label, Paragraph, Record
+from dubito.records import Answer, Entry, Label, Paragraph, Record
 from dubito.records.cases import Case, Document, Event, Judgement, Sameness, one_line
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
 from dubito.records.evidence import GIVEN
@@ -64,7 +64,8 @@ class JudgeMatch(Edit):
             raise InputError("That entry is not among this case's matches. Give the id of one that is.")
         judged = _without(case.decision.matches, self.entry)
         if self.relation:
-            judged[self.entry] = Judgement(checked=match.claim, relation=self.relation)
+            seen = Entry.model_validate(match.model_dump())
+            judged[self.entry] = Judgement(checked=match.claim, relation=self.relation, seen=seen)
         return self.change(case, by, match.claim, match.relation, self.relation, matches=judged)
 
 

@@ -8,8 +8,9 @@ from typing import Any
 
 from dubito.errors import InputError
 from dubito.ingest.lists.columns import Columns
-from dubito.ingest.lists.entries import RATINGS, EntryReader, Skipped, Summary, import_files, with_mapped
+from dubito.ingest.lists.entries import EntryReader, Skipped, Summary, import_files
 from dubito.ingest.lists.formats import read_rows
+from dubito.ingest.lists.mapped import RATINGS, with_mapped
 from dubito.records import Entry, Label
 from dubito.records.base import fingerprint
 from dubito.records.entries import Revision
@@ -49,9 +50,11 @@ def _sheet(path: Path, form: Form, bench: Bench) -> _Sheet:
     return replace(plain, columns={field: name for field, name in chosen.items() if name != plain.shown.get(field, "")})
 
 
-def _ratings(form: Form) -> dict[str, str]:
-    pairs = ((form.fields.get(f"words-{at}"), form.fields.get(f"label-{at}")) for at in range(_MOST_RATINGS))
-    return {words: label for words, label in pairs if words and label and label in list(Label)}
+def chosen_labels(form: Form) -> dict[str, str]:
+    """The label chosen for each rating on a form, or "" for none."""
+    rows = {name.removeprefix("words-"): words for name, words in form.fields.items() if name.startswith("words-")}
+    chosen = {words: form.fields.get(f"label-{at}", "") for at, words in rows.items()}
+    return {words: label if label in list(Label) else "" for words, label in chosen.items()}
 
 
 def _sample(path: Path, desk: DeskSettings, sheet: _Sheet, order: str | None) -> list[Entry]:
@@ -81,7 +84,8 @@ def import_form(form: Form, bench: Bench, user: str) -> dict[str, Any]:
     if not form.files and "upload" not in form.fields:
         raise InputError("There is nothing to import. Choose a file.")
     token = form.fields.get("upload") or bench.uploads.keep(form, user)
-    saved, order, ratings = bench.uploads.get(token, user), form.fields.get("date_order"), _ratings(form)
+    saved, order = bench.uploads.get(token, user), form.fields.get("date_order")
+    ratings = {words: label for words, label in chosen_labels(form).items() if label}
     first = next(iter(saved.names))
     sheet, desk = _sheet(first, form, bench), with_mapped(bench.desk, bench.archive, ratings)
     paths, bad = _readable(saved, sheet, order)
@@ -108,8 +112,5 @@ def import_form(form: Form, bench: Bench, user: str) -> dict[str, Any]:
             bench.archive.notes.update(RATINGS, ratings)
         bench.uploads.drop(token)
         bench.worker.wake()
-    told = {
-        kind: [saved.renamed(f"{row.file}, {row.row}: {row.cause}" if row.row else row.cause) for row in rows]
-        for kind, rows in (("skipped", [*bad, *summary.skipped]), ("conflicts", summary.conflicts))
-    }
-    return shown | told | {"summary": summary, "fields": FIELDS, "form": form.fields}
+    skipped = [saved.renamed(f"{r.file}, {r.row}: {r.cause}" if r.row else r.cause) for r in [*bad, *summary.skipped]]
+    return shown | {"skipped": skipped, "summary": summary, "fields": FIELDS, "form": form.fields}

@@ -13,7 +13,7 @@ def distance(guess, case):
 def test_a_better_fit_is_made_on_all_cases_and_reported():
     model, report = refit([1, 2, 3, 4, 5], 10, fmean, distance, group=float)
     assert model == 3
-    assert "On 5 cases" in report
+    assert "not fitted on (5)" in report
     assert "distance: 7.000 before, 1.500 after" in report
 
 

@@ -62,25 +62,35 @@ def test_variants_differ_in_what_they_read_and_write():
 
 def test_a_stopped_run_ends_as_an_unbroken_one_does(small_t5, tmp_path):
     recipe = Recipe(base=small_t5, epochs=8, rank=2, rate=0.02)
-    losses = list(Training([TAXES], recipe, tmp_path / "whole").steps("cpu"))
+    losses = list(Training([TAXES], [TAXES], recipe, tmp_path / "whole").steps("cpu"))
     assert losses[-1] < losses[0]
-    assert len(list(islice(Training([TAXES], recipe, tmp_path / "broken").steps("cpu"), 6))) == 6
+    assert len(list(islice(Training([TAXES], [TAXES], recipe, tmp_path / "broken").steps("cpu"), 6))) == 6
     with pytest.raises(InputError, match="unfinished run with other"):
-        Training([TAXES], recipe.model_copy(update={"seed": 1}), tmp_path / "broken")
-    assert list(Training([TAXES], recipe, tmp_path / "broken").steps("cpu")) == pytest.approx(losses[5:])
+        Training([TAXES], [TAXES], recipe.model_copy(update={"seed": 1}), tmp_path / "broken")
+    assert list(Training([TAXES], [TAXES], recipe, tmp_path / "broken").steps("cpu")) == pytest.approx(losses[5:])
     whole, broken = (load_file(tmp_path / name / WEIGHTS) for name in ("whole", "broken"))
     assert all((whole[name] == broken[name]).all() for name in whole)
     assert not (tmp_path / "broken" / CHECKPOINT).exists()
     with pytest.raises(InputError, match="already holds an adapter"):
-        Training([TAXES], recipe, tmp_path / "whole")
+        Training([TAXES], [TAXES], recipe, tmp_path / "whole")
+
+
+def test_an_adapter_that_is_worse_than_the_one_in_use_is_not_written(small_t5, tmp_path):
+    recipe = Recipe(base=small_t5, epochs=8, rank=2, rate=0.02)
+    list(Training([TAXES], [TAXES], recipe, tmp_path / "good").steps("cpu"))
+    hasty = recipe.model_copy(update={"epochs": 1, "rank": 1})
+    with pytest.raises(InputError, match="worse"):
+        list(Training([TAXES], [TAXES], hasty, tmp_path / "bad", rival=tmp_path / "good").steps("cpu"))
+    assert list((tmp_path / "bad").iterdir()) == []
 
 
 def test_an_adapter_trained_on_own_examples_is_served(small_t5, tmp_path, monkeypatch, models):
     own, adapter = tmp_path / "own.jsonl", tmp_path / "adapter"
-    row = {"claim": "Rents rose.", "speaker": "The mayor", "date": "2024-03-31", "questions": ["Did rents rise?"]}
-    own.write_text(json.dumps(row) + "\r\n", encoding="utf-8-sig")
+    row = {"speaker": "The mayor", "date": "2024-03-31", "questions": ["Did rents rise?"]}
+    lines = [json.dumps(row | {"claim": f"Rents rose {n}%."}) + "\r\n" for n in range(5)]
+    own.write_text("".join(lines), encoding="utf-8-sig")
     options = ["--input", own, "--output", adapter, "--base", small_t5, "--epochs", 3, "--variant", "nucleus"]
-    assert CliRunner().invoke(app, [*map(str, options)]).exit_code == 0
+    assert "that it was not fitted on" in CliRunner().invoke(app, [*map(str, options)]).stdout
     assert read_recipe(adapter).variants == ("nucleus",)
     monkeypatch.setenv("DUBITO_CACHE", str(tmp_path / "cache"))
     assert len(Generator(adapter, models.settings).sample("Rents rose.", 3)) == 3
@@ -91,7 +101,7 @@ def test_an_adapter_trained_on_own_examples_is_served(small_t5, tmp_path, monkey
 
 def test_justify_needs_justifications(tmp_path):
     with pytest.raises(InputError, match="No example has a justification"):
-        Training([Example(TAXES.claim, TAXES.questions)], Recipe(variants=("nucleus-justify",)), tmp_path)
+        Training([Example(TAXES.claim, TAXES.questions)], [TAXES], Recipe(variants=("nucleus-justify",)), tmp_path)
 
 
 def test_claimdecomp_rows_lose_their_ruling_and_stray_quotes(tmp_path):

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from dubito.cli.options import DataOption
+from dubito.cli.outputs import fitted
 
 app = typer.Typer()
 
@@ -20,8 +21,13 @@ def boundaries(
 ) -> None:
     """Fit the model that parts unpunctuated captions into sentences."""
     from dubito.lab.datasets import locate
-    from dubito.lab.training.boundaries import examples, fit
+    from dubito.lab.training.boundaries import examples, fit, losses, unseen
+    from dubito.lab.training.comparing import compare
+    from dubito.text import boundaries
 
-    weights = fit(examples(lang, partial(locate, data=data)), lang)
-    output.write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8")
+    with fitted(output) as draft:
+        found = partial(locate, data=data)
+        spoken, weights = unseen(lang, found), fit(examples(lang, found), lang)
+        print(compare(losses(boundaries.fitted(lang), spoken, lang), losses(weights, spoken, lang)))
+        draft.write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8")
     print(f"Wrote {output}.")

@@ -1,4 +1,4 @@
-"""`dubito train answers`, `verdicts` and `ranking`."""
+"""`dubito train answers` and `verdicts`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -62,24 +62,6 @@ def verdicts(
     settings = load_settings(profile=profile or "careful", sources={"use": []})
     with scratch_checker([], settings, Models(settings.models)) as checker:
         _write(output, fit(checker, cases).model_dump_json(indent=1), "verdict_weights")
-
-
-@app.command("ranking")
-def ranking(
-    output: OutputOption,
-    data: DataOption = None,
-    limit: LimitOption = None,
-    nli_claims: Annotated[int, typer.Option(min=1, help="Claims for the slow second model, which runs NLI.")] = 60,
-) -> None:
-    """Fit the ranking of evidence on PolitiHop's training claims, as is needed after a change of embedder."""
-    from dubito.lab.datasets import locate
-    from dubito.lab.evaluation.marked import politihop
-    from dubito.lab.training.ranking import fit
-    from dubito.models import Models
-    from dubito.settings import load_settings
-
-    examples = politihop(locate("politihop", data), "train")[:limit]
-    _write(output, fit(examples, Models(load_settings().models), nli_claims).model_dump_json(), "ranking_weights")
 
 
 def _write(output: Path, weights: str, setting: str) -> None:

@@ -39,9 +39,10 @@ def questions(
 
     from dubito.checker import read_examples
     from dubito.lab.datasets import locate
-    from dubito.lab.training.questions import Training
+    from dubito.lab.training.questions import Training, set_aside
     from dubito.models.adapter import SHIPPED, Recipe, read_recipe
     from dubito.records import explain
+    from dubito.settings import load_settings
 
     start = SHIPPED if start_from == "shipped" else Path(start_from) if start_from else None
     inherited = read_recipe(start).model_dump(include={"base", "rank"}) if start else {}
@@ -52,8 +53,14 @@ def questions(
         recipe = Recipe.model_validate(inherited | {key: value for key, value in given.items() if value is not None})
     except ValidationError as error:
         raise InputError(f"Bad option: {explain(error)}.") from None
-    file = file or locate("claimdecomp", data) / "train.jsonl"
-    training = Training(read_examples(file), recipe, output, start)
+    if file:
+        examples, unseen = set_aside(read_examples(file))
+    else:
+        examples, unseen = (read_examples(locate("claimdecomp", data) / f"{part}.jsonl") for part in ("train", "dev"))
+    # Losses on two base models do not compare.
+    known = (each.expanduser() for each in (load_settings().questions.adapter, SHIPPED, start) if each)
+    rival = next((each for each in known if read_recipe(each).base == recipe.base), None)
+    training = Training(examples, unseen, recipe, output, start, rival)
     if training.done:
         print(f"Resuming after step {training.done}.", file=sys.stderr)
     losses = []
@@ -65,4 +72,7 @@ def questions(
                 file=sys.stderr,
             )
             losses.clear()
+    before = f"the adapter in {rival}" if rival else f"the untrained {recipe.base}: no adapter in use has that base"
+    print(f"{training.report}\nBefore is {before}.")
     print(f"Saved the adapter in {output}. To use it, set DUBITO_QUESTIONS__ADAPTER={output.resolve()}")
+    print("It then writes the questions in place of the language model. `dubito eval questions` compares the two.")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from dubito.cli.options import DataOption
+from dubito.cli.outputs import fitted
 
 app = typer.Typer()
 
@@ -14,10 +15,17 @@ app = typer.Typer()
 def spotter(output: Annotated[Path, typer.Option(help="The weights to write.")], data: DataOption = None) -> None:
     """Fit the claim spotter that ships, on ClaimBuster's training file."""
     from dubito.lab.datasets import locate
-    from dubito.lab.training.spotter import fit, read_split
+    from dubito.lab.training.comparing import compare
+    from dubito.lab.training.spotter import fit, losses, read_split
     from dubito.models import Models
+    from dubito.models.linear import load_fitted
     from dubito.settings import load_settings
+    from dubito.triage.spotting import SpotterWeights
 
-    weights = fit(*read_split(locate("check-worthy", data), "train"), Models(load_settings().models).spotting)
-    output.write_text(weights.model_dump_json() + "\n", encoding="utf-8")
+    folder, embedder = locate("check-worthy", data), Models(load_settings().models).spotting
+    with fitted(output, [folder]) as draft:
+        current, unseen = load_fitted(SpotterWeights, "dubito.triage", "spotter", None), read_split(folder, "test")
+        weights = fit(*read_split(folder, "train"), embedder)
+        print(compare(losses(current, *unseen, embedder), losses(weights, *unseen, embedder)))
+        draft.write_text(weights.model_dump_json() + "\n", encoding="utf-8")
     print(f"Wrote {output}.")

@@ -1,6 +1,5 @@
 """Files of earlier checks, into the archive."""
 
-import datetime as dt
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,18 +14,19 @@ from dubito.ingest.lists.claimreview import host
 from dubito.ingest.lists.columns import Columns
 from dubito.ingest.lists.dates import with_dates
 from dubito.ingest.lists.formats import SUFFIXES, read_rows
+from dubito.ingest.lists.mapped import with_mapped
 from dubito.ingest.lists.ratings import reconcile
 from dubito.ingest.lists.rows import Row
-from dubito.records import Entry, Label, explain
-from dubito.records.entries import Revision, beside
+from dubito.records import Entry, explain
+from dubito.records.entries import Revision
 from dubito.settings.desk import DeskSettings
 from dubito.store.archive.entries import Archive
 from dubito.store.archive.importing import Write
-from dubito.store.archive.reconciling import Held, Reconciler
+from dubito.store.archive.reconciling import Held, KeptBoth, Place, Reconciler
 from dubito.store.databases.columns import storable
 
-RATINGS = "ratings"
-"""The archive's note with the label for each rating that the desk mapped by hand."""
+Placed = Iterator[tuple[Place, Entry]]
+_UNPLACED = "It fits several entries alike. Add the id, speaker or date that tells them apart."
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Summary:
     unmapped_ratings: Counter[str] = field(default_factory=Counter)
     unread_columns: list[str] = field(default_factory=list)
     conflicts: list[Skipped] = field(default_factory=list)
+    kept_both: list[KeptBoth] = field(default_factory=list)
     held: list[Held] = field(default_factory=list)
     revision: int | None = None
 
@@ -92,53 +93,41 @@ class EntryReader:
 
     def read(self, paths: Sequence[str | Path]) -> Iterator[Entry]:
         """The entries of files and folders. Every file named is opened first, so that a bad one changes nothing."""
+        return (entry for _, entry in self.placed(paths))
+
+    def placed(self, paths: Sequence[str | Path]) -> Placed:
+        """The same, each with where it stands."""
         return chain.from_iterable([self._folder(Path(p)) if Path(p).is_dir() else self._file(p) for p in paths])
 
-    def _file(self, path: str | Path) -> Iterator[Entry]:
+    def _file(self, path: str | Path) -> Placed:
         rows = with_dates(read_rows(path, self.columns), ["claim_date", "review_date"], self.date_order)
         first = list(islice(rows, 1))
         return self._entries(chain(first, rows), name_of(path))
 
-    def _folder(self, folder: Path) -> Iterator[Entry]:
+    def _folder(self, folder: Path) -> Placed:
         paths = walk(folder, SUFFIXES)
         if not paths:
             raise InputError(f"{folder} holds no tables, JSON files or saved pages. Check the path.")
         return chain.from_iterable(map(self._file_or_skip, paths))
 
-    def _file_or_skip(self, path: Path) -> Iterator[Entry]:
+    def _file_or_skip(self, path: Path) -> Placed:
         try:
             yield from self._file(path)
         except InputError as error:
             self.summary.skipped.append(Skipped(str(path), None, str(error)))
 
-    def _entries(self, rows: Iterable[Row], name: str) -> Iterator[Entry]:
-        claims: dict[str, int] = {}
-        ratings: dict[tuple[str, dt.date | None], str] = {}
+    def _entries(self, rows: Iterable[Row], name: str) -> Placed:
         for row in rows:
             self.summary.unread_columns += [c for c in row.unread if c not in self.summary.unread_columns][:50]
             try:
                 entry = to_entry(row, self.desk)
-                # The second would silently replace the first.
-                if entry.id and claims.setdefault(entry.id, hash(entry.claim)) != hash(entry.claim):
-                    raise InputError(f"Another claim has the id {entry.id}. Change it, or ignore ids with --column id=")
             except InputError as error:
                 self.summary.skipped.append(Skipped(name, row.place, str(error)))
                 continue
-            said = entry.label or entry.rating
-            if said and (first := ratings.setdefault((entry.identity, entry.review_date), said)) != said:
-                cause = f"“{entry.claim[:100]}” is rated {said} here and {first} above. Both are kept: remove one."
-                self.summary.conflicts.append(Skipped(name, row.place, cause))
-                entry = entry.model_copy(update={"id": beside(entry.identity, said)})
             if entry.rating and not entry.label:
                 self.summary.unmapped_ratings[entry.rating] += 1
             self.summary.unrated += not (entry.rating or entry.label)
-            yield entry
-
-
-def with_mapped(desk: DeskSettings, archive: Archive, more: Mapping[str, str] | None = None) -> DeskSettings:
-    """The desk's settings, with the ratings that it mapped on the page."""
-    mapped = {words: Label(label) for words, label in (archive.notes.get(RATINGS) | dict(more or {})).items()}
-    return desk.model_copy(update={"ratings": mapped | desk.ratings})
+            yield (name, row.place), entry
 
 
 def import_files(
@@ -154,17 +143,27 @@ def import_files(
 ) -> Summary:
     """Add the checks in files and folders to the archive. A bad row is skipped and the rest go on.
 
-    A row that would undo the desk's own change is held back, unless `overwrite` is set.
+    What would undo the desk's own change is held back, unless `overwrite` is set.
     """
     reader = EntryReader(with_mapped(desk or DeskSettings(), archive), columns, date_order)
-    entries, summary = reader.read(paths), reader.summary
+    entries, summary = reader.placed(paths), reader.summary
     if first := list(islice(entries, 1)):
-        rows, before = Reconciler(archive, overwrite), archive.revisions.latest()
+        before, rows = archive.revisions.latest(), Reconciler(archive, overwrite)
         revision = revision or Revision(kind="import", subject=storable(", ".join(Path(p).name for p in paths)[:200]))
-        counts = archive.add(rows.reconciled(chain(first, entries)), dry_run, Write(revision, rows.replaced))
+        write = Write(revision, rows.replaced, planned_at=before)
+        counts = archive.add(rows.reconciled(chain(first, entries)), dry_run, write)
         filled_in = min(len(rows.replaced), counts.added)
         summary.added, summary.updated = counts.added - filled_in, counts.updated + filled_in
         summary.unchanged, summary.repeated, summary.held = counts.unchanged, counts.repeated, rows.held
+        summary.skipped += [Skipped(*place, _UNPLACED) for place in rows.unplaced]
+        summary.kept_both = rows.kept_both
+        summary.conflicts = [_conflict(pair) for pair in rows.kept_both if pair.is_conflict]
         if not dry_run and summary.added + summary.updated and archive.revisions.latest() == before + 1:
             summary.revision = before + 1
     return summary
+
+
+def _conflict(pair: KeptBoth) -> Skipped:
+    here, there = (each.rating or each.label for each in (pair.added, pair.other))
+    rated = f"“{pair.added.claim[:100]}” is rated {here} here and {there} in entry {pair.other.id}"
+    return Skipped(pair.file, pair.row, f"{rated}. Both are kept: remove one.")

@@ -59,7 +59,7 @@ def pair_figures(pairs: Sequence[Pair], settings: Settings, models: Models, meth
     """With every checked claim in one archive: how often its rating is lent, and which pairs go wrong."""
     with scratch_checker(list({pair.checked: pair.entry() for pair in pairs}.values()), settings, models) as scratch:
         checker = Checker(method=method, settings=settings, models=models, store=scratch.store)
-        results = [checker.match(pair.claim) for pair in track(pairs, "Matching")]
+        results = [checker.match(pair.given) for pair in track(pairs, "Matching")]
     found = [
         next((match.relation for match in result.matches if match.id == pair.entry().id), "related")
         for pair, result in zip(pairs, results, strict=True)

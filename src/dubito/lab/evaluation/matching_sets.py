@@ -132,3 +132,11 @@ def development_searches(checker: Checker, data: Path | None) -> tuple[list[Sear
     # Near misses are few among the searches and cost most when lent to, so each counts twice.
     written = list(pair_searches(checker, read_pairs(WRITTEN)))
     return italian + tweets, [*italian, *(search.without_check() for search in italian), *written, *written]
+
+
+def unseen_searches(checker: Checker, data: Path | None) -> list[Search]:
+    """Searches that no matcher is fitted on: the Italian rewrites out of domain, with and without their checks."""
+    x_fact = locate("x-fact-it", data)
+    with scratch_checker(italian_archive(x_fact, "ood"), checker.settings, checker.models) as scratch:
+        found = searches(scratch, [query for genre in GENRES for query in italian_queries(x_fact, "ood", genre)])
+    return [*found, *(search.without_check() for search in found)]

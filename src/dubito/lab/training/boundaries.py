@@ -11,11 +11,14 @@ from pathlib import Path
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from dubito.text.boundaries import WORD, Gaps
+from dubito.lab.training.comparing import Losses
+from dubito.lab.training.spotter import read_split
+from dubito.text.boundaries import WORD, Gaps, Weights, likeliest_starts
 from dubito.text.sentences import sentences
 
 _WORDS, _TALK_SHARE = range(3, 31), 0.2
 _RAREST, _SMALLEST_WEIGHT = 4, 0.08
+_RUN = 8
 
 
 def _lines(path: Path) -> list[dict[str, list[list[str]]]]:
@@ -57,3 +60,23 @@ def fit(spoken: list[str], language: str) -> dict[str, float]:
     model.fit(counter.fit_transform(rows), ends)
     weights = zip(counter.get_feature_names_out(), model.coef_[0], strict=True)
     return {name: round(float(weight), 2) for name, weight in weights if abs(weight) >= _SMALLEST_WEIGHT}
+
+
+def unseen(language: str, locate: Callable[[str], Path]) -> list[str]:
+    """Sentences that no fit reads: those of ClaimBuster's test file, or the Italian rewrites out of domain."""
+    if language == "en":
+        return read_split(locate("check-worthy"), "test")[0]
+    with (locate("x-fact-it") / "out_of_domain.tsv").open(encoding="utf-8", newline="") as table:
+        posts = [row["social-like"] or "" for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)]
+    return [post[span.start : span.end] for post in posts for span in sentences(post, language)]
+
+
+def losses(weights: Weights, spoken: list[str], language: str) -> list[Losses]:
+    """For each run of a few sentences without punctuation, how many ends are missed or put in the wrong place."""
+    bare = [text for sentence in spoken if (text := " ".join(WORD.findall(sentence)))]
+    outcomes = []
+    for run in (bare[start : start + _RUN] for start in range(0, len(bare), _RUN)):
+        starts = set(accumulate(len(text) + 1 for text in run[:-1]))
+        wrong = starts.symmetric_difference(likeliest_starts(" ".join(run), language, weights))
+        outcomes.append({"wrong or missed ends a sentence": len(wrong) / len(run)})
+    return outcomes

@@ -1,15 +1,14 @@
-"""Fitting the matcher's three linear models, and recalibrating them on a desk's decisions."""
+"""Fitting the matcher's three linear models."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_expit
 from sklearn.linear_model import LogisticRegression
 
 from dubito.checker import Checker
-from dubito.errors import InputError
+from dubito.lab.training.comparing import Losses
 from dubito.lab.training.logistic import Example, fit_logistic
 from dubito.lab.training.pairs import Pair
 from dubito.lab.training.queries import Query
@@ -18,7 +17,7 @@ from dubito.match.weights import Weights, load_weights
 from dubito.match.wording import Wording
 from dubito.models.linear import Features, Linear
 from dubito.progress import track
-from dubito.records import ClaimInput, Hit
+from dubito.records import Hit
 from dubito.triage import triage
 
 
@@ -44,7 +43,7 @@ def searches(checker: Checker, queries: Iterable[Query]) -> list[Search]:
 def pair_searches(checker: Checker, pairs: Iterable[Pair]) -> Iterator[Search]:
     """Each pair as a search that found one entry."""
     for pair in pairs:
-        claim, entry = checker.prepare(ClaimInput(claim=pair.claim)), pair.entry()
+        claim, entry = checker.prepare(pair.given), pair.entry()
         own, *views = checker.models.embedder.embed([entry.claim, *ranking.views(Wording.of(claim))])
         hit = Hit(entry=entry, cosine=max(float(view @ own) for view in views))
         yield Search(Wording.of(claim), [hit], frozenset([str(entry.id)] if pair.is_same else []))
@@ -55,7 +54,8 @@ def _table(examples: Sequence[Features]) -> tuple[list[str], np.ndarray]:
     return names, np.array([[features[name] for name in names] for features in examples], float)
 
 
-def _linear(bias: float, names: Sequence[str], weights: Iterable[float]) -> Linear:
+def rounded(bias: float, names: Sequence[str], weights: Iterable[float]) -> Linear:
+    """A model with its numbers as they are written to a file."""
     return Linear(
         bias=round(float(bias), 4), weights={n: round(float(w), 4) for n, w in zip(names, weights, strict=True)}
     )
@@ -75,7 +75,7 @@ def fit_ranker(lists: Sequence[Sequence[Example]]) -> Linear:
 
     weights = minimize(loss, np.zeros(len(names)), bounds=[(0, None)] * len(names)).x / scale
     platt = LogisticRegression(C=100).fit((table @ weights)[:, None], right)
-    return _linear(platt.intercept_[0], names, weights * platt.coef_[0, 0])
+    return rounded(platt.intercept_[0], names, weights * platt.coef_[0, 0])
 
 
 def _marked(search: Search, found: Iterable[ranking.Candidate]) -> list[Example]:
@@ -109,27 +109,14 @@ def fit(checker: Checker, for_ranking: Sequence[Search], for_gate: Sequence[Sear
     return weights.model_copy(update={"gate": gate, "logits": logits.round(2).tolist()})
 
 
-def recalibrate(checker: Checker, pairs: Sequence[Pair]) -> tuple[Weights, int]:
-    """Shift and scale the gate to fit a desk's decisions, and say how many of them reached it.
-
-    The fit is drawn towards the shipped gate, so that a handful of decisions moves it only a little.
-    """
-    shipped = load_weights()
-    open_gate = shipped.model_copy(update={"gate": Linear(bias=9, weights={})})
-    examples = gate_examples(checker, open_gate, pair_searches(checker, pairs))
-    if not examples:
-        raise InputError("Every one of these pairs differs plainly, so none bears on confidence. Add closer pairs.")
-    logits = np.array([shipped.gate(features) for features, _ in examples])
-    signs = np.array([1 if same else -1 for _, same in examples])
-
-    def loss(line: np.ndarray) -> float:
-        return float(-log_expit(signs * (line[0] * logits + line[1])).sum() + 4 * (line[0] - 1) ** 2 + line[1] ** 2 / 2)
-
-    slope, shift = minimize(loss, [1.0, 0.0], bounds=[(0.05, None), (None, None)]).x
-    gate = _linear(
-        slope * shipped.gate.bias + shift,
-        list(shipped.gate.weights),
-        slope * np.array(list(shipped.gate.weights.values())),
-    )
-    moved = (slope * np.array(shipped.logits) + shift).round(2).tolist()
-    return shipped.model_copy(update={"models": checker.models.names, "gate": gate, "logits": moved}), len(examples)
+def losses(checker: Checker, weights: Weights, found: Iterable[Search]) -> list[Losses]:
+    """For each search, whether the checks taken for the same claim are anything but its own."""
+    matcher = Matcher(checker.models, checker.settings.match, triage, weights)
+    outcomes = []
+    for search in track(found, "Comparing"):
+        judged = matcher.judge(search.claim, matcher.rank(search.claim, search.hits))
+        same = {c.entry.id for c, each in judged if each.relation == "same" and each.confidence >= matcher.threshold}
+        outcomes.append(
+            {"matched wrongly or missed": float(bool(same - search.expected or (search.expected and not same)))}
+        )
+    return outcomes

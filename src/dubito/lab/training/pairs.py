@@ -1,5 +1,6 @@
 """Pairs of a checked claim and a new one, with the relation between them."""
 
+import datetime as dt
 import hashlib
 from pathlib import Path
 from typing import Self
@@ -9,7 +10,7 @@ from pydantic import ValidationError, model_validator
 from dubito.errors import InputError
 from dubito.ingest.files import decode, opened
 from dubito.ingest.lists.ratings import to_label
-from dubito.records import Entry, Record, Relation, explain
+from dubito.records import ClaimInput, Entry, Record, Relation, explain
 from dubito.records.claims import ClaimText
 
 WRITTEN = Path(__file__).with_name("matcher_pairs.jsonl")
@@ -20,8 +21,13 @@ class Pair(Record):
     """Either `same` or `relation` says how the two relate."""
 
     claim: ClaimText
+    speaker: str | None = None
+    date: str | None = None
     checked: ClaimText
-    rating: str = "true"
+    checked_speaker: str | None = None
+    checked_date: dt.date | None = None
+    checked_title: str | None = None
+    rating: str | None = "true"
     same: bool | None = None
     relation: Relation | None = None
     change: str | None = None
@@ -37,10 +43,23 @@ class Pair(Record):
         """Whether the rating should be lent."""
         return self.relation == "same" if self.same is None else self.same
 
+    @property
+    def given(self) -> ClaimInput:
+        """The new claim as a user gives it."""
+        return ClaimInput(claim=self.claim, speaker=self.speaker, date=self.date)
+
     def entry(self) -> Entry:
         """The checked claim as an archive holds it."""
         name = hashlib.sha256(self.checked.encode()).hexdigest()[:12]
-        return Entry(id=name, claim=self.checked, rating=self.rating, label=to_label(self.rating))
+        return Entry(
+            id=name,
+            claim=self.checked,
+            rating=self.rating,
+            label=to_label(self.rating),
+            speaker=self.checked_speaker,
+            claim_date=self.checked_date,
+            title=self.checked_title,
+        )
 
 
 def read_pairs(path: Path) -> list[Pair]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from dubito.check.questions.examples import Example
 from dubito.errors import InputError
+from dubito.lab.training.comparing import Losses, compare, folds
 from dubito.lab.training.question_targets import epoch_pairs
 from dubito.models import hub
 from dubito.models.adapter import RECIPE, SCALE, WEIGHTS, Recipe, fingerprint, load_base, read_recipe
@@ -35,10 +36,30 @@ def plan(examples: Sequence[Example], recipe: Recipe) -> list[Batch]:
     return batches
 
 
-class Training:
-    """A run that writes to a folder, and goes on from the checkpoint that it finds there."""
+def set_aside(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
+    """The examples to train on, and those of a fifth of the claims to compare on."""
+    fold = folds(each.claim.text for each in examples)
+    return [each for each in examples if fold[each.claim.text]], [
+        each for each in examples if not fold[each.claim.text]
+    ]
 
-    def __init__(self, examples: Sequence[Example], recipe: Recipe, output: Path, start: Path | None = None) -> None:
+
+class Training:
+    """A run that writes to a folder, and goes on from the checkpoint that it finds there.
+
+    The adapter is written only if it does as well on the `unseen` examples as the `rival` adapter, or with none
+    as the bare base model. `report` then says how they compare.
+    """
+
+    def __init__(
+        self,
+        examples: Sequence[Example],
+        unseen: Sequence[Example],
+        recipe: Recipe,
+        output: Path,
+        start: Path | None = None,
+        rival: Path | None = None,
+    ) -> None:
         if find_spec("peft") is None:
             raise InputError("Training needs the peft library. In Dubito's folder, run: pip install '.[train]'")
         if start and (read_recipe(start).base, read_recipe(start).rank) != (recipe.base, recipe.rank):
@@ -46,7 +67,9 @@ class Training:
         if (output / WEIGHTS).exists() and not (output / CHECKPOINT).exists():
             raise InputError(f"{output} already holds an adapter. Give another --output.")
         self.batches = plan(examples, recipe)
-        self._recipe, self._output, self._start = recipe, output, start
+        self._unseen = [pair for batch in plan(unseen, recipe.model_copy(update={"epochs": 1})) for pair in batch]
+        self._recipe, self._output, self._start, self._rival = recipe, output, start, rival
+        self.report = ""
         self._identity = hashlib.sha256(repr((recipe, self.batches, start and fingerprint(start))).encode()).hexdigest()
         self._saved = self._checkpoint()
         self.done: int = self._saved["step"] if self._saved else 0
@@ -64,45 +87,42 @@ class Training:
             )
         return saved
 
-    def _load(self, device: str, precision: Any) -> tuple[Any, Any]:
+    def _load(self, adapter: Path | None, device: str, precision: Any) -> tuple[Any, Any]:
         import peft
         from safetensors.torch import load_file
         from transformers import AutoConfig, AutoTokenizer
 
-        source, rank = hub.fetch(self._recipe.base), self._recipe.rank
+        source, rank = hub.fetch(self._recipe.base), (read_recipe(adapter) if adapter else self._recipe).rank
         config = peft.LoraConfig(r=rank, lora_alpha=SCALE * rank, target_modules=_LINEAR_LAYERS)
         # The same function as "gelu_new", in one pass over memory instead of eight.
         gated = AutoConfig.from_pretrained(source).to_dict().get("dense_act_fn") == "gelu_new"
         faster = {"dense_act_fn": "gelu_pytorch_tanh"} if gated else {}
         model = peft.get_peft_model(load_base(source, dtype=precision, dropout_rate=0.0, **faster), config)
         model.peft_config["default"].base_model_name_or_path = self._recipe.base
-        if self._saved or self._start:
-            weights = self._saved["adapter"] if self._saved else load_file(f"{self._start}/{WEIGHTS}")
-            peft.set_peft_model_state_dict(model, weights)
+        if adapter:
+            peft.set_peft_model_state_dict(model, load_file(adapter / WEIGHTS))
         return AutoTokenizer.from_pretrained(source), model.to(device)
 
     def steps(self, device: str | None = None) -> Iterator[float]:
         """Train, yielding each batch's loss. The adapter is written after the last."""
+        import peft
         import torch
-        from peft.helpers import disable_input_dtype_casting
 
         device, precision = _hardware(device)
+        before = self._losses(*self._load(self._rival, device, precision), device, precision)
         self._output.mkdir(parents=True, exist_ok=True)
         torch.manual_seed(self._recipe.seed)
-        tokenizer, model = self._load(device, precision)
+        tokenizer, model = self._load(self._start, device, precision)
         trained = [weight for weight in model.parameters() if weight.requires_grad]
         optimizer = torch.optim.AdamW(trained, fused=True)
         if self._saved:
+            peft.set_peft_model_state_dict(model, self._saved["adapter"])
             optimizer.load_state_dict(self._saved["optimizer"])
         for step in range(self.done, len(self.batches)):
             optimizer.param_groups[0]["lr"] = self._recipe.rate * min(
                 (step + 1) / _WARM_UP, 1 - step / len(self.batches)
             )
-            with (
-                torch.autocast(device, torch.bfloat16, precision == torch.bfloat16),
-                disable_input_dtype_casting(model),
-            ):
-                loss = model(**_encode(tokenizer, self.batches[step]).to(device), use_cache=False).loss
+            loss = _loss(tokenizer, model, self.batches[step], device, precision)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(trained, 1.0)
             optimizer.step()
@@ -112,7 +132,20 @@ class Training:
                 self._save(model, optimizer)
             yield float(loss.item())
         self._save(model, optimizer)
+        try:
+            self.report = compare(before, self._losses(tokenizer, model, device, precision))
+        except InputError:
+            (self._output / CHECKPOINT).unlink()
+            raise
         self._finish(model)
+
+    def _losses(self, tokenizer: Any, model: Any, device: str, precision: Any) -> list[Losses]:
+        import torch
+
+        with torch.no_grad():
+            return [
+                {"loss a token": _loss(tokenizer, model, [pair], device, precision).item()} for pair in self._unseen
+            ]
 
     def _save(self, model: Any, optimizer: Any) -> None:
         import peft
@@ -145,6 +178,14 @@ def _hardware(device: str | None) -> tuple[str, Any]:
     if device != "cpu" and torch.cuda.is_available():
         return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
     return "cpu", torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def _loss(tokenizer: Any, model: Any, batch: Batch, device: str, precision: Any) -> Any:
+    import torch
+    from peft.helpers import disable_input_dtype_casting
+
+    with torch.autocast(device, torch.bfloat16, precision == torch.bfloat16), disable_input_dtype_casting(model):
+        return model(**_encode(tokenizer, batch).to(device), use_cache=False).loss
 
 
 def _encode(tokenizer: Any, batch: Batch) -> Any:

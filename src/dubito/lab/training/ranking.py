@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from dubito.check.retrieval.description import Described, describe
 from dubito.check.retrieval.ranking import entailed, shortlist
 from dubito.check.retrieval.weights import RankingWeights
+from dubito.lab.training.comparing import Losses
 from dubito.lab.training.logistic import Example, fit_logistic
 from dubito.models import Models
 from dubito.models.linear import Linear
@@ -41,10 +42,10 @@ class _Article:
         return each.candidate.passage.paragraph.paragraph in self.gold
 
 
-def _article(example: Marked, other: Marked, models: Models) -> _Article:
+def _article(example: Marked, strangers: Sequence[str], models: Models) -> _Article:
     """A few sentences of another article are mixed in, as a desk's documents are not all about one claim."""
     claim = Claim(text=example.given.claim, language=example.given.language or "en")
-    texts = [*example.given.evidence, *other.given.evidence[:_STRANGERS]]
+    texts = [*example.given.evidence, *strangers[:_STRANGERS]]
     pool = [
         each for at, text in enumerate(texts) for each in passages(Paragraph(source=GIVEN, paragraph=at, text=text))
     ]
@@ -71,7 +72,7 @@ def _first_stage(articles: Sequence[_Article], embedder: str) -> RankingWeights:
 def fit(examples: Sequence[Marked], models: Models, entailed_claims: int) -> RankingWeights:
     """The first model from every example. The second needs NLI but has few weights, so some examples will do."""
     pairs = list(zip(examples, [*examples[1:], examples[0]], strict=True))
-    articles = [_article(example, other, models) for example, other in track(pairs, "Embedding")]
+    articles = [_article(example, other.given.evidence, models) for example, other in track(pairs, "Embedding")]
     embedder = models.embedder.name
     # The second model must see the first one's logits as they are on articles that it has not met.
     folds = [
@@ -84,3 +85,15 @@ def fit(examples: Sequence[Marked], models: Models, entailed_claims: int) -> Ran
         gold = [article.is_gold(each) for each, _ in chosen]
         rows += zip(entailed(article.claim, chosen, models), gold, strict=True)
     return _first_stage(articles, embedder).model_copy(update={"final": fit_logistic(rows)})
+
+
+def losses(weights: RankingWeights, examples: Sequence[Marked], models: Models) -> list[Losses]:
+    """For each claim, the share of its K deciding sentences that are not ranked among the first K."""
+    outcomes = []
+    for example in track(examples, "Comparing"):
+        article = _article(example, [], models)
+        chosen = shortlist(article.described, weights, models.embedder.name, len(article.gold))
+        scores = np.array([weights.final(features) for features in entailed(article.claim, chosen, models)])
+        found = sum(article.is_gold(chosen[place][0]) for place in np.argsort(-scores)[: len(article.gold)])
+        outcomes.append({"deciding sentences missed": 1 - found / len(article.gold)})
+    return outcomes

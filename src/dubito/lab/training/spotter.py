@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
 from dubito.errors import InputError
+from dubito.lab.training.comparing import Losses
 from dubito.models.protocols import Embedder
 from dubito.triage.spotting import SpotterWeights, features
 
@@ -37,3 +38,9 @@ def fit(texts: list[str], worthy: list[bool], embedder: Embedder) -> SpotterWeig
         weights=[round(float(weight), 4) for weight in model.coef_[0]],
         threshold=round(float(np.quantile(held_out[worthy], 1 - _RECALL)), 3),
     )
+
+
+def losses(weights: SpotterWeights, texts: list[str], worthy: list[bool], embedder: Embedder) -> list[Losses]:
+    """For each sentence, how far off its chance is, and whether it falls on the wrong side of the threshold."""
+    pairs = zip(weights.chances(features(texts, "en", embedder)), worthy, strict=True)
+    return [{"squared error": (p - right) ** 2, "wrong": (p >= weights.threshold) != right} for p, right in pairs]

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
-from dubito.errors import ArchiveError
+from dubito.errors import ArchiveError, InputError
 from dubito.progress import track
 from dubito.records import Entry
 from dubito.records.entries import Revision
@@ -21,6 +21,7 @@ from dubito.store.archive.scratch import Scratch
 from dubito.store.databases.columns import storable
 from dubito.store.pages import pages
 from dubito.store.schema import entries as table
+from dubito.store.schema import entry_changes
 from dubito.store.search.index import Index
 from dubito.store.search.index_writer import IndexWriter, Item
 
@@ -58,11 +59,13 @@ class Write:
     """What goes with the entries into one transaction.
 
     `removed` is read after the entries. `also` runs first under the write lock, and can refuse it all by raising.
+    `planned_at` is the revision that the entries were worked out from: none may replace a later change.
     """
 
     revision: Revision = field(default_factory=Revision)
     removed: Collection[str] = ()
     also: Callable[[sa.Connection], object] | None = None
+    planned_at: int | None = None
 
 
 def import_entries(index: Index, entries: Iterable[Entry], dry_run: bool, write: Write) -> ImportCounts:
@@ -103,8 +106,10 @@ def _write(index: Index, scratch: Scratch, total: int, write: Write) -> Counter[
             write.also(connection)
         if total:
             index.claim_for_embedder(writer.state)
+        since = _changed_after(connection, write.planned_at)
         log = Recorder(connection, write.revision)
         for ids in pages(write.removed):
+            _spare(since, ids)
             rows = connection.execute(table.delete().where(table.c.id.in_(ids)).returning(table)).all()
             writer.drop(row.number for row in rows)
             log.note([(Entry.model_validate(row._asdict()), None) for row in rows])
@@ -113,9 +118,21 @@ def _write(index: Index, scratch: Scratch, total: int, write: Write) -> Counter[
             changes = _compare(connection, page)
             tally.update(map(_kind, changes))
             changes = [change for change in changes if change.new != change.old]
+            _spare(since, (change.new.identity for change in changes))
             _apply(index, connection, writer, scratch, changes)
             log.note([(change.old, change.new) for change in changes])
     return tally
+
+
+def _changed_after(connection: sa.Connection, revision: int | None) -> set[str]:
+    if revision is None:
+        return set()
+    return set(connection.scalars(sa.select(entry_changes.c.id).where(entry_changes.c.revision > revision)))
+
+
+def _spare(changed: set[str], ids: Iterable[str]) -> None:
+    if not changed.isdisjoint(ids):
+        raise InputError("Someone changed some of these entries in the meantime, so nothing was written. Try again.")
 
 
 def _apply(

@@ -25,9 +25,13 @@ class Notes:
     def update(self, name: str, values: Mapping[str, str]) -> None:
         """Add to a table, or correct it."""
         with self._database.write() as connection:
-            value = json.dumps(_read(connection, name) | dict(values))
-            connection.execute(notes.delete().where(notes.c.name == name))
-            connection.execute(notes.insert(), {"name": name, "value": value})
+            write_note(connection, name, _read(connection, name) | dict(values))
+
+
+def write_note(connection: sa.Connection, name: str, values: Mapping[str, str]) -> None:
+    """Replace a table, within a transaction."""
+    connection.execute(notes.delete().where(notes.c.name == name))
+    connection.execute(notes.insert(), {"name": name, "value": json.dumps(dict(values))})
 
 
 def _read(connection: sa.Connection, name: str) -> dict[str, str]:

@@ -81,10 +81,10 @@ class Revisions:
             found[row.id].append(Past(row.revision, row.kind, row.before and Entry.model_validate_json(row.before)))
         return found
 
-    def under(self, id: str) -> list[str]:
-        """The ids that entries were given because this one was taken."""
-        within = changes.c.id > f"{id}~", changes.c.id < f"{id}~g"
-        return sorted({row.id for row in self._rows(sa.select(changes.c.id).where(*within))})
+    def edited(self) -> list[Entry]:
+        """Each entry that a person corrected or removed, as it was before."""
+        query = sa.select(changes.c.before).join(revisions).where(revisions.c.kind == "edit")
+        return [Entry.model_validate_json(row.before) for row in self._rows(query.where(changes.c.before.is_not(None)))]
 
     def _rows(self, query: sa.Executable) -> Sequence[sa.Row[*tuple[Any, ...]]]:
         if not self._database.exists():

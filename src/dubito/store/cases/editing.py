@@ -118,9 +118,14 @@ class Cases:
                 _log(connection, number, by, "restore")
 
     def purge(self, numbers: Collection[int]) -> None:
-        """Erase deleted cases, with their history and documents."""
+        """Erase deleted cases, with their history and documents, and leave nothing of them in the store's files."""
         with self._store.write() as connection:
             _purge(connection, cases.c.id.in_(numbers) & ~PRESENT)
+        self._store.database.scrub([cases, case_events, case_documents, case_pages])
+
+    def deleted(self, numbers: Collection[int]) -> list[Case]:
+        """Those of the cases that are deleted."""
+        return [to_case(row) for row in self._rows(cases.select().where(cases.c.id.in_(numbers), ~PRESENT))]
 
     def get(self, number: int) -> Case:
         """The case with this number."""
@@ -168,12 +173,11 @@ class Cases:
         rows = self._rows(sa.select(sa.func.count()).where(WORKING, cases.c.urgent == urgent))
         return int(rows[0][0]) if rows else 0
 
-    def decided(self) -> Iterator[tuple[Claim, Decision]]:
-        """Every case's claim and decision, oldest first."""
-        for claim, decision in self._rows(
-            sa.select(cases.c.claim, cases.c.decision).where(PRESENT).order_by(cases.c.id)
-        ):
-            yield Claim.model_validate_json(claim), Decision.model_validate_json(decision)
+    def decided(self) -> Iterator[tuple[int, Claim, Decision]]:
+        """Every case's number, claim and decision, oldest first."""
+        query = sa.select(cases.c.id, cases.c.claim, cases.c.decision).where(PRESENT).order_by(cases.c.id)
+        for number, claim, decision in self._rows(query):
+            yield number, Claim.model_validate_json(claim), Decision.model_validate_json(decision)
 
     def history(self, number: int) -> list[Event]:
         """What people did to a case, oldest first."""

@@ -4,7 +4,9 @@ import threading
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import sqlalchemy as sa
@@ -23,6 +25,7 @@ class Database(ABC):
         self.name = name
         self._engine: sa.Engine | None = None
         self._current = False
+        self._stand_in: Database | None = None
         self._opening = threading.RLock()
 
     @property
@@ -36,24 +39,39 @@ class Database(ABC):
             return self._engine
 
     def exists(self) -> bool:
-        """Whether a store is here. One from an earlier release is migrated."""
-        with self._opening, self._explaining():
-            if not self._current and (version := self._version()):
-                if version != migrations.versions()[-1]:
-                    self._migrate()
-                self._current = True
-            return self._current
+        """Whether a store is here, of this release or an earlier one."""
+        with self._opening:
+            version = None if self._current else self._version()
+            self._current = self._current or version == migrations.versions()[-1]
+            return self._current or version is not None
 
     def create(self) -> None:
-        """Make the store unless it exists."""
+        """Make the store, or migrate one of an earlier release."""
         with self._opening, self._explaining():
-            if not self.exists():
+            if not (self.exists() and self._current):
                 self._migrate()
                 self._current = True
 
-    @contextmanager
-    def read(self) -> Iterator[sa.Connection]:
+    def readable(self) -> "Database":
+        """This database or, until a write migrates it, a migrated temporary copy. So reading changes nothing."""
+        with self._opening, self._explaining():
+            if not self.exists() or self._current:
+                return self
+            if self._stand_in is None:
+                folder = TemporaryDirectory(prefix="dubito-")
+                weakref.finalize(self, folder.cleanup)
+                with self._snapshot() as connection:
+                    copy = self._copy(connection, Path(folder.name, "copy.db"))
+                copy.create()
+                self._stand_in = copy
+            return self._stand_in
+
+    def read(self) -> AbstractContextManager[sa.Connection]:
         """One snapshot of a store that exists."""
+        return self.readable()._snapshot()
+
+    @contextmanager
+    def _snapshot(self) -> Iterator[sa.Connection]:
         with self._explaining(), self.engine.connect() as connection:
             self._begin_reading(connection)
             yield connection
@@ -71,17 +89,19 @@ class Database(ABC):
         """Close the connections that are not in use."""
         if self._engine:
             self._engine.dispose()
+        if self._stand_in:
+            self._stand_in.close()
 
     def _version(self) -> str | None:
         if self._absent():
             return None
-        with self.read() as connection:
+        with self._snapshot() as connection:
             tables = sa.inspect(connection).get_table_names()
             if not tables:
                 return None
             if migrations.VERSION_TABLE not in tables:
                 raise self._foreign()
-            version = str(connection.scalar(sa.text(f"SELECT version_num FROM {migrations.VERSION_TABLE}")))
+            version = migrations.version(connection)
         if version not in migrations.versions():
             raise ArchiveError(f"{self.name} was written by a newer Dubito (schema {version}). Upgrade Dubito.")
         return version
@@ -123,6 +143,14 @@ class Database(ABC):
     @abstractmethod
     def skip_to(self, connection: sa.Connection, table: sa.Table, issued: int) -> None:
         """Make a table's automatic ids go on after `issued`."""
+
+    @abstractmethod
+    def scrub(self, tables: Sequence[sa.Table]) -> None:
+        """Rewrite the files, so that nothing is left in them of the rows that were deleted from these tables."""
+
+    @abstractmethod
+    def _copy(self, connection: sa.Connection, path: Path) -> "Database":
+        """The connection's snapshot in a new SQLite file, with the schema that it has here."""
 
     @abstractmethod
     def _make_engine(self) -> sa.Engine: ...

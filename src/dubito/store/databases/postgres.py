@@ -1,14 +1,18 @@
 """A store in a PostgreSQL database with pgvector."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from dubito.errors import ArchiveError
 from dubito.models.protocols import Floats
-from dubito.store.databases.columns import pgvector_bytes
+from dubito.store import migrations
+from dubito.store.databases.columns import Vector, pgvector_bytes
 from dubito.store.databases.database import Database
+from dubito.store.databases.sqlite import Sqlite
+from dubito.store.pages import PAGE
 from dubito.store.schema import IndexTables
 from dubito.store.state import State
 
@@ -79,6 +83,25 @@ class Postgres(Database):
         """In the table's sequence."""
         if issued:
             connection.execute(sa.select(sa.func.setval(_sequence(table), issued)))
+
+    def scrub(self, tables: Sequence[sa.Table]) -> None:
+        """The server's own log and its backups are out of reach."""
+        with self._explaining(), self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            connection.exec_driver_sql(f"VACUUM FULL {', '.join(table.name for table in tables)}")
+
+    def _copy(self, connection: sa.Connection, path: Path) -> Database:
+        copy, old = Sqlite(path), sa.MetaData()
+        with copy._explaining(), copy.engine.begin() as writing:
+            migrations.upgrade(writing, migrations.version(connection))
+            old.reflect(writing, only=lambda name, _: name != migrations.VERSION_TABLE)
+            for table in old.sorted_tables:
+                if table.name.endswith("_items"):
+                    table.c.vector.type = Vector
+                for page in connection.execute(sa.select(table).execution_options(yield_per=PAGE)).partitions():
+                    writing.execute(table.insert(), [row._asdict() for row in page])
+                if table.autoincrement_column is not None and (issued := self.last_issued(connection, table)):
+                    copy.skip_to(writing, table, issued)
+        return copy
 
     def _make_engine(self) -> sa.Engine:
         try:

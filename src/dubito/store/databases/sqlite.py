@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,14 @@ import sqlalchemy as sa
 
 from dubito.errors import ArchiveError
 from dubito.models.protocols import Floats
+from dubito.private import create_private
 from dubito.store.databases.database import Database
 from dubito.store.schema import IndexTables
 from dubito.store.search.matrix import Matrix
 from dubito.store.state import State
 
 WRITE_WAIT_SECONDS = 300
+SCRUB_WAIT_SECONDS = 20
 SMALLEST_DATABASE = 512  # SQLite takes some shorter files for empty databases, and would write over them
 
 _REMEDIES = {
@@ -58,6 +61,31 @@ class Sqlite(Database):
         connection.exec_driver_sql("DELETE FROM sqlite_sequence WHERE name = ?", (table.name,))
         connection.exec_driver_sql("INSERT INTO sqlite_sequence VALUES (?, ?)", (table.name, issued))
 
+    def scrub(self, tables: Sequence[sa.Table]) -> None:
+        """The whole file is rebuilt, since earlier versions of a row may lie in any free space, and the log emptied."""
+        try:
+            with closing(self._connect()) as connection:
+                connection.execute("VACUUM")
+                connection.execute(f"PRAGMA busy_timeout={SCRUB_WAIT_SECONDS * 1000}")
+                busy = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        except sqlite3.Error as error:
+            raise self._explain(error) from None
+        if busy:
+            raise ArchiveError(
+                "It is erased, but its text stays in the store's file while another program is reading that. "
+                "When that program has ended, erase any case, or restart Dubito."
+            )
+
+    def _copy(self, connection: sa.Connection, path: Path) -> Database:
+        try:
+            with closing(sqlite3.connect(path)) as copy:
+                connection.connection.backup(copy)
+        except sqlite3.Error as error:
+            raise ArchiveError(
+                f"Cannot copy {self.name} to read it ({error}). Set TMPDIR to a disk with room."
+            ) from None
+        return Sqlite(path)
+
     def _make_engine(self) -> sa.Engine:
         return sa.create_engine("sqlite://", creator=self._connect, poolclass=sa.QueuePool, max_overflow=-1)
 
@@ -93,7 +121,8 @@ class Sqlite(Database):
 
     def _prepare(self) -> None:
         try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            create_private(self.path)
         except OSError as error:
             raise self._unreachable(error) from None
 

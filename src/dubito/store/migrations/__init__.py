@@ -17,6 +17,11 @@ def versions() -> list[str]:
     return sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9][0-9][0-9][0-9]_*.py"))
 
 
+def version(connection: sa.Connection) -> str:
+    """The version of a store."""
+    return str(connection.scalar(sa.text(f"SELECT version_num FROM {VERSION_TABLE}")))
+
+
 def upgrade(connection: sa.Connection, version: str = "head") -> None:
     """Bring the schema up to `version` within the connection's transaction."""
     from alembic import command

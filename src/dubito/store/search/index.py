@@ -69,7 +69,7 @@ class Index:
         self.require_embedder(state)
         vector, k = np.asarray(vector, np.float32), min(k, state.size)
         by_words = bm25.best(connection, self.tables, state, text, k) if text else []
-        near = self.database.nearest(connection, self.tables.items, state, vector, k)
+        near = self.database.readable().nearest(connection, self.tables.items, state, vector, k)
         cosines = {n: float(stored @ vector) for n, stored in self.vectors(connection, {*by_words, *near}).items()}
         ranked = sorted(cosines, key=lambda number: (-cosines[number], number))
         kept = {*ranked[:k], *by_words}

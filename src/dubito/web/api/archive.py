@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Path, Query
 from pydantic import Field
 
-from dubito.ingest.lists.entries import with_mapped
+from dubito.ingest.lists.mapped import with_mapped
 from dubito.records import Entry, Label, Record
 from dubito.records.entries import Revision
 from dubito.store import ImportCounts

@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import TypeAdapter
 
 from dubito.errors import DubitoError
-from dubito.ingest.lists.entries import with_mapped
+from dubito.ingest.lists.mapped import RATINGS, remap, with_mapped
 from dubito.records import Entry
 from dubito.records.base import fingerprint
 from dubito.records.entries import Revision
@@ -19,7 +19,7 @@ from dubito.web import entries
 from dubito.web.bench import Bench
 from dubito.web.context import TheBench, User
 from dubito.web.forms import Form, Posted
-from dubito.web.importing import import_form
+from dubito.web.importing import chosen_labels, import_form
 from dubito.web.limits import MAX_NUMBER, PAGE
 from dubito.web.pages.queue import PageNumber, Words
 from dubito.web.rendering import page
@@ -38,6 +38,7 @@ def _archive_page(request: Request, bench: Bench, q: str = "", number: int = 1, 
         hits = bench.archive.nearest(bench.checker.models.embedder.embed([q])[0], _NEAREST)
         shown["nearest"] = [hit.entry for hit in hits]
     shown |= {"path": "/archive", "only": asked, "revisions": bench.archive.revisions.recent(_REVISIONS)}
+    shown["mapped"] = sorted(bench.archive.notes.get(RATINGS).items())
     return page(request, "archive.html", total=bench.archive.count(), **(shown | values))
 
 
@@ -79,6 +80,13 @@ async def import_upload(request: Request, form: Posted, bench: TheBench, user: U
     except DubitoError as error:
         outcome = {"error": error}
     return await run_in_threadpool(_archive_page, request, bench, **outcome)
+
+
+@router.post("/ratings")
+async def correct_ratings(request: Request, form: Posted, bench: TheBench, user: User) -> Response:
+    relabelled = await bench.files.run(remap, bench.archive, bench.desk, chosen_labels(form), user)
+    bench.worker.wake()
+    return await run_in_threadpool(_archive_page, request, bench, relabelled=relabelled)
 
 
 @router.post("/undo")

@@ -147,8 +147,10 @@ def act_on_cases(request: Request, form: Posted, bench: TheBench, user: User, st
             )
         elif action == "restore":
             bench.cases.restore(versions, user)
-        else:
+        elif "confirmed" in form.fields:
             bench.cases.purge(versions)
+        else:
+            return page(request, "erase.html", path="/queue", doomed=bench.cases.deleted(versions))
     except DubitoError as error:
         return queue_page(request, bench, status, error=error)
     bench.worker.wake()
