@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from dubito.check.retrieval.weights import ranking_weights
 from dubito.cli.evals.evidence import app as evals
-from dubito.cli.trainers.evidence import app as trainers
+from dubito.cli.trainers.ranking import app as trainers
 from dubito.errors import InputError
 from dubito.lab.evaluation import claimdecomp, marked, verdicts
 from dubito.lab.evaluation.retrieval import f1
@@ -80,7 +80,8 @@ def test_the_three_benchmarks(data, tmp_path):
 
 def test_training_the_ranking_writes_usable_weights(data, tmp_path):
     output = tmp_path / "new" / "ranking.json"
-    CliRunner().invoke(trainers, ["ranking", "--data", str(data), "--output", str(output)], catch_exceptions=False)
+    run = CliRunner().invoke(trainers, ["--data", str(data), "--output", str(output)], catch_exceptions=False)
+    assert "deciding sentences missed" in run.stdout
     assert ranking_weights(output).shortlist.weights["negations"] > 0
 
 
