@@ -15,41 +15,38 @@ from statistics import fmean
 import numpy as np
 from measure import run
 
-from dubito.check.reading import QuickReader
+from dubito.check.questions.wording import from_text
 from dubito.checker import Checker
 from dubito.lab.evaluation.answers import gold_cases
 from dubito.lab.evaluation.claimdecomp import Example, load
-from dubito.lab.training.answers import Case
+from dubito.lab.teaching.labelled import KnownAnswer
 from dubito.models.hub import fetch
 from dubito.settings import load_settings
 
 
-def cases_of(example: Example) -> list[Case]:
+def cases_of(example: Example) -> list[KnownAnswer]:
     """The first annotator's questions that have a yes or a no."""
     return gold_cases([Example(example.given, example.label, example.annotations[:1], [])])
 
 
-def ours(claims: list[list[Case]]) -> dict[str, float]:
-    """Answers and the top five paragraphs, as a quick `dubito check` finds them."""
+def ours(claims: list[list[KnownAnswer]]) -> dict[str, float]:
+    """Answers and the top five paragraphs, as a quick `dubito check` finds them. An open question is a coin toss."""
     checker = Checker(settings=load_settings(profile="quick"))
-    reader = QuickReader(checker.models, checker.settings.evidence)
-    claim, question, dossier = Case(question="Is it warm?", evidence=["It is warm."], answer="yes").posed(checker)
-    reader.read(claim, [question], dossier)
-    start = time.perf_counter()
+    checker.check("It is warm.", evidence=["It is warm."])
+    start, right = time.perf_counter(), []
     for cases in claims:
-        posed = [case.posed(checker) for case in cases]
-        reader.read(posed[0][0], [question for _, question, _ in posed], posed[0][2])
-        posed[0][2].quotes(5)
-    seconds = time.perf_counter() - start
-    leanings = [(reader.weigh(*case.posed(checker))[1], case) for cases in claims for case in cases]
-    quality = fmean(0.5 if leaning is None else leaning.answer == case.answer for leaning, case in leanings)
-    return {"seconds": round(seconds, 1), "quality": round(quality, 3)}
+        result = checker.check(cases[0].about, questions=[case.question for case in cases])
+        answers = {question.text: question.answer for question in result.questions}
+        right += [
+            0.5 if answers[case.question] == "unknown" else answers[case.question] == case.answer for case in cases
+        ]
+    return {"seconds": round(time.perf_counter() - start, 1), "quality": round(fmean(right), 3)}
 
 
-def peer(cases: list[Case]) -> dict[str, float]:
+def peer(cases: list[KnownAnswer]) -> dict[str, float]:
     """Yes if some paragraph entails the statement more than any entails the negation."""
     checker = Checker()
-    questions = [case.posed(checker)[1] for case in cases]
+    questions = [from_text(checker.prepare(case.about), case.question) for case in cases]
     pairs = [
         (text, hypothesis)
         for case, question in zip(cases, questions, strict=True)

@@ -1,43 +1,61 @@
-"""Tokens a second in Dubito's llama.cpp, beside other builds of it on the same file. Prints one JSON object."""
+"""Tokens a second in Dubito's runtime, beside a GGUF file of the same model on llama.cpp. Prints one JSON object."""
 
 import argparse
 import json
-from pathlib import Path
+import time
+from collections.abc import Callable
 
-from measure import run
-
-from dubito.models.language.local import LocalRuntime
+from dubito.models.language.gguf import GgufRuntime
+from dubito.models.language.native.decoder import Memory
+from dubito.models.language.native.runtime import NativeRuntime
 from dubito.settings import load_settings
 
-READ, WRITTEN, THREADS, TIMES = 256, 32, 2, 2
+TEXT, WRITTEN, THREADS, TIMES = list(range(1000, 1256)), 16, 2, 2
 
 
-def ours(runtime: LocalRuntime) -> dict[str, float]:
-    """The best of a few runs. As in llama-bench, writing starts from an empty context."""
+def rate(tokens: int, work: Callable[[], object]) -> float:
+    """The best of a few runs."""
 
-    def timings(read: int, written: int) -> dict[str, float]:
-        body = {"prompt": list(range(1000, 1000 + read)), "n_predict": written, "temperature": 0}
-        return dict(runtime._server.handle_completions(body | {"cache_prompt": False, "ignore_eos": True})["timings"])
+    def seconds() -> float:
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
 
+    return round(tokens / min(seconds() for _ in range(TIMES)), 1)
+
+
+def native(name: str) -> dict[str, float]:
+    """A verdict needs only the layers that read. Writing is timed with no guessing ahead."""
+    decoder = NativeRuntime(name, THREADS)._decoder
+    memory = Memory(decoder.checkpoint)
     return {
-        "reading": round(max(timings(READ, 1)["prompt_per_second"] for _ in range(TIMES)), 1),
-        "writing": round(max(timings(1, WRITTEN)["predicted_per_second"] for _ in range(TIMES)), 1),
+        "reading": rate(len(TEXT), lambda: decoder.logits(Memory(decoder.checkpoint), TEXT)),
+        "reading_for_a_verdict": rate(len(TEXT), lambda: decoder.states(Memory(decoder.checkpoint), TEXT)),
+        "writing": rate(WRITTEN, lambda: [decoder.logits(memory, TEXT[: at + 1]) for at in range(WRITTEN)]),
     }
 
 
-def peer(bench: Path, model: Path) -> dict[str, float]:
-    """The same from a llama-bench program."""
-    done = run([bench, "-m", model, "-p", READ, "-n", WRITTEN, "-t", THREADS, "-r", TIMES, "-o", "json"])
-    reading, writing = (round(max(row["samples_ts"]), 1) for row in json.loads(done.output))
-    return {"reading": reading, "writing": writing}
+def gguf(file: str) -> dict[str, float]:
+    """The same, on the wheel that runs users' files."""
+    server = GgufRuntime(file, THREADS, 1024)._server
+
+    def complete(prompt: list[int], written: int) -> object:
+        return server.handle_completions(
+            {"prompt": prompt, "n_predict": written, "cache_prompt": False, "ignore_eos": True}
+        )
+
+    return {
+        "reading": rate(len(TEXT), lambda: complete(TEXT, 1)),
+        "writing": rate(WRITTEN, lambda: complete(TEXT[:1], WRITTEN)),
+    }
 
 
 def main() -> None:
-    """Measure each build."""
+    """Measure each."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bench", type=Path, nargs="+", help="the llama-bench of another build")
-    benches, runtime = parser.parse_args().bench, LocalRuntime(load_settings().models.language, THREADS)
-    print(json.dumps({"dubito": ours(runtime)} | {str(bench): peer(bench, runtime._file()) for bench in benches}))
+    parser.add_argument("file", nargs="*", help="a GGUF file")
+    files = parser.parse_args().file
+    print(json.dumps({"dubito": native(load_settings().models.language)} | {file: gguf(file) for file in files}))
 
 
 if __name__ == "__main__":

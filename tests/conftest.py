@@ -49,9 +49,14 @@ class Chat(BaseHTTPRequestHandler):
         completion = {"choices": [{"message": {"content": content}} | self.server.extra]}
         status, sent = reply if isinstance(reply, tuple) else (reply if isinstance(reply, int) else 200, completion)
         self.send_response(status)
-        self.send_header("Retry-After", "0")
+        self.send_header("Retry-After", self.server.retry_after)
         self.end_headers()
         self.wfile.write(json.dumps(sent).encode())
+
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"data": [{"id": name} for name in self.server.models]}).encode())
 
     def log_message(self, *_):
         pass
@@ -62,6 +67,7 @@ def chat():
     """An OpenAI-compatible server on loopback that says what a test tells it to."""
     with HTTPServer(("127.0.0.1", 0), Chat) as server:
         server.seen, server.extra, server.url = [], {}, f"http://127.0.0.1:{server.server_port}/v1"
+        server.retry_after, server.models = "0", []
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

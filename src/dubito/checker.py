@@ -1,6 +1,6 @@
 """The public face: four verbs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, get_args
@@ -16,7 +16,7 @@ from dubito.ingest.sources.outside import Outside
 from dubito.lookup import Shelf, Shelves
 from dubito.models import Models
 from dubito.pipeline import Pipeline, as_result
-from dubito.records import Claim, ClaimInput, Failure, Method, Paragraph, ProfileName, Result, explain
+from dubito.records import Claim, ClaimInput, Failure, Method, Paragraph, ProfileName, Result, Verdict, explain
 from dubito.records.cases import Case, Decision, Suggestion
 from dubito.records.evidence import GIVEN
 from dubito.settings import Settings, load_settings
@@ -57,6 +57,7 @@ class Checker:
         models: Models | None = None,
         store: Store | None = None,
         title: str | Sequence[str] = (),
+        first_reading: Callable[[Result], object] | None = None,
     ) -> None:
         if method not in get_args(Method):
             raise InputError(f"There is no method {method!r}. Use 'default' or 'paper'.")
@@ -74,6 +75,7 @@ class Checker:
         self.fixed_examples: list[Example] | None = None
         self.outside = Outside(self.settings)
         self.closed: Sequence[Shelf] = ()
+        self.first_reading = first_reading
 
     def __enter__(self) -> Self:
         return self
@@ -83,8 +85,13 @@ class Checker:
 
     def check(self, claim: Given, **fields: Any) -> Result:
         """The whole pipeline: a verdict from an earlier check or from evidence, or the reason for none."""
-        given, prepared, _ = self._start(claim, fields)
-        result = as_result(self.pipeline.finish(_case(given, prepared), lambda: own_paragraphs(given)))
+        given, prepared, bare = self._start(claim, fields)
+        told = self.first_reading
+        for case in self._stages(given, prepared):
+            if told and case.working and case.suggestion.from_evidence:
+                told(bare.model_copy(update={"verdict": case.suggestion.from_evidence}))
+                told = None
+        result = as_result(case)
         return result.model_copy(update=_passed_on(given) | {"matches": result.matches[: self.top_k]})
 
     def match(self, claim: Given, **fields: Any) -> Result:
@@ -130,6 +137,12 @@ class Checker:
         for built in ("profile", "quick"):
             vars(self).pop(built, None)
 
+    def first_verdict(self, claim: ClaimInput) -> Verdict | None:
+        """The verdict as soon as there is one. The language model has written no question or reason for it."""
+        given, prepared, _ = self._start(claim, {})
+        stages = self._stages(given, prepared)
+        return next(case.suggestion.verdict for case in stages if case.suggestion.from_evidence or not case.working)
+
     def prepare(self, given: ClaimInput) -> Claim:
         """Settle the language and read the date."""
         language = (given.language or "").strip().lower().replace("_", "-").partition("-")[0] or detect(given.claim)
@@ -165,12 +178,15 @@ class Checker:
         return profiles.build(quick, self.models, self.method, self.examples)
 
     def examples(self) -> list[Example]:
-        """The lists of questions that people at the desk wrote or corrected, and those of `chat_examples`."""
+        """The lists of questions that people at the desk wrote or corrected, and those of the setting `examples`."""
         if self.fixed_examples is not None:
             return self.fixed_examples
-        file, decided = self.settings.questions.chat_examples, Cases(self.store).decided()
+        file, decided = self.settings.questions.examples, Cases(self.store).decided()
         own = [Example(claim, decision.questions) for _, claim, decision in decided if decision.questions]
         return own + (read_examples(file) if file else [])
+
+    def _stages(self, given: ClaimInput, claim: Claim) -> Iterator[Case]:
+        return self.pipeline.stages(_case(given, claim), lambda: own_paragraphs(given))
 
     def _shelves(self, profile: profiles.Profile) -> Shelves:
         held = self.documents, self.skipped, self.outside

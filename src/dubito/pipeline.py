@@ -1,17 +1,18 @@
 """The one pipeline: it advances a case from whatever state it is in, a stage at a time, and only where it must."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, Protocol
 
 from dubito.check.questions import from_texts, weigh
 from dubito.check.questions.alone import standing_alone
 from dubito.check.questions.plain import whole
-from dubito.check.retrieval import Dossier, merge
+from dubito.check.retrieval import Dossier, led_by, merge
 from dubito.check.retrieval.sources import is_listed
 from dubito.lexicon import say
 from dubito.match import after_evidence
+from dubito.match.lending import disagreeing
 from dubito.models import Models
 from dubito.profiles import Profile
 from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, Verdict
@@ -19,7 +20,6 @@ from dubito.records.cases import Case, Suggestion, one_line
 from dubito.records.tables import Table
 from dubito.settings import Settings
 from dubito.tables.answering import is_one_point, or_from_text, with_checks
-from dubito.text.passages import Passage, quoted_passages
 from dubito.text.words import words
 from dubito.triage import triage
 
@@ -27,6 +27,7 @@ Warn = Callable[[Iterable[str]], object]
 Own = Callable[[], Sequence[Paragraph]]
 
 _CONTEXT_CHARACTERS = 400
+EXCERPT_TOKENS = 150
 
 
 class Lookup(Protocol):
@@ -55,8 +56,8 @@ class Pipeline:
     def alone(self, claim: Claim) -> Claim:
         """A claim that leans on what was said before it, rewritten to stand alone if the profile has the means."""
         text = claim.text
-        if claim.context and self.profile.rewriter:
-            text = standing_alone(self.profile.rewriter, claim.text, claim.context[-_CONTEXT_CHARACTERS:], claim)
+        if claim.context and self.profile.model:
+            text = standing_alone(self.profile.model, claim.text, claim.context[-_CONTEXT_CHARACTERS:], claim)
         rewritten = {"text": text, "original": claim.text} if words(text) != words(claim.text) else {}
         return claim.model_copy(update={"context": None} | rewritten)
 
@@ -70,12 +71,11 @@ class Pipeline:
             suggestion = suggestion.model_copy(update={"first": suggestion.verdict})
         return suggestion, done
 
-    def finish(self, case: Case, own: Own) -> Case:
-        """The case after every stage that is due."""
+    def stages(self, case: Case, own: Own) -> Iterator[Case]:
+        """The case after each stage that is due."""
         while case.working:
             suggestion, done = self.advance(case, own)
-            case = case.model_copy(update={"suggestion": suggestion, "working": not done})
-        return case
+            yield (case := case.model_copy(update={"suggestion": suggestion, "working": not done}))
 
     def questions(self, case: Case, own: Own) -> tuple[list[Question], list[str]]:
         """The questions alone, unanswered, and any warnings."""
@@ -88,10 +88,12 @@ class Pipeline:
         step.count(written)
         return written, list(dict.fromkeys(step.warnings))
 
-    def dossier(self, claim: Claim, leading: Sequence[Question], paragraphs: Sequence[Paragraph]) -> Dossier:
+    def dossier(
+        self, claim: Claim, paragraphs: Sequence[Paragraph], for_questions: Sequence[Paragraph] = ()
+    ) -> Dossier:
         """Paragraphs made ready for a reader."""
-        prose = [paragraph for paragraph in paragraphs if not isinstance(paragraph, Table)]
-        return Dossier(claim, leading, prose, self.models, self.settings.evidence)
+        own, later = ([each for each in found if not isinstance(each, Table)] for found in (paragraphs, for_questions))
+        return Dossier(claim, own, self.models, self.settings.evidence, later)
 
 
 def as_read(case: Case) -> list[Question]:
@@ -162,10 +164,10 @@ class _Step:
 
     def first_questions(self) -> list[Question]:
         self.warnings += filter(None, [self._profile.writer.warning(self._claim)])
-        return _tidied(self._profile.writer.first(self._claim, lambda: _texts(self._dossier([]).brief)), [])
+        return _tidied(self._profile.writer.first(self._claim, self._excerpt), [])
 
     def more_questions(self, asked: Sequence[Question]) -> list[Question]:
-        return _tidied(self._profile.writer.more(self._claim, asked, lambda: _texts(self._dossier(asked).brief)), asked)
+        return _tidied(self._profile.writer.more(self._claim, asked, self._excerpt), asked)
 
     def count(self, written: Sequence[Question]) -> None:
         if len(written) < (wanted := self._claim.count or 0):
@@ -179,10 +181,11 @@ class _Step:
         return {"matches": others, "matched_at": self._case.version}
 
     def _investigate(self) -> dict[str, Any] | None:
-        """Literal questions, their answers, then the implied ones that the evidence raises, and theirs."""
+        """A first verdict, literal questions, their answers, then the implied ones that the evidence raises."""
         case, suggestion, decision = self._case, self._case.suggestion, self._case.decision
         if suggestion.questions is None and decision.questions is None:
-            return self._from_tables() or {"questions": self.first_questions(), "rounds_left": self._profile.rounds}
+            first = self._from_tables() or self._first_verdict()
+            return first or {"questions": self.first_questions(), "rounds_left": self._profile.rounds}
         kept = suggestion.answers if suggestion.answered_at >= decision.answer_from else {}
         if missing := [text for text in case.asked if text not in kept or self._picked_anew(kept[text])]:
             read = self._read([self._question(text) for text in missing])
@@ -191,7 +194,7 @@ class _Step:
         if not suggestion.rounds_left or decision.questions is not None:
             return None
         written, read = suggestion.questions or [], answered(case)
-        more = self.more_questions(written) if case.claim.count or not any(map(_sinks, read)) else []
+        more = self.more_questions(written) if case.claim.count or not any(map(_fails_its_claim, read)) else []
         return {"questions": [*written, *more], "rounds_left": suggestion.rounds_left - 1 if more else 0}
 
     def _from_tables(self) -> dict[str, Any] | None:
@@ -205,6 +208,14 @@ class _Step:
         found = {"questions": [asked], "answers": {asked.text: read}, "answered_at": self._case.version}
         return found | {"rounds_left": 0 if read.computed else self._profile.rounds}
 
+    def _first_verdict(self) -> dict[str, Any] | None:
+        """A language model takes longer over the questions than over the verdict. Tables may yet overrule the text."""
+        if self._profile.model is None or self._case.suggestion.from_evidence or self._tables:
+            return None
+        if not self._evidence.brief or disagreeing(self._case.judged):
+            return None
+        return {"from_evidence": self._profile.judge.judge(self._claim, [], self._evidence, worded=False)[0]}
+
     def _picked_anew(self, read: Question) -> bool:
         return read.working is not None and read.working.pick != self._case.decision.picks.get(read.text)
 
@@ -212,11 +223,10 @@ class _Step:
         case, judge, questions = self._case, self._profile.judge, answered(self._case)
         if case.decision.questions is None:
             self.count(questions)
-        if judge.needs_whole(case.claim, questions):
-            questions += self._read([whole(case.claim)])
-        verdict = judge.judge(case.claim, questions, lambda: self._heard(questions))
+        verdict, cited = judge.judge(case.claim, questions, self._evidence)
+        ranked = led_by(cited, self._profile.ranking(self._evidence, questions, self._pipeline.top_k))
         return {
-            "evidence": _dated(case.claim, self._profile.ranking(self._evidence, questions, self._pipeline.top_k)),
+            "evidence": _dated(case.claim, ranked[: self._pipeline.top_k]),
             "from_evidence": verdict if lent.label else after_evidence(lent, case.judged, verdict),
         }
 
@@ -247,29 +257,19 @@ class _Step:
         found = dict.fromkeys([*own, *self._pipeline.lookup.tables(self._claim, self.warnings.extend)])
         return [table for table in found if not is_listed(table.source, self._pipeline.settings.evidence.excluded)]
 
-    def _heard(self, questions: Sequence[Question]) -> list[Passage]:
-        """The brief, and what a second search added to it."""
-        quoted = quoted_passages(quote for question in questions for quote in question.evidence)
-        return list(dict.fromkeys([*self._evidence.brief, *quoted]))
+    def _excerpt(self) -> list[str]:
+        return self._evidence.excerpt(EXCERPT_TOKENS)
 
     @cached_property
     def _evidence(self) -> Dossier:
-        return self._dossier([self._question(text) for text in self._case.asked])
-
-    def _dossier(self, asked: Sequence[Question]) -> Dossier:
-        """The machine's implied questions come from the brief, so they do not change it."""
-        leading = [each for each in asked if each.kind == "literal" or self._case.decision.questions is not None]
-        found = self._pipeline.lookup.paragraphs(self._claim, asked, self.warnings.extend)
-        return self._pipeline.dossier(self._claim, leading, list(dict.fromkeys([*self._own(), *found])))
+        asked = [self._case.suggestion.answers.get(text) or self._question(text) for text in self._case.asked]
+        found = partial(self._pipeline.lookup.paragraphs, self._claim, warn=self.warnings.extend)
+        return self._pipeline.dossier(self._claim, [*self._own(), *found([])], found(asked) if asked else ())
 
 
-def _sinks(question: Question) -> bool:
+def _fails_its_claim(question: Question) -> bool:
     """No context rescues a claim whose own words fail."""
     return question.central and question.answer == ("no" if (question.weight or 0) > 0 else "yes")
-
-
-def _texts(found: Sequence[Passage]) -> list[str]:
-    return [passage.text for passage in found]
 
 
 def _tidied(questions: Sequence[Question], asked: Sequence[Question]) -> list[Question]:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Protocol, get_args
 
+from dubito.check.answers import Answerer
+from dubito.check.judge import FittedJudge, Judge
 from dubito.check.questions import ModelWriter, PlainWriter, QuestionWriter
 from dubito.check.questions.examples import Example
-from dubito.check.reading import CarefulReader, QuickReader, Reader
+from dubito.check.reading import Reader
 from dubito.check.retrieval import Dossier, merge
-from dubito.check.verdict import CarefulContext, Judge, QuickContext, TwoStepJudge
-from dubito.check.verdict.confidence import Confidence
-from dubito.errors import InputError
 from dubito.match import Matcher
 from dubito.models import Models
 from dubito.models.language import LanguageModel
@@ -27,6 +26,9 @@ from dubito.triage import triage
 from dubito.triage.spotting import worth
 
 Examples = Callable[[], Sequence[Example]]
+
+# The small models cannot see what a context means, so their less sure verdicts fail on just the claims that mislead.
+_MAX_RISK = {"careful": 0.4, "quick": 0.25}
 
 
 class Matching(Protocol):
@@ -49,18 +51,25 @@ class Matching(Protocol):
         """What the user should know about these matches."""
 
 
+class Answering(Protocol):
+    """Answers questions."""
+
+    def read(self, claim: Claim, questions: Sequence[Question], dossier: Dossier) -> list[Question]:
+        """The questions, each with its answer and the paragraphs that it rests on."""
+
+
 @dataclass(frozen=True)
 class Profile:
     """The stages. `ranking` gives a result's own list of evidence, and `rounds` counts those of implied questions."""
 
     matcher: Matching
     writer: QuestionWriter
-    reader: Reader
+    reader: Answering
     ranking: Callable[[Dossier, Sequence[Question], int], list[Evidence]]
     judge: Judge
     rounds: int
     tables: TableReader | None = None
-    rewriter: LanguageModel | None = None
+    model: LanguageModel | None = None
 
 
 def build(settings: Settings, models: Models, method: Method, examples: Examples) -> Profile:
@@ -72,17 +81,14 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
         return Profile(
             PaperMatcher(settings.match), writer(named, models, examples), reader, reader.rank, PaperJudge(), 0
         )
-    chosen, context = writer(settings, models, examples), CarefulContext(models.language)
-    language = models.language if careful else None
-    confidence = Confidence(models.entailer, language, evidence.verdict_weights)
+    chosen, language = writer(settings, models, examples), models.language if careful else None
+    reading = Reader(models, language, evidence.verdict_weights)
     return Profile(
         Matcher(models, settings.match, triage, language=language),
         chosen,
-        CarefulReader(models.language, models.entailer, context.supersedes, evidence)
-        if careful
-        else QuickReader(models, evidence),
+        Answerer(reading, evidence),
         lambda dossier, questions, top_k: merge(dossier.quotes(top_k), questions, top_k),
-        TwoStepJudge(models.entailer, context if careful else QuickContext(), confidence, evidence.max_risk),
+        FittedJudge(reading, evidence.max_risk or _MAX_RISK[settings.profile]),
         chosen.rounds * settings.questions.implied + evidence.rounds,
         TableReader(language, models.embedder),
         language,
@@ -95,15 +101,11 @@ def with_decomposer(settings: Settings, name: str) -> Settings:
 
 
 def writer(settings: Settings, models: Models, examples: Examples) -> QuestionWriter:
-    """The writer that the settings name. `rules` is an old name for the profile's own."""
+    """The writer that the settings name."""
     own = settings.questions
     asking = partial(ModelWriter, embedder=models.embedder, spotter=partial(worth, models.spotting), examples=examples)
     if own.decomposer in get_args(Variant):
         return GeneratorWriter(models.generator(own.adapter), own.decomposer)  # type: ignore[arg-type]
-    if own.decomposer == "chat":
-        if not own.chat_url:
-            raise InputError("The chat decomposer has no server. Set DUBITO_QUESTIONS__CHAT_URL or questions.chat_url.")
-        return asking(models.served(own.chat_url, own.chat_model, own.chat_key))
     if own.adapter and own.decomposer == "default":
         generator = models.generator(own.adapter)
         return GeneratorWriter(generator, generator.recipe.variants[0])

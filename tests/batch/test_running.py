@@ -88,7 +88,7 @@ def test_whatever_can_change_a_result_changes_the_fingerprint(models, tmp_path):
 
     assert taken() == taken(settings={"models": {"threads": 1}})
     seen = [taken(), taken("match"), taken(top_k=2), taken(method="paper")]
-    seen.append(taken(settings={"questions": {"decomposer": "rules"}}))
+    seen.append(taken(settings={"questions": {"implied": False}}))
     for text in ("One.", "Another."):
         notes.write_text(text)
         calibration.write_text(text)

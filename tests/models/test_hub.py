@@ -1,9 +1,11 @@
+import hashlib
 import shutil
 
 import pytest
 
 from dubito.errors import ModelError
 from dubito.models import Models, hub
+from dubito.models.catalog import PINS, Pin
 from dubito.settings.models import ModelSettings
 
 
@@ -42,3 +44,14 @@ def test_default_models_are_pinned():
 def test_a_folder_that_holds_no_model_is_one_line(folder):
     with pytest.raises(ModelError, match=r"^Cannot prepare the model .*name another model\.$"):
         Models(ModelSettings(embedder=str(folder))).embedder.embed(["A claim."])
+
+
+def test_a_changed_file_of_a_model_pinned_by_hash_is_refused(folder, monkeypatch):
+    (folder / "model.safetensors").write_bytes(b"weights")
+    pin = Pin("main", 1, {"model.safetensors": hashlib.sha256(b"weights").hexdigest()})
+    monkeypatch.setitem(PINS, "maker/model", pin)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", lambda *_, **__: folder)
+    assert hub.fetch("maker/model") == folder
+    (folder / "model.safetensors").write_bytes(b"changed")
+    with pytest.raises(ModelError, match="not the file"):
+        hub.fetch("maker/model")

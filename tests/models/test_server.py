@@ -3,7 +3,6 @@ import math
 
 import pytest
 
-from dubito import Checker
 from dubito.errors import InputError, ModelError, ReplyError
 from dubito.models import Models
 from dubito.models.language import Prompt
@@ -90,19 +89,9 @@ def test_a_bad_reply_fails_its_claim_alone(scripted):
     assert good.questions[0].text == "Did rents rise?"
 
 
-def test_the_chat_decomposer_writes_the_questions_on_its_own_server(chat, models):
-    chat.replies = [{"parts": ["Rents rose."]}, {"questions": []}]
-    settings = load_settings(questions={"decomposer": "chat", "chat_url": chat.url})
-    [question] = Checker(models=models, settings=settings).decompose("Well, rents rose.").questions
-    assert question.text == "Did rents rise?"
-
-
-@pytest.mark.parametrize("url", [None, "not a url"])
-def test_a_missing_server_is_a_bad_setting(models, url):
+def test_an_address_that_is_no_url_is_a_bad_setting():
     with pytest.raises(InputError, match="server"):
-        Checker(models=models, settings=load_settings(questions={"decomposer": "chat", "chat_url": url})).decompose(
-            "Hi"
-        )
+        Models(load_settings(models={"language": "ftp://localhost"}).models)
 
 
 @pytest.mark.parametrize(
@@ -110,6 +99,7 @@ def test_a_missing_server_is_a_bad_setting(models, url):
     [
         {"content": f'Perhaps {{"side": "right"}}? No.</think>{json.dumps(LEFT)}'},
         {"content": "", "reasoning_content": f'Not {{"side": "right"}}, so {json.dumps(LEFT)}'},
+        {"content": None, "reasoning": f"So {json.dumps(LEFT)}"},
     ],
 )
 def test_the_answer_is_found_wherever_a_thinking_model_leaves_it(chat, message):
@@ -119,3 +109,53 @@ def test_the_answer_is_found_wherever_a_thinking_model_leaves_it(chat, message):
 def test_a_text_that_is_too_long_for_the_server_fails_alone(chat):
     with pytest.raises(ReplyError, match="shorter"):
         ask(chat, (400, {"error": {"message": "The maximum context length is 4096. Lower max_tokens."}}))
+
+
+def refusal(status, message):
+    return status, {"error": {"message": message}}
+
+
+def test_room_for_thinking_that_passes_a_small_context_is_given_up(chat):
+    assert ask(chat, refusal(400, "This model's maximum context length is 4096 tokens."), LEFT).fields == LEFT
+    assert ["max_tokens" in body for _, _, body in chat.seen] == [True, False]
+
+
+def test_logprobs_refused_with_a_403_are_no_bad_key(chat):
+    assert ask(chat, refusal(403, "You are not allowed to request logprobs from this model"), LEFT).fields == LEFT
+    assert not {"logprobs", "top_logprobs"} & chat.seen[-1][2].keys()
+
+
+def test_a_schema_is_strict_and_loses_its_bounds_or_goes_as_the_server_demands(chat):
+    listing = Prompt(instructions="List.", fields={"items": {"type": "array", "maxItems": 1}}, max_tokens=9)
+    chat.replies = [
+        refusal(400, "response_format.json_schema: For 'array' type, property 'maxItems' is not supported"),
+        refusal(400, "response_format is not supported"),
+        {"items": [1, 2]},
+    ]
+    assert Models(load_settings(models={"language": chat.url}).models).language.ask(listing, {})["items"] == [1]
+    first, second, third = (body.get("response_format") for _, _, body in chat.seen)
+    assert first["json_schema"]["strict"] and "maxItems" in str(first) and "maxItems" not in str(second)
+    assert third is None
+
+
+@pytest.mark.parametrize("field", ["content", "reasoning", "reasoning_content"])
+def test_a_draft_in_thoughts_that_were_cut_off_is_no_answer(chat, field):
+    choice = {"message": {field: f"Perhaps {json.dumps(LEFT)}, but"}, "finish_reason": "length"}
+    with pytest.raises(ReplyError, match="cut off"):
+        ask(chat, (200, {"choices": [choice]}))
+
+
+def test_a_rate_limit_that_names_no_wait_is_waited_out_for_a_minute(chat, monkeypatch):
+    waits, chat.retry_after = [], ""
+    monkeypatch.setattr("dubito.models.language.server.time.sleep", waits.append)
+    assert ask(chat, *[429] * 5, LEFT).fields == LEFT
+    assert sum(waits) >= 60
+
+
+def test_with_no_name_the_server_is_asked_for_its_model(chat):
+    unknown, chat.models = refusal(404, "model 'default' not found"), ["big"]
+    assert ask(chat, unknown, LEFT).fields == LEFT
+    assert chat.seen[-1][2]["model"] == "big"
+    chat.models += ["small"]
+    with pytest.raises(ModelError, match=r"language_name.*big, small"):
+        ask(chat, unknown)

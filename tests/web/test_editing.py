@@ -74,10 +74,10 @@ def test_answers_follow_the_evidence_as_it_comes_and_goes(desk):
     assert case["suggestion"]["answers"][CARRIED]["answer"] == "unknown"
 
 
-def test_removing_every_question_leaves_no_verdict(desk, case):
+def test_with_every_question_removed_the_verdict_rests_on_the_evidence_alone(desk, case):
     for question in (CARRIED, PROFIT):
         case = desk.edit(case, "remove-question", question=question)
-    assert (case["suggestion"]["error"], case["suggestion"]["from_evidence"]["label"]) == (None, None)
+    assert (case["suggestion"]["error"], case["suggestion"]["from_evidence"]) == (None, case["suggestion"]["first"])
 
 
 def test_a_settled_case_stops_until_a_person_goes_on_or_rejects_the_match(desk, stocked):

@@ -13,7 +13,7 @@ from dubito.errors import InputError
 def challenge(
     file: Annotated[Path, typer.Argument(help="Claims or checks, in any format that `archive import` takes.")],
     seed: Annotated[int, typer.Option(help="The same seed gives the same rewrites by rule.")] = 0,
-    chat: Annotated[bool, typer.Option("--chat", help="Ask the chat model of the settings first.")] = False,
+    chat: Annotated[bool, typer.Option("--chat", help="Ask the language model first.")] = False,
 ) -> None:
     """Rewrite claims as headlines and as posts, to test matching. Prints JSON lines."""
     from dubito.ingest.lists.entries import EntryReader, Skipped
@@ -26,11 +26,8 @@ def challenge(
     if chat:
         from dubito.models import Models
 
-        server = settings.questions
-        if not server.chat_url:
-            raise InputError("--chat needs a server. Set chat_url under [questions] in the settings.")
         models = Models(settings.models)
-        writer = chat_writer(models.served(server.chat_url, server.chat_model, server.chat_key), models.entailer)
+        writer = chat_writer(models.language, models.entailer)
     reader = EntryReader(settings.desk)
     entries: dict[str, Entry] = {}
     for place, entry in reader.placed([file]):

@@ -7,6 +7,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from dubito.check.reason import leaning
 from dubito.lexicon import lexicon, say
 from dubito.publish.report import printable
 from dubito.records import Category, Evidence, Failure, Label, Match, Question, Result, Verdict
@@ -87,7 +88,8 @@ class _Page:
 
     def _verdict(self, verdict: Verdict) -> Text:
         if verdict.label is None or verdict.basis is None:
-            return _lines(Text(f" {self._say('cannot_tell').upper()} ", "bold reverse"), _text(verdict.reason))
+            banner = Text(f" {self._say('cannot_tell').upper()} ", "bold reverse")
+            return _lines(banner, _text(leaning(verdict, self._result.language), "bold"), _text(verdict.reason))
         colour = "yellow" if verdict.label is Label.HALF_TRUE else "green" if verdict.label.step > 3 else "red"
         label = (f" {self._words['labels'][verdict.label].upper()} ", f"bold reverse {colour}")
         # No verdict is rounded up to certainty.
@@ -149,6 +151,13 @@ def show(result: Result | Failure) -> None:
 def heading_of_checked(language: str) -> None:
     """Print the line above a speech's claims that were checked before."""
     Console().print(_text(lexicon("report", language)["checked_before"], "bold underline"), end="\n\n")
+
+
+def show_first(result: Result) -> None:
+    """Tell a person who is waiting what the first reading gave, on standard error."""
+    label = result.verdict.label if result.verdict else None
+    said = lexicon("report", result.language)["labels"][label or "none"]
+    Console(stderr=True, highlight=False).print(_text(say("verdict", result.language, "first", verdict=said), "dim"))
 
 
 def warn(warning: str) -> None:

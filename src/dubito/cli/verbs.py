@@ -107,7 +107,8 @@ def run_verb(
         top = None if everything else top or (None if as_json else SHOWN)
         rows, checked = iter(found.rows(top)), {each.given.id for each in found.checked}
         left_out = len(found.fresh[top:]) if top else 0
-    make_checker = partial(make_checker, evidence=evidence or (), title=title or ())
+    first = render.show_first if claim and not as_json else None
+    make_checker = partial(make_checker, evidence=evidence or (), title=title or (), first_reading=first)
     results = batch.run(
         make_checker, verb, rows, ray=ray, journal=journal, progress=claim is None and not sys.stdout.isatty()
     )

@@ -1,13 +1,16 @@
 """The public sets: where they are published, and getting them with their hashes checked."""
 
 import hashlib
+import json
 import sys
 import time
 import tomllib
 import zipfile
+import zlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
@@ -18,6 +21,8 @@ from dubito.limits import MAX_FILE, MAX_STREAMED, MB, check_size
 from dubito.progress import track
 from dubito.records import Record
 from dubito.settings import cache_folder
+
+Rows = list[dict[str, Any]]
 
 _DAY = 24 * 3600
 
@@ -84,12 +89,27 @@ def download(wanted: Dataset, folder: Path) -> Path:
             _save(url, draft, name)
             if file.packed:
                 _unpack(draft, file)
-            if file.sha256 and _digest(draft) != file.sha256:
+            if file.sha256 and _file_hash(draft) != file.sha256:
                 raise DubitoError(f"{url} is not the file expected: its hash differs. Give a sound copy with --data.")
     return folder
 
 
-def _digest(path: Path) -> str:
+def read_rows(name: str, file: str, data: Path | None) -> Rows:
+    """A set's JSON Lines file."""
+    path = locate(name, data) / file
+    try:
+        with path.open(encoding="utf-8") as lines:
+            return [json.loads(line) for line in lines if line.strip()]
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {name} from {path} ({error}). Check --data.") from error
+
+
+def digest(text: str) -> int:
+    """A number by which cases are shuffled and parted, the same on every machine."""
+    return zlib.crc32(text.encode())
+
+
+def _file_hash(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
@@ -97,7 +117,7 @@ def _digest(path: Path) -> str:
 def _in_order(path: Path, file: Published, daily: bool) -> bool:
     if not path.is_file() or (daily and time.time() - path.stat().st_mtime > _DAY):
         return False
-    return not file.sha256 or _digest(path) == file.sha256
+    return not file.sha256 or _file_hash(path) == file.sha256
 
 
 def _save(url: str, path: Path, name: str) -> None:

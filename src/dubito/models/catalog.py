@@ -1,14 +1,15 @@
-"""The models that Dubito is measured with, each pinned to a revision."""
+"""The models that Dubito is measured with, each pinned to a revision or by the hashes of its files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
 class Pin:
-    """A commit of a hub repository, and the size of its download."""
+    """A commit of a hub repository, and the size of its download. A branch is pinned by the SHA-256 of its `files`."""
 
     revision: str
     megabytes: int
+    files: dict[str, str] = field(default_factory=dict)
 
 
 PINS = {
@@ -17,7 +18,16 @@ PINS = {
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": Pin("1427fd652930e4ba29e8149678df786c240d8825", 490),
     "google/flan-t5-base": Pin("7bcac572ce56db69c1ea7c8af255c5d7c9672fc2", 990),
     "google/flan-t5-small": Pin("0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", 310),
-    "HuggingFaceTB/SmolLM3-3B": Pin("fcdab600285a1a9288ed2b08a38e2499bb9cca79", 6170),
+    "HuggingFaceTB/SmolLM3-3B": Pin(
+        "main",
+        6170,
+        {
+            "config.json": "c72b1031274ff4626e434d0019e88e95a767460135db9ee492eb80652b786af1",
+            "tokenizer.json": "7b6a500b662a34eb3f0374db856ba4ad7de4c81040571d78dc0d357238930005",
+            "model-00001-of-00002.safetensors": "e5eed4113a925264c33e3cdf76cd9f547c06a207ef2270914a7274a2bf685ffd",
+            "model-00002-of-00002.safetensors": "6c3ad90646457295723e4da5ee8afac47006e20407b122df5174693dd8d68a43",
+        },
+    ),
     "ibm-granite/granite-3.3-2b-instruct": Pin("707f574c62054322f6b5b04b6d075f0a8f05e0f0", 5070),
     "HuggingFaceTB/SmolLM2-135M-Instruct": Pin("12fd25f77366fa6b3b4b768ec3050bf629380bac", 270),
     "openai/whisper-small": Pin("973afd24965f72e36ca33b3055d56a652f456b4d", 970),

@@ -5,17 +5,14 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-import numpy as np
-
 from dubito.errors import ModelError
 from dubito.models import hub
 from dubito.models.adapter import SHIPPED, Recipe, export, fingerprint, read_recipe
 from dubito.settings.models import ModelSettings
 
-_INPUT_TOKENS, _READ_TOKENS = 384, 512
+_INPUT_TOKENS = 384
 _QUESTION_TOKENS = 44
 _SHORT_QUESTION_TOKENS = 30
-_FIRST_WORDS = 12
 _TOP_P = 0.95
 
 
@@ -66,25 +63,6 @@ class Generator:
         """The likeliest continuation of `start`, with room for so many questions."""
         ends = [f"▁{stop}" if stop.isalpha() else stop, "</s>"]
         return self._run(prompt, start, max(_QUESTION_TOKENS, _SHORT_QUESTION_TOKENS * questions), end_token=ends)[0]
-
-    def yes_or_no(self, text: str, question: str) -> float:
-        """The logit of yes against no. flan-T5 learnt such questions before the adapter, and keeps the skill."""
-        with self._lock:
-            tokenizer, model = self._loaded
-        asked = f"{text}\n\nAnswer this question, yes or no, from the text above: {question}"
-        source = tokenizer.encode(asked).tokens[-_READ_TOKENS:]
-        (result,) = model.translate_batch(
-            [source],
-            beam_size=1,
-            max_decoding_length=1,
-            num_hypotheses=_FIRST_WORDS,
-            return_alternatives=True,
-            return_scores=True,
-        )
-        words = ["".join(tokens).strip("▁").lower() for tokens in result.hypotheses]
-        scored = list(zip(words, result.scores, strict=True))
-        yes, no = ([score for word, score in scored if word == side] or [min(result.scores)] for side in ("yes", "no"))
-        return float(np.logaddexp.reduce(yes) - np.logaddexp.reduce(no))
 
     def sample(self, prompt: str, count: int) -> list[str]:
         """Single questions by nucleus sampling (Holtzman and others 2020)."""

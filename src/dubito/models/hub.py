@@ -16,7 +16,7 @@ from dubito.settings import cache_folder
 _SMALL_FILES = ["*.json", "*.model", "*.txt"]
 _OTHER_FORMATS = ["onnx/*", "openvino/*", "runs/*"]
 # A prepared model takes at least this share of its download's size.
-_PREPARED_SHARE = 0.35
+_PREPARED_SHARE = 0.6
 
 
 def _repository(name: str) -> tuple[str, str | None]:
@@ -29,15 +29,30 @@ def identity(name: str) -> str:
     local = Path(name).expanduser()
     if not local.exists():
         return "@".join(filter(None, _repository(name)))
-    digest = hashlib.sha256()
     held = sorted(p for p in local.glob("*") if p.suffix in {".json", ".safetensors", ".bin"})
-    for path in held if local.is_dir() else [local]:
+    return f"folder@{fingerprint(held if local.is_dir() else [local])}"
+
+
+def fingerprint(paths: Iterable[Path]) -> str:
+    """From samples: hashing a gigabyte at each start would take seconds."""
+    digest = hashlib.sha256()
+    for path in paths:
         size = path.stat().st_size
         with path.open("rb") as file:
-            for part in range(64):  # Samples: hashing a gigabyte at each start would take seconds.
+            for part in range(64):
                 file.seek(size * part // 64)
                 digest.update(file.read(4096))
-    return f"folder@{digest.hexdigest()[:16]}"
+    return digest.hexdigest()[:16]
+
+
+def _require_pinned_files(name: str, folder: Path) -> None:
+    for file, expected in PINS[name].files.items() if name in PINS else ():
+        with (folder / file).open("rb") as content:
+            if hashlib.file_digest(content, "sha256").hexdigest() != expected:
+                raise ModelError(
+                    f"{file} of {name} is not the file that Dubito was measured with. Delete {folder.parents[1]} "
+                    f"to download it again. To use it as it is, set models.language to {name}@main."
+                )
 
 
 def to_download(names: Iterable[str]) -> dict[str, int]:
@@ -79,6 +94,7 @@ def fetch(name: str) -> Path:
         for weights in ("model*.safetensors", "pytorch_model*.bin"):
             folder = Path(download(allow_patterns=[*_SMALL_FILES, weights]))
             if any(folder.glob(weights)):
+                _require_pinned_files(name, folder)
                 return folder
         cause = "no weights arrived"
     except ModelError:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dubito.check.reading import Material
+from dubito.check.retrieval import Dossier
 from dubito.models.encoders import NliEntailer
 from dubito.models.protocols import ENTAILMENT, Floats
 from dubito.records import Answer, Claim, Evidence, Paragraph, Question, Stance
@@ -44,20 +44,20 @@ class PaperReader:
     def __init__(self, entailer: NliEntailer) -> None:
         self._entailer = entailer
 
-    def rank(self, material: Material, questions: Sequence[Question], top_k: int) -> list[Evidence]:
+    def rank(self, dossier: Dossier, questions: Sequence[Question], top_k: int) -> list[Evidence]:
         """The paper's merged ranking."""
-        asked, paragraphs = [question for question in questions if question.statement], material.paragraphs
+        asked, paragraphs = [question for question in questions if question.statement], dossier.paragraphs
         if not asked or not paragraphs:
             return []
         support = entailment(paragraphs, [question.statement for question in asked], self._entailer)
         refute = entailment(paragraphs, [question.negation for question in asked], self._entailer)
         return merge(paragraphs, support.max(axis=1), refute.max(axis=1), top_k)
 
-    def read(self, claim: Claim, questions: Sequence[Question], material: Material) -> list[Question]:
+    def read(self, claim: Claim, questions: Sequence[Question], dossier: Dossier) -> list[Question]:
         """The paper stops at the ranking. So that its verdict probe can run, a question's best paragraph answers it."""
         answered = []
         for question in questions:
-            best = self.rank(material, [question], _SHOWN)
+            best = self.rank(dossier, [question], _SHOWN)
             answer: Answer = "yes" if best and best[0].stance == "supports" else "no"
             found = {"answer": answer, "confidence": best[0].score, "evidence": best} if best else {}
             answered.append(question.model_copy(update=found))

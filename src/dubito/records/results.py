@@ -13,6 +13,9 @@ from dubito.records.matches import Match
 from dubito.records.questions import Question
 
 Finding = Literal["supported", "misleading", "partly-supported", "refuted", "conflicting", "not-enough-evidence"]
+Conclusion = Finding | Literal["alleged"]
+"""What a reading can come to: a finding, or that the sources only pass the claim on."""
+Chance = Literal["supported", "refuted", "misleading", "not-enough-evidence"]
 
 
 class Verdict(Record):
@@ -23,6 +26,9 @@ class Verdict(Record):
     confidence: float = 0.0
     reason: str
     finding: Finding | None = Field(default=None, description="What the evidence shows. Null if none was weighed.")
+    chances: dict[Chance, float] | None = Field(
+        default=None, description="They add up to 1, and `misleading` includes partly true. Null if nothing was read."
+    )
 
 
 class Result(Record):

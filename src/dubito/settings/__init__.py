@@ -18,7 +18,7 @@ from dubito.settings.models import ModelSettings
 from dubito.settings.questions import QuestionSettings
 
 _FITTED = [("match", "calibration"), ("questions", "adapter")]
-_FITTED += [("evidence", f"{name}_weights") for name in ("answer", "verdict", "ranking")]
+_FITTED += [("evidence", f"{name}_weights") for name in ("verdict", "ranking")]
 
 
 def data_folder() -> Path:

@@ -19,6 +19,7 @@ class ModelSettings(Section):
     language_name: str = Field(default="default", description="The model's name on that server.")
     language_key: SecretStr | None = None
     language_requests: int = Field(default=1, ge=1, le=64, description="Claims of a batch sent to that server at once.")
+    brief_tokens: int | None = Field(default=None, ge=100, le=100_000, description="Evidence read for a claim.")
     device: Literal["cpu", "cuda"] = "cpu"
     quantise: bool = True
     threads: int = 0

@@ -1,6 +1,7 @@
 """Paragraphs cut into what a model reads best: a sentence, with the one before it where it leans on that."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -14,6 +15,7 @@ from dubito.text.words import stems
 WINDOW, OVERLAP = 400, 120
 _WORD_WEIGHT = 0.35
 _CITATION = 60
+_SITE = re.compile(r"\w+://(?:[^/@]*@)?(?:www\.)?([^/:?#]+)")
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,6 @@ class Candidate:
     words: float
     overlap: float
     cosine: float
-    trusted: bool = False
 
     @property
     def nearness(self) -> float:
@@ -84,16 +85,6 @@ def passages(paragraph: Paragraph) -> tuple[Passage, ...]:
         found += [Passage(paragraph, span, language, previous) for span in _windows(paragraph.text, sentence)]
         previous = found[-1].text
     return tuple(found)
-
-
-def quoted_passages(quotes: Iterable[Evidence]) -> list[Passage]:
-    """The passages that hold the deciding words."""
-    return [
-        passage
-        for quote in quotes
-        for passage in passages(Paragraph(**quote.model_dump(include=set(Paragraph.model_fields))))
-        if quote.deciding and passage.text in quote.words
-    ]
 
 
 def _windows(text: str, sentence: Span) -> Iterator[Span]:
@@ -116,7 +107,8 @@ def attributed(found: Sequence[Passage]) -> list[str]:
     lines, last = [], None
     for passage in found:
         source = passage.paragraph
-        about = ", ".join(str(fact)[:_CITATION] for fact in (source.citation, source.date) if fact)
+        name = source.citation and (site[1] if (site := _SITE.match(source.citation)) else source.citation)
+        about = ", ".join(str(fact)[:_CITATION] for fact in (name, source.date) if fact)
         lines.append(f"({about}) {passage.text}" if about and about != last else passage.text)
         last = about
     return lines

@@ -14,6 +14,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
+from dubito.check.reason import leaning
 from dubito.lexicon import LANGUAGES, lexicon, say
 from dubito.pipeline import answered
 from dubito.publish.articles import in_language
@@ -80,6 +81,7 @@ _templates = jinja2.Environment(
     loader=jinja2.PackageLoader("dubito.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
 _templates.tests["web_address"] = _is_web_address
+_templates.globals["leaning"] = leaning
 _templates.filters |= {
     "computed": lambda case: is_computed(case.suggestion.verdict, answered(case)),
     "marked": marked,

@@ -69,7 +69,7 @@ def test_a_count_that_cannot_be_reached_is_told(scripted):
 def test_a_desks_nearest_corrections_are_demonstrated(scripted, chat, tmp_path):
     (tmp_path / "own.jsonl").write_text(json.dumps({"claim": "Lemons cure flu.", "questions": ["Do lemons cure flu?"]}))
     checker, own = (
-        scripted(LITERAL, implied(), questions={"chat_examples": tmp_path / "own.jsonl"}),
+        scripted(LITERAL, implied(), questions={"examples": tmp_path / "own.jsonl"}),
         "Was the way of counting changed?",
     )
     change = Change(Decision(questions=["Did car thefts in Hull fall?", own]), event(1, "ada", "open"))
@@ -80,8 +80,8 @@ def test_a_desks_nearest_corrections_are_demonstrated(scripted, chat, tmp_path):
     assert "emons" not in literal
 
 
-def test_the_quick_profile_asks_each_sentence_and_the_old_name_still_serves(models):
-    checker = Checker(models=models, settings=load_settings(questions={"decomposer": "rules"}))
+def test_the_quick_profile_asks_each_sentence(models):
+    checker = Checker(models=models, settings=load_settings(profile="quick"))
     questions = checker.decompose("The council closed the library. Rents rose by 5%.").questions
     assert [question.text for question in questions] == ["Did the council close the library?", "Did rents rise by 5%?"]
     assert "(de)" in checker.decompose("Die Miete steigt.", language="de").warnings[0]

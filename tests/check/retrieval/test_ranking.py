@@ -2,7 +2,6 @@ import pytest
 
 from dubito import Checker
 from dubito.check.retrieval import Dossier
-from dubito.check.retrieval.excerpts import BUDGET
 from dubito.records import Claim, Paragraph
 from dubito.settings import load_settings
 from dubito.settings.evidence import EvidenceSettings
@@ -24,7 +23,7 @@ def read(models, texts, claim=CLAIM, method="default", top_k=3):
 
 def dossier(models, texts, claim=CLAIM):
     paragraphs = [Paragraph(source="input", paragraph=at, text=text) for at, text in enumerate(texts)]
-    return Dossier(claim, [], paragraphs, models, EvidenceSettings())
+    return Dossier(claim, paragraphs, models, EvidenceSettings())
 
 
 def test_the_refutation_outranks_the_rumour_wherever_it_stands(models):
@@ -68,11 +67,11 @@ def test_the_papers_score_is_the_highest_entailment(models):
 
 def test_a_short_source_is_read_whole_and_a_long_one_around_its_best_sentence(models):
     assert [passage.text for passage in dossier(models, TEXTS).brief] == TEXTS
-    filler = [f"Bed {n} of the flower show holds roses, tulips and a good deal of lavender." for n in range(40)]
+    filler = [f"Bed {n} of the flower show holds roses, tulips and a good deal of lavender." for n in range(80)]
     point = ["The council closed the library on Monday.", "The decision was reversed a day later."]
     brief = [passage.text for passage in dossier(models, [*filler[:20], *point, *filler[20:]]).brief]
     assert set(point) <= set(brief)
-    assert sum(map(len, brief)) <= BUDGET
+    assert sum(map(len, brief)) <= 4 * models.brief_tokens
 
 
 def test_excluded_sources_do_not_use_up_the_librarys_places(models, tmp_path):
@@ -97,3 +96,8 @@ def test_in_a_plain_source_each_part_of_the_claim_gets_a_paragraph(models):
     ]
     claim = Claim(text="The Aster pool opened in June 2021, to a plan by the architect Ines Ward.")
     assert 2 in [quote.paragraph for quote in dossier(models, texts, claim).quotes(2)]
+
+
+def test_the_brief_has_no_fragment_and_no_copy(models):
+    texts = ["ROME (AP) The council closed the library. (File)", "The council closed the library.", "Was it sold? No."]
+    assert [passage.text for passage in dossier(models, texts).brief] == [texts[0].removesuffix(" (File)"), texts[2]]

@@ -7,7 +7,6 @@ import typer
 from typer.testing import CliRunner
 
 from dubito.cli.challenge import challenge
-from dubito.errors import InputError
 from dubito.ingest.lists.entries import EntryReader
 from dubito.lab.evaluation.challenge import challenge_rows, keeps_details
 from dubito.records import Entry
@@ -75,17 +74,11 @@ class Chat(BaseHTTPRequestHandler):
         pass
 
 
-def test_a_chat_rewrite_is_kept_only_if_it_means_the_same(run, monkeypatch, models):
-    monkeypatch.setattr("dubito.models.Models", lambda _: models)
+def test_a_chat_rewrite_is_kept_only_if_it_means_the_same(run, monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Chat) as server:
         Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("DUBITO_QUESTIONS__CHAT_URL", f"http://127.0.0.1:{server.server_port}/v1")
+        monkeypatch.setenv("DUBITO_MODELS__LANGUAGE", f"http://127.0.0.1:{server.server_port}/v1")
         (news, social), _ = run(f"claim\n{OHIO}\n", "--chat")
         server.shutdown()
     assert (news["claim"], news["machine_made"]) == ("Ohio jobless rate dropped to 3.5% in 2023", "chat")
     assert (social["machine_made"], "rose" in social["claim"]) == ("rule", False)
-
-
-def test_chat_needs_a_server(run):
-    with pytest.raises(InputError, match="chat_url"):
-        run(f"claim\n{OHIO}\n", "--chat")

@@ -10,7 +10,7 @@ from dubito.cli.trainers.ranking import app as trainers
 from dubito.errors import InputError
 from dubito.lab.evaluation import claimdecomp, marked, verdicts
 from dubito.lab.evaluation.retrieval import f1
-from dubito.lab.training.answers import read_cases
+from dubito.lab.teaching.labelled import known_answers
 from dubito.records import Label, Verdict
 
 THINGS = ["library", "museum", "pool", "school", "market", "theatre"]
@@ -88,4 +88,4 @@ def test_training_the_ranking_writes_usable_weights(data, tmp_path):
 def test_a_bad_case_is_named_by_its_line(tmp_path):
     (tmp_path / "cases.jsonl").write_text('\n{"question": "Is it?", "evidence": [], "answer": "maybe"}')
     with pytest.raises(InputError, match="line 2"):
-        read_cases(tmp_path / "cases.jsonl")
+        known_answers(tmp_path / "cases.jsonl")

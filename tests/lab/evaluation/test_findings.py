@@ -5,7 +5,6 @@ import pytest
 from dubito.errors import InputError
 from dubito.lab.evaluation.finding_sets import named
 from dubito.lab.evaluation.findings import Found, summarise
-from dubito.lab.training.verdicts import Known, examples
 
 
 def test_right_and_wrong_side_on_hand_computed_cases():
@@ -35,11 +34,3 @@ def test_the_shipped_cases_for_fitting_and_for_reporting_are_apart():
 def test_an_unknown_set_is_named():
     with pytest.raises(InputError, match="no set 'fever'"):
         named("fever", None, "dev")
-
-
-def test_confidence_is_fitted_on_whether_each_finding_was_right(scripted):
-    checker = scripted({"finding": "It did not.", "sentences": [1], "answer": "false", "standing": "established"})
-    case = {"claim": "Rents rose.", "questions": ["Did rents rise?"], "evidence": ["Rents fell."]}
-    found = list(examples(checker, [Known(**case, expected=expected) for expected in ("false", "true")]))
-    assert [right for _, right in found] == [True, False]
-    assert found[0][0]["agreement"] > 0.5

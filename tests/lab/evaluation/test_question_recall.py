@@ -59,20 +59,20 @@ def test_the_judge_tells_a_rewording_from_another_question(models):
 
 
 def test_baselines_are_scored_against_the_larger_set(data):
-    arguments = ["questions", "--data", data, "--system", "rules", "--system", "annotator", "--keep", data / "kept"]
+    arguments = ["questions", "--data", data, "--system", "default", "--system", "annotator", "--keep", data / "kept"]
     rows = run(*arguments)
-    assert [rows[system]["literal"]["value"] for system in ("rules", "annotator")] == [1.0, 0.5]
-    assert rows["rules"]["implied"] == {"value": 0.0, "low": 0.0, "high": 0.0, "references": 1}
+    assert [rows[system]["literal"]["value"] for system in ("default", "annotator")] == [1.0, 0.5]
+    assert rows["default"]["implied"] == {"value": 0.0, "low": 0.0, "high": 0.0, "references": 1}
     assert run(*arguments) == rows
 
 
 def test_a_sheet_goes_out_and_is_scored_when_it_returns(data):
     sheet = data / "sheet.csv"
-    run("questions", "--data", data, "--system", "rules", "--sheet", sheet)
+    run("questions", "--data", data, "--system", "default", "--sheet", sheet)
     with pytest.raises(InputError, match="No row"):
         question_sheet.read(sheet)
     assert fill(sheet, ["1", "1", "2"])[0][2].startswith("'=")
-    scored = run("question-sheet", sheet)["rules"]
+    scored = run("question-sheet", sheet)["default"]
     assert (scored["literal"]["value"], scored["implied"]["value"], scored["judge"]["pairs"]) == (0.5, 1.0, 6)
     with pytest.raises(InputError, match="no judgement is lost"):
         run("questions", "--data", data, "--sheet", sheet)

@@ -11,18 +11,19 @@ from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records import Claim, Question, Span
 from dubito.text import social
 from dubito.text.cues import cues_in
-from dubito.text.hearsay import is_the_speakers
 from dubito.text.language import detect
 from dubito.text.names import names
 from dubito.text.numbers.vocabulary import Vocabulary
 from dubito.text.sentences import sentences
 from dubito.text.statements import is_open
-from dubito.text.words import words
+from dubito.text.words import fold, words
 
 _FEWEST_WORDS, _MOST_WORDS = 3, 60
 # Fewer words do not tell their language.
 _TELLING_WORDS = 6
 _LEADING_WORDS, _PLAIN_WORDS = 2, 16
+# In characters.
+_BEFORE_NAME, _AFTER_NAME = 20, 70
 _KEPT_SHARE = 0.5
 _ONE_CLAUSE = re.compile(r"[\w$€£](?:[\w %$€£-]|(?<=\d)[.,](?=\d)|(?<=\w)['’](?=\w))*\.?")
 _QUOTED = re.compile(r"(?<=\w)[,:]? [\"“«‘'].*(?:[\"”»’']|$)")
@@ -47,10 +48,15 @@ def _stutters(text: str) -> bool:
     return any(one == other and one.isalpha() for one, other in pairwise(words(text)))
 
 
+def is_translated(text: str, claim: Claim) -> bool:
+    """Whether a model wrote in another language than the claim's."""
+    return len(words(text)) > _TELLING_WORDS and claim.language == detect(claim.text) != detect(text) in LANGUAGES
+
+
 def strays(statement: str, claim: Claim) -> bool:
     """Whether a statement is a translation or, unlike the claim itself, stutters or is a quotation."""
     language = claim.language
-    if len(words(statement)) > _TELLING_WORDS and language == detect(claim.text) != detect(statement) in LANGUAGES:
+    if is_translated(statement, claim):
         return True
     quoting = _QUOTED.search(statement) and cues_in(statement, language, "saying")
     invents = quoting and not (cues_in(claim.text, language, "saying") or _QUOTED.search(claim.text))
@@ -90,12 +96,21 @@ def is_plain(claim: Claim) -> bool:
     return not (joined or leaning or times(claim))
 
 
+def _has_the_speaker_say(text: str, claim: Claim) -> bool:
+    surname = words(claim.speaker or "")[-1:]
+    named = [found.span() for name in surname for found in re.finditer(rf"\b{re.escape(name)}", fold(text))]
+    said = cues_in(text, claim.language, "saying")
+    return any(
+        start - _BEFORE_NAME <= cue.end and cue.start <= end + _AFTER_NAME for start, end in named for cue in said
+    )
+
+
 def reports_the_speaker(statement: str, claim: Claim) -> bool:
     """Whether a statement only has it that the speaker said so, when the claim is not about their own words."""
     text, language = claim.text, claim.language
     # A leading "Says" is how a fact-checker files a claim, so the first word does not count.
     own_words = cues_in(text, language, "first_person") and cues_in(text.partition(" ")[2], language, "saying")
-    return is_the_speakers(statement, language, claim) and not (own_words or is_the_speakers(text, language, claim))
+    return _has_the_speaker_say(statement, claim) and not (own_words or _has_the_speaker_say(text, claim))
 
 
 def cut_from(question: Question, claim: Claim) -> Span | None:

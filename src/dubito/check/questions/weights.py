@@ -12,7 +12,7 @@ _CLEAR, _NO_OBJECTION, _OWN_WORDS = 0.5, 0.3, 0.85
 _PREMISE = 1200
 
 
-def _asserted(claim: Claim) -> str:
+def asserted(claim: Claim) -> str:
     """What the verdict is about. For a question, that is the statement which a yes would make."""
     text = claim.text.strip()
     return to_statement(text, claim.language)[0] if text.endswith("?") else text
@@ -30,7 +30,7 @@ def weigh(claim: Claim, questions: Sequence[Question], models: Models) -> list[Q
 
 def _weight(claim: Claim, question: Question, models: Models) -> float:
     """The claim takes a side on a question if it entails the statement, or the negation."""
-    text = _asserted(claim)
+    text = asserted(claim)
     if words(question.text) == words(claim.text) or words(question.statement) == words(text):
         return 1.0
     if len(text) > _PREMISE and question.span:

@@ -13,6 +13,7 @@ from dubito.check.questions.checks import (
     dropped,
     is_filler,
     is_plain,
+    is_translated,
     reports_the_speaker,
     strays,
     well_formed,
@@ -120,7 +121,8 @@ class ModelWriter:
         written = [
             from_text(claim, text, "implied").model_copy(update={"weight": IMPLIED if helps else -IMPLIED})
             for text, helps in replies
-            if well_formed(text, claim.language) and not (known.invented(text) or is_filler(text, claim.language))
+            if well_formed(text, claim.language)
+            and not (known.invented(text) or is_filler(text, claim.language) or is_translated(text, claim))
         ]
         return adding(written, claim.language, asked)
 

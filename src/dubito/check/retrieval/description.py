@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from dubito.check.retrieval.search import relevance, search
+from dubito.check.wording import traits
 from dubito.models import Models
 from dubito.models.linear import Features
 from dubito.models.protocols import Floats
 from dubito.records import Claim
 from dubito.records.evidence import GIVEN
 from dubito.text.cues import cues
-from dubito.text.hearsay import voice
 from dubito.text.passages import Candidate, Passage
 
 _DESCRIBED, _THEME = 300, 10
@@ -46,8 +46,8 @@ def describe(claim: Claim, pool: Sequence[Passage], models: Models) -> list[Desc
     """
     found = search(claim.text, claim.language, pool, models)
     found = [each for each in found if not _HEADING.fullmatch(each.passage.paragraph.text)]
-    topical = _topical(claim, found, models)
-    found = [each for each in found if each.passage.paragraph.source in topical][:_DESCRIBED]
+    sources = _topical(claim, found, models)
+    found = [each for each in found if each.passage.paragraph.source in sources][:_DESCRIBED]
     if not found:
         return []
     vectors = models.embedder.embed([each.passage.premise for each in found])
@@ -55,6 +55,7 @@ def describe(claim: Claim, pool: Sequence[Passage], models: Models) -> list[Desc
     themes = vectors @ centre / np.linalg.norm(centre)
     alike = likeness(vectors)
     among = {
+        "passed_on": np.array(traits().hearsay.chances([each.passage.premise for each in found], models.spotting)),
         "theme": themes,
         "off_theme": np.maximum(0, 0.4 - themes),
         "theme_lead": themes - themes.mean(),
@@ -63,7 +64,7 @@ def describe(claim: Claim, pool: Sequence[Passage], models: Models) -> list[Desc
         "centrality": alike.mean(axis=1) - alike.mean(),
     }
     return [
-        Described(each, {**_features(each, claim), **{k: float(v[at]) for k, v in among.items()}}, vectors[at], centre)
+        Described(each, {**_features(each), **{k: float(v[at]) for k, v in among.items()}}, vectors[at], centre)
         for at, each in enumerate(found)
     ]
 
@@ -73,7 +74,7 @@ def _topical(claim: Claim, found: Sequence[Candidate], models: Models) -> set[st
     near = [each for each in found if each.cosine > _OFF_TOPIC or each.overlap]
     given = {GIVEN} & {each.passage.paragraph.source for each in near}
     others = [each for each in near if each.passage.paragraph.source != GIVEN][:_PROBED]
-    logits = relevance(claim.text, others, models)
+    logits = relevance(claim.text, [each.passage for each in others], models)
     return given | {
         each.passage.paragraph.source for each, logit in zip(others, logits, strict=True) if logit > _RELEVANT
     }
@@ -86,7 +87,7 @@ def likeness(vectors: Floats) -> Floats:
     return alike
 
 
-def _features(candidate: Candidate, claim: Claim) -> Features:
+def _features(candidate: Candidate) -> Features:
     passage = candidate.passage
     return {
         "cosine": candidate.cosine,
@@ -94,7 +95,6 @@ def _features(candidate: Candidate, claim: Claim) -> Features:
         "words": candidate.words,
         "shares_a_word": float(candidate.overlap > 0),
         "repeats_words": max(0.0, candidate.overlap - 0.5),
-        "passed_on": float(voice(passage, claim).kind == "passed-on"),
         "length": math.log(len(passage.text)) - 5,
         "figures": float(any(char.isdigit() for char in passage.text)),
         "quotation": float(any(mark in passage.text for mark in '"“”«»')),

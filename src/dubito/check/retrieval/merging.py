@@ -28,6 +28,13 @@ def merge(ranked: Sequence[Evidence], questions: Sequence[Question], top_k: int)
     return sorted(merged.values(), key=lambda each: -each.score)[:top_k]
 
 
+def led_by(cited: Sequence[Evidence], ranked: Sequence[Evidence]) -> list[Evidence]:
+    """The verdict's own quotes first. None scores less than those after it."""
+    places, best = {(each.source, each.paragraph) for each in cited}, max((each.score for each in ranked), default=0)
+    leading = [each.model_copy(update={"score": max(each.score, best)}) for each in cited]
+    return [*leading, *(each for each in ranked if (each.source, each.paragraph) not in places)]
+
+
 def _towards_claim(stance: Stance, question: Question) -> Stance:
     weight = question.weight or 0.0
     return "context" if abs(weight) < _SIDED else stance if weight > 0 else _TURNED[stance]

@@ -46,7 +46,6 @@ def search(query: str, language: str, passages: Sequence[Passage], models: Model
     return sorted(found, key=lambda candidate: -candidate.nearness)
 
 
-def relevance(query: str, candidates: Sequence[Candidate], models: Models) -> list[float]:
-    """The cross-encoder's logit for each candidate."""
-    pairs = [(query[:WINDOW], candidate.passage.premise) for candidate in candidates]
-    return [float(logit) for logit in models.reranker.relevance(pairs)]
+def relevance(query: str, passages: Sequence[Passage], models: Models) -> list[float]:
+    """The cross-encoder's logit for each passage."""
+    return [float(logit) for logit in models.reranker.relevance([(query[:WINDOW], each.premise) for each in passages])]

@@ -8,7 +8,6 @@ import regex
 
 from dubito.records import Paragraph
 from dubito.settings.evidence import EvidenceSettings
-from dubito.text.passages import Candidate
 from dubito.text.words import fold
 
 # Words, and figures with all that gives them their value: -3.5% is no copy of 3.5%, nor $5 of €5.
@@ -52,12 +51,9 @@ def admitted(paragraphs: Sequence[Paragraph], settings: EvidenceSettings) -> lis
     return list(kept.values())
 
 
-def without_copies(found: Sequence[Candidate]) -> list[Candidate]:
-    """One wire story on ten sites must not crowd out the one source that disagrees."""
-    kept: dict[str, Candidate] = {}
-    for each in found:
-        kept.setdefault(_wording(_CREDIT.sub(" ", each.passage.premise)), each)
-    return list(kept.values())
+def wording(text: str) -> str:
+    """What copies of a sentence have in common."""
+    return _wording(_CREDIT.sub(" ", text))
 
 
 def _wording(text: str) -> str:

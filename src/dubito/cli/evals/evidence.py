@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_SETS = "reading, averitec, fever-it or factcheck-bench, or NAME:N for the first N. Repeatable."
+_SETS = (
+    "reading, web, web-swapped, averitec, fever-it, fool-me-twice, factcheck-bench or factcg, "
+    "or NAME:N for the first N. Repeatable."
+)
+_FIRST = "none: the verdict of the first reading, which comes before any question is written."
 
 Method = Literal["default", "paper"]
 MethodOption = Annotated[Method, typer.Option(help="Ours, or Chen et al.'s as published.")]
@@ -71,18 +75,13 @@ def answers(
     from dubito.lab.datasets import locate
     from dubito.lab.evaluation import answers as benchmark
     from dubito.lab.evaluation.claimdecomp import load
-    from dubito.lab.training.answers import WRITTEN, lean, read_cases
+    from dubito.lab.teaching.labelled import known_answers
 
-    cases = read_cases(source)[:limit] if source else benchmark.gold_cases(load(locate("claimdecomp", data))[:limit])
+    cases = known_answers(source)[:limit] if source else benchmark.gold_cases(load(locate("claimdecomp", data))[:limit])
     with _checker(method, profile or "quick", min_confidence=min_confidence) as checker:
-        if source or method == "paper" or profile == "careful":
-            answered = curve = benchmark.run(checker, cases)
-        else:
-            read, extra = lean(checker, cases), lean(checker, read_cases(WRITTEN))
-            answered = benchmark.cross_validate(read, extra, checker.settings.evidence.min_confidence)
-            curve = benchmark.cross_validate(read, extra, 0.0)
+        answered = benchmark.run(checker, cases)
     if plots:
-        benchmark.draw(curve, plots / "answers.png")
+        benchmark.draw(answered, plots / "answers.png")
     show({source.name if source else "claimdecomp": benchmark.summarise(answered)}, as_json)
 
 
@@ -91,7 +90,7 @@ def verdicts(
     data: DataOption = None,
     method: MethodOption = "default",
     profile: ProfileOption = None,
-    questions: Literal["generated", "gold"] = "generated",
+    questions: Annotated[Literal["generated", "gold", "none"], typer.Option(help=_FIRST)] = "generated",
     other_article: Annotated[bool, typer.Option("--other-article", help="Give each claim another's article.")] = False,
     rounds: Annotated[int | None, typer.Option(help="Rounds of follow-up questions.")] = None,
     implied: ImpliedOption = None,
@@ -106,7 +105,8 @@ def verdicts(
 
     examples = load(locate("claimdecomp", data))[:limit]
     with _checker(method, profile, implied, rounds=rounds) as checker:
-        ruled = benchmark.run(checker, examples, benchmark.inputs(examples, questions == "gold", other_article))
+        given = benchmark.inputs(examples, questions == "gold", other_article)
+        ruled = benchmark.run(checker, examples, given, questions=questions != "none")
     if plots:
         benchmark.draw(ruled, plots / "verdicts.png")
     show({"claimdecomp": benchmark.summarise(ruled)}, as_json)
@@ -124,6 +124,7 @@ def findings(
     data: DataOption = None,
     part: Annotated[Literal["dev", "test"], typer.Option(help="Develop on one part and report on the other.")] = "test",
     profile: ProfileOption = None,
+    questions: Annotated[Literal["generated", "none"], typer.Option(help=_FIRST)] = "generated",
     implied: ImpliedOption = None,
     limit: LimitOption = None,
     plots: PlotsOption = None,
@@ -132,13 +133,15 @@ def findings(
     """Findings on claims with their evidence: how many are right, and how many on the wrong side."""
     from dubito.lab.evaluation import finding_sets
     from dubito.lab.evaluation import findings as benchmark
-    from dubito.lab.training.answers import read_lines
-    from dubito.lab.training.verdicts import Known
+    from dubito.lab.teaching.labelled import KnownClaim
+    from dubito.lab.training.lines import read_lines
 
-    sets = {source.name: read_lines(source, Known)} if source else {}
+    sets = {source.name: read_lines(source, KnownClaim)} if source else {}
     sets |= {name: finding_sets.named(name, data, part) for name in names or ([] if source else ["reading"])}
     with _checker("default", profile, implied) as checker:
-        found = {name: benchmark.run(checker, cases[:limit]) for name, cases in sets.items()}
+        found = {
+            name: benchmark.run(checker, cases[:limit], questions=questions != "none") for name, cases in sets.items()
+        }
     everything = [each for own in found.values() for each in own]
     if plots:
         benchmark.draw(everything, plots / "reliability.png")

@@ -12,8 +12,7 @@ from dubito.errors import InputError
 app = typer.Typer()
 
 _SYSTEMS = (
-    "claim, rules, multiple, nucleus, multiple-justify, nucleus-justify, default, default-article, annotator or chat. "
-    "Repeatable."
+    "claim, multiple, nucleus, multiple-justify, nucleus-justify, default, default-article or annotator. Repeatable."
 )
 
 
@@ -47,7 +46,7 @@ def questions(
     from dubito.models import Models
     from dubito.settings import load_settings
 
-    if unknown := [name for name in system or [] if name not in (*benchmark.SYSTEMS, "chat")]:
+    if unknown := [name for name in system or [] if name not in benchmark.SYSTEMS]:
         raise InputError(f"There is no system {unknown[0]!r}. Give {_SYSTEMS.partition('.')[0]}.")
     if sheet and (sheet.exists() or not sheet.parent.is_dir()):
         raise InputError(f"{sheet} exists, or its folder does not. Give a new file, so that no judgement is lost.")

@@ -5,24 +5,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from dubito.check.questions.wording import from_text
 from dubito.checker import Checker
 from dubito.lab.evaluation.claimdecomp import Example
 from dubito.lab.evaluation.estimates import estimate, mean
 from dubito.lab.evaluation.plots import plot
 from dubito.lab.evaluation.statistics import calibration_error, risk_coverage
-from dubito.lab.training.answers import Case, Leant, fit
-from dubito.models.linear import sigmoid
+from dubito.lab.teaching.labelled import KnownAnswer, paragraphs
 from dubito.progress import track
-from dubito.records import Answer
-
-_FOLDS = 10
+from dubito.records import Answer, ClaimInput
 
 
 @dataclass(frozen=True)
 class Answered:
     """What a case got."""
 
-    case: Case
+    case: KnownAnswer
     answer: Answer
     confidence: float
 
@@ -32,37 +30,26 @@ class Answered:
         return self.answer == self.case.answer
 
 
-def gold_cases(examples: Sequence[Example]) -> list[Case]:
+def gold_cases(examples: Sequence[Example]) -> list[KnownAnswer]:
     """ClaimDecomp's questions that an annotator answered yes or no, each with its article less the ruling."""
     return [
-        Case(question=question.text, evidence=example.given.evidence, answer=question.answer, about=example.given)
+        KnownAnswer(
+            question=question.text, evidence=example.given.evidence, answer=question.answer, about=example.given
+        )
         for example in examples
         for question in example.questions
         if question.answer in ("yes", "no")
     ]
 
 
-def run(checker: Checker, cases: Sequence[Case]) -> list[Answered]:
+def run(checker: Checker, cases: Sequence[KnownAnswer]) -> list[Answered]:
     """The checker's answers, with the weights that it has."""
     answered = []
     for case in track(cases, "Answering"):
-        claim, question, dossier = case.posed(checker)
+        claim = checker.prepare(case.about or ClaimInput(claim=case.question))
+        question, dossier = from_text(claim, case.question), checker.pipeline.dossier(claim, paragraphs(case.evidence))
         [got] = checker.profile.reader.read(claim, [question], dossier)
         answered.append(Answered(case, got.answer, got.confidence))
-    return answered
-
-
-def cross_validate(read: Sequence[Leant], extra: Sequence[Leant], min_confidence: float) -> list[Answered]:
-    """Each case answered with weights fitted on `extra` and on other claims than its own."""
-    folds = {group: at % _FOLDS for at, group in enumerate(dict.fromkeys(each.case.group for each in read))}
-    fitted = {
-        fold: fit([*extra, *(each for each in read if folds[each.case.group] != fold)]) for fold in set(folds.values())
-    }
-    answered = []
-    for each in read:
-        lean = each.leaning
-        sure = sigmoid(fitted[folds[each.case.group]](lean.features)) if lean and not lean.conflict else 0.0
-        answered.append(Answered(each.case, lean.answer if lean and sure >= min_confidence else "unknown", sure))
     return answered
 
 

@@ -1,27 +1,24 @@
-"""Public sets as claims with evidence and an expected finding. Each is parted by a hash of the claim."""
+"""The sets on which findings are measured, as claims with evidence and an expected finding."""
 
-import json
-import zlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from dubito.errors import InputError
-from dubito.lab.datasets import locate
-from dubito.lab.training.answers import read_lines
-from dubito.lab.training.verdicts import WRITTEN, Known, Truth
+from dubito.lab.datasets import Rows, digest, read_rows
+from dubito.lab.teaching import public
+from dubito.lab.teaching.labelled import CLAIMS, KnownClaim, Truth, truth
+from dubito.lab.training.lines import read_lines
 
 Part = Literal["dev", "test"]
-Rows = list[dict[str, Any]]
 
 HELD_OUT = Path(__file__).with_name("reading_cases.jsonl")
 """Hard claims that nothing is tuned or fitted on: invented, model-written and model-labelled."""
 
 _AVERITEC: dict[str, Truth] = {"Supported": "true", "Refuted": "false"}
-_FEVER: dict[str, Truth] = {"SUPPORTS": "true", "REFUTES": "false", "NOT ENOUGH INFO": "cannot-tell"}
 
 
-def _averitec(rows: Rows) -> Iterator[Known]:
+def _annotated(rows: Rows) -> Iterator[KnownClaim]:
     """Schlichtkrull, Guo and Vlachos 2023. An answer often makes sense only after its question."""
     for row in (row for row in rows if row["label"] in _AVERITEC):
         evidence = [
@@ -30,57 +27,69 @@ def _averitec(rows: Rows) -> Iterator[Known]:
             for answer in asked["answers"]
             for why in [answer.get("boolean_explanation")]
         ]
-        expected = _AVERITEC[row["label"]]
-        yield Known(claim=row["claim"], speaker=row.get("speaker"), language="en", evidence=evidence, expected=expected)
+        about = {"claim": row["claim"], "speaker": row.get("speaker"), "language": "en"}
+        yield KnownClaim(**about, evidence=evidence, expected=_AVERITEC[row["label"]])
 
 
-def _fever(rows: Rows) -> Iterator[Known]:
-    """Scaiella and others 2024. A sentence says "he" or "the film", so its page's title leads it."""
-    for row in rows:
-        evidence = [f"{page.replace('_', ' ')}: {text}" for page, _, text in row["evidence"]]
-        yield Known(claim=row["claim"], language="it", evidence=evidence, expected=_FEVER[row["label"]])
+def _searched(rows: Rows) -> Iterator[KnownClaim]:
+    """The same authors' claims, each with the ten web sentences that HerO retrieved (Yoon and others 2024)."""
+    for row in (row for row in rows if row["label"] in _AVERITEC):
+        day = "-".join(part.zfill(2) for part in reversed(row["claim_date"].split("-"))) if row["claim_date"] else None
+        about = {"id": row["id"], "claim": row["claim"], "speaker": row["speaker"], "date": day, "language": "en"}
+        yield KnownClaim(**about, evidence=[each["text"] for each in row["evidence"]], expected=_AVERITEC[row["label"]])
 
 
-def _factcheck_bench(rows: Rows) -> Iterator[Known]:
-    """Wang and others 2024: each claim with only those of its passages that people marked irrelevant."""
-    irrelevant: dict[str, list[str]] = {}
-    for row in (row for row in rows if row["stance"] == "irrelevant"):
-        irrelevant.setdefault(row["claim"], []).append(row["evidence"])
-    for claim, evidence in irrelevant.items():
-        yield Known(claim=claim, language="en", evidence=evidence, expected="cannot-tell")
+def _swapped(cases: list[KnownClaim]) -> list[KnownClaim]:
+    """Each claim with the evidence of the one half the set further on. A verdict can only come from memory."""
+    others = cases[len(cases) // 2 :] + cases[: len(cases) // 2]
+    return [
+        case.model_copy(update={"evidence": other.evidence, "expected": "cannot-tell"})
+        for case, other in zip(cases, others, strict=True)
+    ]
 
 
-SETS: dict[str, tuple[str, Callable[[Rows], Iterator[Known]]]] = {
-    "averitec": ("train.jsonl", _averitec),
-    "fever-it": ("it.jsonl", _fever),
-    "factcheck-bench": ("stance.jsonl", _factcheck_bench),
+def _averitec(data: Path | None, part: Part) -> list[KnownClaim]:
+    cases = [case for case in _annotated(read_rows("averitec", "train.jsonl", data)) if _is_in(case, part)]
+    return public.in_turn(cases, lambda case: case.claim, lambda case: case.expected)
+
+
+def _web(data: Path | None, part: Part) -> list[KnownClaim]:
+    """It has few true claims, and nothing may be fitted on it, so it is not parted."""
+    cases = _searched(read_rows("averitec", "web.jsonl", data))
+    return public.in_turn(cases, lambda case: case.claim, lambda case: case.expected)
+
+
+def _is_in(case: KnownClaim, part: Part) -> bool:
+    return digest(case.claim) % 2 == (part == "test")
+
+
+def _public(name: str) -> Callable[[Path | None, Part], list[KnownClaim]]:
+    return lambda data, part: [
+        KnownClaim(
+            claim=each.claim.text,
+            language=each.claim.language,
+            evidence=[paragraph.text for paragraph in each.paragraphs],
+            expected=truth(each.conclusion),
+        )
+        for each in public.lessons(name, data, part)
+    ]
+
+
+SETS: dict[str, Callable[[Path | None, Part], list[KnownClaim]]] = {
+    "reading": lambda data, part: read_lines(HELD_OUT if part == "test" else CLAIMS, KnownClaim),
+    "averitec": _averitec,
+    "web": _web,
+    "web-swapped": lambda data, part: _swapped(_web(data, part)),
+    **{name: _public(name) for name in public.SETS},
 }
 
 
-def named(spec: str, data: Path | None, part: Part) -> list[Known]:
+def named(spec: str, data: Path | None, part: Part) -> list[KnownClaim]:
     """The cases of a set, or of "SET:N" the first N."""
     name, _, count = spec.partition(":")
-    if name not in ("reading", *SETS) or (count and not (count.isdecimal() and int(count))):
-        raise InputError(f"There is no set {spec!r}. Give reading, {', '.join(SETS)}, or one of them and :N.")
-    own = HELD_OUT if part == "test" else WRITTEN
-    cases = read_lines(own, Known) if name == "reading" else _half(name, locate(name, data), part)
-    return cases[: int(count) if count else None]
-
-
-def _half(name: str, folder: Path, part: Part) -> list[Known]:
-    """One half of a set, shuffled, with its labels in turn, so that any first so many are balanced."""
-    file, read = SETS[name]
+    if name not in SETS or (count and not (count.isdecimal() and int(count))):
+        raise InputError(f"There is no set {spec!r}. Give {', '.join(SETS)}, or one of them and :N.")
     try:
-        with (folder / file).open(encoding="utf-8") as lines:
-            cases = list(read([json.loads(line) for line in lines if line.strip()]))
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"Cannot read {name} from {folder / file} ({error}). Check --data.") from error
-    labelled: dict[Truth, list[Known]] = {}
-    for case in sorted(cases, key=_hash):
-        if _hash(case) % 2 == (part == "test"):
-            labelled.setdefault(case.expected, []).append(case)
-    return [case for turn in zip(*labelled.values(), strict=False) for case in turn]
-
-
-def _hash(case: Known) -> int:
-    return zlib.crc32(case.claim.encode())
+        return SETS[name](data, part)[: int(count) if count else None]
+    except KeyError as error:
+        raise InputError(f"The rows of {name} lack the field {error}. Check --data.") from error

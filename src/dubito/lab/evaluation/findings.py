@@ -2,28 +2,31 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dubito.checker import Checker
+from dubito.errors import InputError, ReplyError
 from dubito.lab.evaluation.estimates import estimate, mean
 from dubito.lab.evaluation.plots import plot
 from dubito.lab.evaluation.statistics import calibration_error, reliability
-from dubito.lab.training.verdicts import Known, Truth, truth
+from dubito.lab.teaching.labelled import KnownClaim, Truth, truth
 from dubito.progress import track
-from dubito.records import Failure
+from dubito.records import Verdict
 
 _SURE = 0.9
 
 
 @dataclass(frozen=True)
 class Found:
-    """What a case should get, and what it got."""
+    """What a case should get, and what it got. `lead` is the chance of supported less that of refuted."""
 
     expected: Truth
     said: Truth
     confidence: float
+    lead: float = 0.0
 
     @property
     def right(self) -> bool:
@@ -36,14 +39,15 @@ class Found:
         return not self.right and (self.said == "true" or (self.said == "false" and self.expected != "misleading"))
 
 
-def run(checker: Checker, cases: Sequence[Known]) -> list[Found]:
-    """Check each case. One that fails counts as an abstention."""
+def run(checker: Checker, cases: Sequence[KnownClaim], *, questions: bool = True) -> list[Found]:
+    """Check each case, or without `questions` take its first verdict. One that fails counts as an abstention."""
     found = []
     for case in track(cases, "Checking"):
-        [result] = checker.run("check", [case.given])
-        verdict = None if isinstance(result, Failure) else result.verdict
-        finding, confidence = (verdict.finding, verdict.confidence) if verdict else (None, 0.0)
-        found.append(Found(case.expected, truth(finding), confidence))
+        verdict = Verdict(reason="")
+        with suppress(InputError, ReplyError):
+            verdict = (checker.check(case.given).verdict if questions else checker.first_verdict(case.given)) or verdict
+        lead = verdict.chances["supported"] - verdict.chances["refuted"] if verdict.chances else 0.0
+        found.append(Found(case.expected, truth(verdict.finding), verdict.confidence, lead))
     return found
 
 
@@ -55,12 +59,14 @@ def summarise(found: Sequence[Found]) -> dict[str, Any]:
     """Every figure for one set."""
     given = _given(found)
     sure = [each for each in given if each.confidence >= _SURE]
+    sided = [each for each in found if each.expected in ("true", "false")]
     return {
         "claims": len(found),
         "right": estimate(found, lambda rows: mean(row.right for row in rows)),
         "wrong_side": estimate(found, lambda rows: mean(row.wrong_side for row in rows)),
         "answered": estimate(found, lambda rows: mean(row.said != "cannot-tell" for row in rows)),
         "true_upheld": estimate(found, lambda rows: mean(row.right for row in rows if row.expected == "true")),
+        "right_by_the_greater_chance": f"{sum((e.lead > 0) == (e.expected == 'true') for e in sided)} of {len(sided)}",
         "right_at_0.9": f"{sum(each.right for each in sure)} of {len(sure)}",
         "calibration_error": round(calibration_error([e.confidence for e in given], [e.right for e in given]), 3),
         "mistakes": dict(Counter(f"{each.expected} as {each.said}" for each in found if not each.right)),

@@ -23,6 +23,7 @@ from dubito.lab.evaluation.question_judge import judge, recalled
 from dubito.lab.evaluation.statistics import bootstrap
 from dubito.models import Models
 from dubito.models.adapter import SHIPPED, fingerprint
+from dubito.pipeline import EXCERPT_TOKENS
 from dubito.progress import track
 from dubito.records import Claim, Kind, Paragraph, Record
 from dubito.settings import Settings
@@ -30,7 +31,7 @@ from dubito.settings.questions import Variant
 from dubito.text.dates import parse_date
 from dubito.text.numbers.vocabulary import Vocabulary
 
-SYSTEMS = ("claim", "rules", *get_args(Variant), "default", "default-article", "annotator")
+SYSTEMS = ("claim", *get_args(Variant), "default", "default-article", "annotator")
 Marks = list[tuple[Kind, bool]]
 
 
@@ -79,7 +80,7 @@ def _writer(system: str, settings: Settings, models: Models) -> Callable[[Task],
         # As in the paper, the justify variants are oracles: they read what the fact-checker found.
         questions = writer.first(task.claim, lambda: task.justification)
         article = task.article if system == "default-article" else []
-        brief = [each.text for each in Dossier(task.claim, questions, article, models, settings.evidence).brief]
+        brief = Dossier(task.claim, article, models, settings.evidence).excerpt(EXCERPT_TOKENS)
         for _ in range(writer.rounds):
             questions += writer.more(task.claim, questions, lambda: brief)
         return [question.text for question in questions]

@@ -39,7 +39,7 @@ def retrieved(checker: Checker, example: Marked, ask: bool) -> list[int]:
         return [each.paragraph for each in checker.check(example.given).evidence]
     claim = checker.prepare(example.given)
     itself = [whole(claim)]
-    dossier = checker.pipeline.dossier(claim, itself, own_paragraphs(example.given))
+    dossier = checker.pipeline.dossier(claim, own_paragraphs(example.given))
     return [each.paragraph for each in checker.profile.ranking(dossier, itself, checker.top_k)]
 
 

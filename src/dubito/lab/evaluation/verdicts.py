@@ -40,11 +40,16 @@ def inputs(examples: Sequence[Example], gold_questions: bool, other_article: boo
     ]
 
 
-def run(checker: Checker, examples: Sequence[Example], given: Sequence[ClaimInput]) -> list[Ruled]:
-    """Check each claim that has a label."""
+def run(
+    checker: Checker, examples: Sequence[Example], given: Sequence[ClaimInput], *, questions: bool = True
+) -> list[Ruled]:
+    """Check each claim that has a label, or without `questions` take its first verdict."""
     labelled = [(example.label, each) for example, each in zip(examples, given, strict=True) if example.label]
-    results = [(label, checker.check(each)) for label, each in track(labelled, "Checking")]
-    return [Ruled(label, result.verdict) for label, result in results if result.verdict]
+    verdicts = [
+        (label, checker.check(each).verdict if questions else checker.first_verdict(each))
+        for label, each in track(labelled, "Checking")
+    ]
+    return [Ruled(label, verdict) for label, verdict in verdicts if verdict]
 
 
 def errors(ruled: Sequence[Ruled], instead: Label | None = None) -> list[int]:

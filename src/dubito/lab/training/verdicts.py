@@ -1,72 +1,114 @@
-"""Fitting the confidence of verdicts to claims whose truth is known."""
+"""Fitting the decision: a read-out of the language model's state, stacked with the other signals."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from pathlib import Path
-from typing import Literal
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from dubito.check.verdict import TwoStepJudge
-from dubito.check.verdict.judge import Draft, Passages
-from dubito.checker import Checker
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import GroupKFold
+from sklearn.preprocessing import StandardScaler
+
+from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, Decision, folded
+from dubito.check.reading import Reader, Seen
 from dubito.errors import InputError
-from dubito.lab.training.logistic import Example, fit_logistic
-from dubito.models.linear import Linear
+from dubito.lab.teaching.families import Lesson
+from dubito.lab.training.comparing import FOLDS, Losses, refit
+from dubito.pipeline import Pipeline
 from dubito.progress import track
-from dubito.records import Claim, ClaimInput, Finding, Question, Verdict
 
-Truth = Literal["true", "false", "misleading", "cannot-tell"]
+Matrix = NDArray[np.floating[Any]]
 
-WRITTEN = Path(__file__).with_name("verdict_cases.jsonl")
-"""Hard claims in English and Italian: invented, model-written and model-labelled."""
-
-_TRUTHS: dict[Finding | None, Truth] = {
-    "supported": "true",
-    "refuted": "false",
-    "misleading": "misleading",
-    "partly-supported": "misleading",
-}
+# Chosen by cross-validation on the teaching cases.
+_SHRINKING, _STACK_STRENGTH = 1.0, 0.05
+# The logit of a conclusion that no case has.
+_NEVER = -30.0
+_DIGITS = 4
 
 
-class Known(ClaimInput):
-    """A claim with its evidence, and what a fact-checker would make of them."""
+@dataclass(frozen=True)
+class Example:
+    """A lesson as the decision sees it, and the chances that it gets `now`."""
 
-    expected: Truth
-
-    @property
-    def given(self) -> ClaimInput:
-        """The input, without the answer."""
-        return ClaimInput(**self.model_dump(exclude={"expected"}))
+    lesson: Lesson
+    seen: Seen
+    now: Chances
 
 
-def truth(finding: Finding | None) -> Truth:
-    """A finding in the words of the cases."""
-    return _TRUTHS.get(finding, "cannot-tell")
+def examples(pipeline: Pipeline, reader: Reader, lessons: Sequence[Lesson]) -> list[Example]:
+    """This is the slow part. With a score cache it resumes, and is done once. A lesson with no brief is left out."""
+    briefs = ((each, pipeline.dossier(each.claim, each.paragraphs).brief) for each in track(lessons, "Reading"))
+    return [
+        Example(each, reader.see(each.claim, brief, by_state=True), reader.read(each.claim, brief).chances)
+        for each, brief in briefs
+        if brief
+    ]
 
 
-class _Drafts:
-    """Keeps each finding as it is before its confidence is known."""
+def fit(taught: Sequence[Example], model: str | None) -> Decision:
+    """The read-out is sure of the cases that it was fitted on, so the second step learns from held-out ones.
 
-    def __init__(self, judge: TwoStepJudge) -> None:
-        self._judge, self.needs_whole, self.kept = judge, judge.needs_whole, list[Draft]()
-
-    def judge(self, claim: Claim, questions: Sequence[Question], passages: Passages) -> Verdict:
-        self.kept.append(self._judge.draft(claim, questions, passages))
-        return Verdict(reason=self.kept[-1].reason)
-
-
-def examples(checker: Checker, cases: Sequence[Known]) -> Iterator[Example]:
-    """The features of each verdict that the checker would give if it took any risk, and whether it is right."""
-    profile = checker.profile
-    if not isinstance(profile.judge, TwoStepJudge):
-        raise InputError("The paper's method has no confidence to fit. Use the default method.")
-    for case in track(cases, "Reading"):
-        drafts = _Drafts(profile.judge)
-        checker.profile = replace(profile, judge=drafts)
-        checker.run("check", [case.given])
-        checker.profile = profile
-        yield from ((each.features, truth(each.finding) == case.expected) for each in drafts.kept if each.features)
+    Both steps are linear, and are multiplied out into one.
+    """
+    truths = np.array([CONCLUSIONS.index(each.lesson.conclusion) for each in taught])
+    names = list(taught[0].seen.signals.features)
+    signals = np.array([[each.seen.signals.features[name] for name in names] for each in taught])
+    states = np.array([each.seen.state for each in taught])
+    if model is None:
+        weights, bias = _softmax(signals, truths, _STACK_STRENGTH)
+        return _decision(model, bias, dict(zip(names, weights, strict=True)), np.empty((0, len(CONCLUSIONS))))
+    groups, held_out = [each.lesson.group for each in taught], np.zeros((len(taught), len(CONCLUSIONS)))
+    for inside, outside in GroupKFold(min(FOLDS, len(set(groups)))).split(states, groups=groups):
+        held_out[outside] = (states[outside] - states[inside].mean(axis=0)) @ _read_out(states[inside], truths[inside])
+    read_out = _read_out(states, truths)
+    weights, bias = _softmax(np.hstack([held_out, signals]), truths, _STACK_STRENGTH)
+    by_state = read_out @ weights[: len(CONCLUSIONS)]
+    by_signal = dict(zip(names, weights[len(CONCLUSIONS) :], strict=True))
+    return _decision(model, bias - states.mean(axis=0) @ _rounded(by_state), by_signal, by_state)
 
 
-def fit(checker: Checker, cases: Sequence[Known]) -> Linear:
-    """The chance that a finding is right."""
-    return fit_logistic(list(examples(checker, cases)), strength=1)
+def improved(pipeline: Pipeline, reader: Reader, lessons: Sequence[Lesson]) -> tuple[Decision, str]:
+    """The fit, and how it compares with what the reader does now. Raises if it is worse."""
+    model = reader.model.fingerprint if reader.model else None
+
+    def losses(decision: Decision | None, example: Example) -> Losses:
+        chances = decision.chances(example.seen.signals.features, example.seen.state) if decision else example.now
+        return {"log loss": -math.log(max(folded(chances)[FOLDED[example.lesson.conclusion]], 10**-_DIGITS))}
+
+    taught = examples(pipeline, reader, lessons)
+    fitted, report = refit(taught, None, lambda some: fit(some, model), losses, lambda each: each.lesson.group)
+    assert fitted
+    return fitted, report
+
+
+def _read_out(states: Matrix, truths: NDArray[np.int64]) -> Matrix:
+    """Weights by number of the state. Ridge regression is solved in one step. The second fit makes chances of it."""
+    scaler = StandardScaler().fit(states)
+    model = Ridge(alpha=_SHRINKING * states.shape[1]).fit(scaler.transform(states), np.eye(len(CONCLUSIONS))[truths])
+    return np.asarray(model.coef_ / scaler.scale_).T
+
+
+def _softmax(table: Matrix, truths: NDArray[np.int64], strength: float) -> tuple[Matrix, Matrix]:
+    """Weights by column of the table, and biases, for all the conclusions."""
+    if len(set(truths)) < 2:
+        raise InputError("The cases have too few different findings for a fit. Add cases of each finding.")
+    scaler = StandardScaler().fit(table)
+    model = LogisticRegression(C=strength, max_iter=500, tol=1e-3).fit(scaler.transform(table), truths)
+    weights, bias = np.zeros((table.shape[1], len(CONCLUSIONS))), np.full(len(CONCLUSIONS), _NEVER)
+    bias[model.classes_] = 0
+    # Of two classes, scikit-learn gives the second one's weights alone.
+    fitted = model.classes_[-len(model.coef_) :]
+    weights[:, fitted] = (model.coef_ / scaler.scale_).T
+    bias[fitted] = model.intercept_ - scaler.mean_ @ weights[:, fitted]
+    return weights, bias
+
+
+def _rounded(values: Matrix) -> Matrix:
+    return values.round(_DIGITS)
+
+
+def _decision(model: str | None, bias: Matrix, signals: dict[str, Matrix], state: Matrix) -> Decision:
+    by_signal = {name: _rounded(weights).tolist() for name, weights in signals.items()}
+    return Decision(model=model, bias=_rounded(bias).tolist(), signals=by_signal, state=_rounded(state).tolist())

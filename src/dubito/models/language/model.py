@@ -6,10 +6,13 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
+
+import numpy as np
 
 from dubito.errors import ReplyError
 from dubito.models.language.prompt import Demonstration, Given, Message, Prompt, Schema, turns, written
+from dubito.models.protocols import Floats
 from dubito.models.scores import ScoreCache
 
 # Stands in for the probability of a choice where a server reports none.
@@ -38,6 +41,17 @@ class Runtime(Protocol):
         """The greedy reply, as one choice of OpenAI's chat completion."""
 
 
+class OpenRuntime(Runtime, Protocol):
+    """One whose model can be looked into."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Names the weights and their arithmetic, wherever they came from."""
+
+    def state(self, request: Request) -> Floats:
+        """The model's hidden state at the end of the request. Nothing is written."""
+
+
 @dataclass(frozen=True)
 class Replied:
     """A reply that fits its schema. `chances` has the probability of each choice, for the fields with a fixed set."""
@@ -61,16 +75,43 @@ class LanguageModel:
         given: Given,
         narrowed: Mapping[str, Schema | None] | None = None,
         demonstrations: Sequence[Demonstration] = (),
+        task: str = "",
     ) -> Replied:
         """The reply to `given`. `demonstrations` follow the prompt's own. Raises `ReplyError` for an unusable one."""
-        messages = [*turns(demonstrations), {"role": "user", "content": written(given)}]
+        messages = [*turns(demonstrations), _asking(given, task)]
         request = Request(prompt.prefix, messages, prompt.reply_schema(narrowed or {}), prompt.max_tokens)
-        key = hashlib.sha256(json.dumps([self.runtime.identity, vars(request)]).encode()).digest()
+        key = self._key(vars(request))
         if known := self._cache.find([key]):
             return Replied(**json.loads(known[key]))
         replied = _parsed(self.runtime.complete(request), request.schema)
         self._cache.keep({key: json.dumps(vars(replied)).encode()})
         return replied
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it gives a `state`."""
+        return hasattr(self.runtime, "state")
+
+    @property
+    def fingerprint(self) -> str:
+        """Names the model that a decision is fitted on."""
+        return cast(OpenRuntime, self.runtime).fingerprint if self.is_open else self.runtime.identity
+
+    def state(self, prompt: Prompt, given: Given, task: str) -> Floats:
+        """What the model has in mind when it has read `given` and the task."""
+        request = Request(prompt.prefix, [_asking(given, task)], {}, 0)
+        key = self._key(["state", request.prefix, request.messages])
+        if not (known := self._cache.find([key])):
+            known = {key: cast(OpenRuntime, self.runtime).state(request).astype(np.float16).tobytes()}
+            self._cache.keep(known)
+        return np.frombuffer(known[key], np.float16).astype(np.float32)
+
+    def _key(self, asked: object) -> bytes:
+        return hashlib.sha256(json.dumps([self.runtime.identity, asked]).encode()).digest()
+
+
+def _asking(given: Given, task: str) -> Message:
+    return {"role": "user", "content": "\n".join(filter(None, [written(given), task]))}
 
 
 def _parsed(choice: dict[str, Any], schema: Schema) -> Replied:
@@ -78,7 +119,10 @@ def _parsed(choice: dict[str, Any], schema: Schema) -> Replied:
     from jsonschema import ValidationError, validate
 
     try:
-        fields = _last_object(choice["message"].get("content") or choice["message"]["reasoning_content"])
+        fields = _last_object(_answer(choice))
+        # Some servers cannot be told how long a list may be.
+        limits = {name: field["maxItems"] for name, field in schema["properties"].items() if "maxItems" in field}
+        fields |= {name: fields[name][:limit] for name, limit in limits.items()}
         validate(fields, schema)
         tokens = (choice.get("logprobs") or {}).get("content") or []
         listed = {name: field["enum"] for name, field in schema["properties"].items() if "enum" in field}
@@ -86,6 +130,15 @@ def _parsed(choice: dict[str, Any], schema: Schema) -> Replied:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ValidationError) as error:
         fault = "was cut off" if choice.get("finish_reason") == "length" else "is not the JSON that was asked for"
         raise ReplyError(f"The language model's reply {fault}. Shorten the claim, or use a stronger model.") from error
+
+
+def _answer(choice: dict[str, Any]) -> str:
+    """Some servers leave the answer among the thoughts. Thoughts that were cut off hold drafts at best."""
+    message = choice["message"]
+    content = str(message.get("content") or "")
+    if choice.get("finish_reason") == "length" and not (content.lstrip().startswith("{") or "</think>" in content):
+        return ""
+    return content or str(message.get("reasoning_content") or message["reasoning"])
 
 
 def _last_object(text: str) -> dict[str, Any]:

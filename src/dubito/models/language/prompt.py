@@ -8,6 +8,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Self
 
+from pydantic import Field
+
 from dubito.records import Record
 
 Message = dict[str, str]
@@ -18,6 +20,9 @@ Schema = dict[str, Any]
 _CONTROL = re.compile(r"<(?=[^\s\d])")
 _BRACKETS = str.maketrans("[]{}", "()()")
 _QUOTATION = re.compile(r'(?<!\w)"(?=\S)')
+_NO_CLOSING_BRACKET = r"^[^\]}]*$"
+# The layout of the demonstrations. Left free, a model that is stuck fills its reply with white space.
+_LAYOUT = {"x-guidance": {"whitespace_flexible": False, "item_separator": ", ", "key_separator": ": "}}
 
 
 def fenced(text: str) -> str:
@@ -40,6 +45,18 @@ def written(given: Given) -> str:
     return "\n".join(lines)
 
 
+def tightened(schema: Schema) -> Schema:
+    """For a grammar. A model that takes a quotation's last mark for its string's end must not close the JSON."""
+
+    def within(part: Any) -> Any:
+        if not isinstance(part, dict):
+            return part
+        free = part.get("type") == "string" and "enum" not in part
+        return {"pattern": _NO_CLOSING_BRACKET} | part if free else {key: within(own) for key, own in part.items()}
+
+    return dict(within(schema) | _LAYOUT)
+
+
 class Demonstration(Record):
     """An input and the reply that it should get."""
 
@@ -60,12 +77,16 @@ def turns(demonstrations: Iterable[Demonstration]) -> list[Message]:
 
 
 class Prompt(Record):
-    """`fields` holds the JSON schema of each field of the reply, in the order in which they are written."""
+    """`fields` holds the JSON schema of each field of the reply, in the order in which they are written.
+
+    A prompt that asks several things of one text has `tasks`, of which one closes each request.
+    """
 
     instructions: str
     fields: dict[str, Schema]
-    demonstrations: list[Demonstration]
     max_tokens: int
+    demonstrations: list[Demonstration] = Field(default=[])
+    tasks: dict[str, str] = Field(default={})
 
     @classmethod
     @cache

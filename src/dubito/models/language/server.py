@@ -9,15 +9,25 @@ from typing import Any
 from dubito.errors import InputError, ModelError, ReplyError
 from dubito.models.language.model import Request
 
-_ATTEMPTS = 3
+# In seconds, where the server names no wait. A rate limit is mostly by the minute.
+_WAITS = {429: (2, 4, 8, 16, 32), 500: (1, 2)}
 _TIMEOUT = 600
-_LONGEST_WAIT = 20
+_LONGEST_WAIT = 60
 _LARGEST_REPLY = 20_000_000
 # A model that thinks first spends its tokens before the reply begins.
 _THINKING_TOKENS = 4000
 _SHOWN = 200
 _ABOUT_THE_TEXT = re.compile(r"context[ _](?:length|size|window)|content[ _](?:filter|policy)", re.IGNORECASE)
-_REFUSABLE = {"max_tokens": "max_completion_tokens", "temperature": None, "logprobs": None}
+_BOUNDS = ("minimum", "maximum", "minItems", "maxItems")
+# What a request can do without, and how a server names each when it refuses it. The first that is named goes.
+_REFUSABLE = {
+    "bounds": "|".join(_BOUNDS[2:]) + r"|['\"`](?:minimum|maximum)|minimum, maximum",
+    "max_tokens": "max_tokens",
+    "temperature": "temperature",
+    "logprobs": "logprobs",
+    "response_format": "response_format|json_schema",
+}
+_UNNAMED = "default"
 
 
 @dataclass(frozen=True)
@@ -35,10 +45,11 @@ class ServerRuntime:
             raise InputError("The chat server's address is no URL. Give one such as http://localhost:8080/v1.")
         if key and not (key.isascii() and key.strip().isprintable()):
             raise InputError("The chat server's key has characters that a key cannot have. Copy it again.")
-        self._url = f"{url.rstrip('/').removesuffix('/chat/completions')}/chat/completions"
+        self._url = url.rstrip("/").removesuffix("/chat/completions")
         self._shown = re.sub(r"//[^/]*@", "//", url)
         self._model, self._headers = model, {"Authorization": f"Bearer {key.strip()}"} if key else {}
         self._refused: set[str] = set()
+        self._served = model
 
     @property
     def identity(self) -> str:
@@ -47,45 +58,73 @@ class ServerRuntime:
 
     def complete(self, request: Request) -> dict[str, Any]:
         """A busy server is asked again."""
-        attempts = 0
-        while (response := self._post(sent := self._body(request))).status != 200:
-            said = response.body.decode(errors="replace")
-            named = {name for name in _REFUSABLE if name in said and name in sent}
-            if response.status == 400 and named and not _ABOUT_THE_TEXT.search(said):
-                self._refused |= named
-                continue
-            attempts += 1
-            busy = response.status >= 500 or (response.status == 429 and "insufficient_quota" not in said)
-            if not busy or attempts == _ATTEMPTS:
-                raise self._error(response.status, said)
-            time.sleep(min(int(response.retry_after), _LONGEST_WAIT) if response.retry_after.isdecimal() else 1)
+        attempts, limited = 0, True
+        while True:
+            refused, served = frozenset(self._refused), self._served
+            response = self._send("POST", "chat/completions", self._body(request, refused, limited))
+            status, said = response.status, response.body.decode(errors="replace")
+            if status == 200:
+                break
+            named = (name for name, words in _REFUSABLE.items() if name not in refused and re.search(words, said))
+            waits = () if "insufficient_quota" in said else _WAITS.get(min(status, 500), ())
+            if status == 400 and _ABOUT_THE_TEXT.search(said):
+                if not limited:
+                    raise self._error(status, said)
+                # The room for thinking may be what passes the context. With no limit, a server gives all that is left.
+                limited = False
+            elif status in (400, 403, 422) and (name := next(named, None)):
+                self._refused.add(name)
+            elif status in (400, 404) and served == _UNNAMED and "model" in said.lower():
+                self._served = self._only_model()
+            elif attempts < len(waits):
+                asked = response.retry_after
+                time.sleep(min(int(asked), _LONGEST_WAIT) if asked.isdecimal() else waits[attempts])
+                attempts += 1
+            else:
+                raise self._error(status, said)
         try:
             return dict(json.loads(response.body)["choices"][0])
         except (ValueError, LookupError, TypeError, RecursionError):
             raise ReplyError(f"The reply of {self._shown} is no chat completion. Check the address.") from None
 
-    def _body(self, request: Request) -> dict[str, Any]:
+    def _body(self, request: Request, refused: frozenset[str], limited: bool) -> dict[str, Any]:
         system, *rest = request.prefix
         shaped = f"{system['content']}\nReply with JSON only, in this shape: {json.dumps(request.schema)}"
-        body = {
-            "model": self._model,
-            "messages": [system | {"content": shaped}, *rest, *request.messages],
-            "response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": request.schema}},
-            "max_tokens": request.max_tokens + _THINKING_TOKENS,
+        schema = _unbounded(request.schema) if "bounds" in refused else request.schema
+        optional = {
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": "reply", "strict": True, "schema": schema},
+            },
             "temperature": 0,
             "logprobs": True,
         }
-        for name in tuple(self._refused):
-            value = body.pop(name)
-            if instead := _REFUSABLE[name]:
-                body[instead] = value
-        return body | ({"top_logprobs": 5} if "logprobs" in body else {})
+        body = {name: value for name, value in optional.items() if name not in refused}
+        if limited:
+            limit = "max_completion_tokens" if "max_tokens" in refused else "max_tokens"
+            body[limit] = request.max_tokens + _THINKING_TOKENS
+        if "logprobs" in body:
+            body["top_logprobs"] = 5
+        return body | {"model": self._served, "messages": [system | {"content": shaped}, *rest, *request.messages]}
 
-    def _post(self, body: dict[str, Any]) -> _Response:
+    def _only_model(self) -> str:
+        try:
+            names = [str(each["id"]) for each in json.loads(self._send("GET", "models").body)["data"]]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            names = []
+        if len(names) != 1 or names == [_UNNAMED]:
+            offered = f" It offers: {_one_line(', '.join(names))}." if names else ""
+            raise ModelError(
+                f"The chat server at {self._shown} needs a model's name. Set models.language_name.{offered}"
+            )
+        return names[0]
+
+    def _send(self, method: str, route: str, body: dict[str, Any] | None = None) -> _Response:
         import httpx2
 
         try:
-            with httpx2.stream("POST", self._url, json=body, headers=self._headers, timeout=_TIMEOUT) as response:
+            url = f"{self._url}/{route}"
+            with httpx2.stream(method, url, json=body, headers=self._headers, timeout=_TIMEOUT) as response:
                 data, deadline = bytearray(), time.monotonic() + _TIMEOUT
                 for chunk in response.iter_bytes():
                     data += chunk
@@ -101,10 +140,20 @@ class ServerRuntime:
     def _error(self, status: int, said: str) -> ModelError:
         if status in (401, 403):  # The body of such a reply may repeat the key.
             return ModelError(f"The chat server at {self._shown} answered HTTP {status}. Set its key.")
-        cause = " ".join("".join(filter(str.isprintable, said[:_SHOWN])).split())
+        cause = _one_line(said)
         if status == 413 or (status == 400 and _ABOUT_THE_TEXT.search(said)):
             return ReplyError(f"The chat server at {self._shown} refused this text ({cause}). Give a shorter one.")
         return ModelError(
             f"The chat server at {self._shown} answered HTTP {status} ({cause}). "
             "Check its address (often ending in /v1), the model's name and any quota."
         )
+
+
+def _one_line(said: str) -> str:
+    return " ".join("".join(filter(str.isprintable, said[:_SHOWN])).split())
+
+
+def _unbounded(schema: Any) -> Any:
+    if not isinstance(schema, dict):
+        return schema
+    return {key: _unbounded(own) for key, own in schema.items() if key not in _BOUNDS}

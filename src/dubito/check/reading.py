@@ -1,0 +1,166 @@
+"""One reading of a brief. The claim, each question and the reason are short continuations of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, Decision
+from dubito.check.figures import workings
+from dubito.check.signals import UNRELATED, Signals, signals
+from dubito.errors import InputError
+from dubito.models import Models
+from dubito.models.language import LanguageModel, Prompt, Replied
+from dubito.models.language.prompt import Given
+from dubito.models.linear import load_fitted, sigmoid
+from dubito.models.protocols import Floats
+from dubito.models.runtime import softmax
+from dubito.records import Claim
+from dubito.records.results import Conclusion
+from dubito.text.language import language_name
+from dubito.text.numbers.statement import Statement
+from dubito.text.passages import Passage, attributed
+
+WORDS: dict[Conclusion, str] = {
+    "supported": "true",
+    "refuted": "false",
+    "misleading": "misleading",
+    "partly-supported": "half-true",
+    "conflicting": "conflicting",
+    "alleged": "alleged",
+    "not-enough-evidence": "unknown",
+}
+_LEAST_CHANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Seen:
+    """All that the decision takes. `cited` is None unless the model gave a judgement of its own."""
+
+    signals: Signals
+    state: Floats
+    cited: list[Passage] | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a brief comes to for the statement `claim.text`."""
+
+    claim: Claim
+    brief: Sequence[Passage]
+    seen: Seen
+    chances: Chances
+
+    def deciding(self, conclusion: Conclusion) -> list[Passage]:
+        """The lines that can be quoted for a conclusion, best first."""
+        if self.seen.cited is not None:
+            return self.seen.cited
+        lines = [line for line in self.seen.signals.lines if line.relevance > UNRELATED]
+        if conclusion not in ("supported", "refuted"):
+            return [line.passage for line in lines]
+        sided = {
+            line.passage: (line.support if conclusion == "supported" else line.refute) * (1 - line.hearsay / 2)
+            + sigmoid(line.relevance / 2) / 2
+            for line in lines
+        }
+        return sorted(sided, key=lambda passage: -sided[passage])[:1]
+
+
+class Reader:
+    """With no `model`, as in the quick profile, the decision has the other signals alone. `own` is a desk's weights."""
+
+    def __init__(self, models: Models, model: LanguageModel | None, own: Path | None) -> None:
+        self.models, self.model, self._own = models, model, own
+
+    @cached_property
+    def decision(self) -> Decision | None:
+        """None for a language model that no decision is fitted on. Its own judgement stands then."""
+        wanted, name = (self.model.fingerprint, "careful") if self.model else (None, "quick")
+        if self._own and (own := load_fitted(Decision, __package__, "verdicts", self._own)).model == wanted:
+            return own
+        if self._own and self.model and own.model:
+            raise InputError(f"{self._own} is fitted on another language model. Refit it with `dubito train verdicts`.")
+        shipped = load_fitted(Decision, __package__, f"decision-{name}", None)
+        return shipped if shipped.model == wanted else None
+
+    def read(self, claim: Claim, brief: Sequence[Passage], trusted: Sequence[Passage] = ()) -> Reading:
+        """The brief must have a line. Where its `trusted` lines settle the statement, the others do not count."""
+        if 0 < len(trusted) < len(brief):
+            theirs = self.read(claim, trusted)
+            if max(theirs.chances["supported"], theirs.chances["refuted"]) > 1 / 2:
+                return theirs
+        seen = self.see(claim, brief, by_state=self.decision is not None)
+        if self.decision:
+            return Reading(claim, brief, seen, self.decision.chances(seen.signals.features, seen.state))
+        return Reading(claim, brief, seen, dict(zip(CONCLUSIONS, softmax(seen.state[None])[0].tolist(), strict=True)))
+
+    def see(self, claim: Claim, brief: Sequence[Passage], *, by_state: bool) -> Seen:
+        """A model that cannot be looked into is asked for its finding, and its log chances stand for its state."""
+        found = signals(Statement(claim.text, claim.language, claim.date), claim.speaker, brief, self.models)
+        seen = Seen(found, np.zeros(0, np.float32))
+        if self.model is None:
+            return seen
+        if by_state and self.model.is_open:
+            return replace(seen, state=self.model.state(_prompt(), _given(claim, brief), _task("state")))
+        reply, cited = self._citing(_given(claim, brief), brief, _task("judge"), "finding")
+        chances = [max(reply.chances["finding"][WORDS[each]], _LEAST_CHANCE) for each in CONCLUSIONS]
+        return Seen(found, np.log(chances, dtype=np.float32), cited)
+
+    def cite(self, reading: Reading, conclusion: Conclusion) -> list[Passage]:
+        """The lines that show a conclusion. The language model picks them by number, so no quote is generated."""
+        picked, brief = reading.deciding(conclusion), reading.brief
+        if self.model is None or reading.seen.cited is not None or not picked or len(brief) == 1:
+            return picked
+        mixed = FOLDED[conclusion] == "misleading"
+        task = _task("cite_both" if mixed else "cite", finding=WORDS[conclusion])
+        return self._citing(_given(reading.claim, brief), brief, task, fewest=1 + mixed)[1]
+
+    def explain(self, reading: Reading, conclusion: Conclusion, cited: Sequence[Passage]) -> str | None:
+        """The language model's sentence on what the cited lines show, unchecked."""
+        if self.model is None:
+            return None
+        numbers = " and ".join(f"[{reading.brief.index(each) + 1}]" for each in cited)
+        task = _task(
+            "reason", finding=WORDS[conclusion], numbers=numbers, language=language_name(reading.claim.language)
+        )
+        reply = self.model.ask(_prompt(), _given(reading.claim, reading.brief), _only("fact"), task=task)
+        return str(reply["fact"])
+
+    def answer(self, question: str, brief: Sequence[Passage]) -> tuple[str, list[Passage]]:
+        """The words that the language model takes to answer a who or a how much, unchecked, and their lines."""
+        given = {"Sources": attributed(brief), "Question": question}
+        reply, cited = self._citing(given, brief, _task("answer"), "words")
+        return reply["words"], cited
+
+    def _citing(
+        self, given: Given, brief: Sequence[Passage], task: str, field: str = "sentences", fewest: int = 0
+    ) -> tuple[Replied, list[Passage]]:
+        assert self.model
+        numbers = {"items": {"type": "integer", "minimum": 1, "maximum": len(brief)}, "minItems": fewest}
+        reply = self.model.ask(_prompt(), given, _only(field) | {"sentences": numbers}, task=task)
+        return reply, [brief[number - 1] for number in dict.fromkeys(reply["sentences"])]
+
+
+def _prompt() -> Prompt:
+    return Prompt.load(__package__, "reading")
+
+
+def _task(name: str, **said: str) -> str:
+    return _prompt().tasks[name].format(**said)
+
+
+def _only(field: str) -> dict[str, Any]:
+    return dict.fromkeys(_prompt().fields.keys() - {field})
+
+
+def _given(claim: Claim, brief: Sequence[Passage]) -> Given:
+    """The sources come first, so that all requests on one brief share their opening."""
+    return {
+        "Sources": attributed(brief),
+        "Arithmetic": " ".join(workings(Statement(claim.text, claim.language, claim.date), brief)),
+        "Said": ", ".join(str(fact) for fact in (claim.speaker, claim.date) if fact),
+        "Claim": claim.text,
+    }

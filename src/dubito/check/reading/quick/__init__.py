@@ -1,1 +1,0 @@
-"""Reading with the small models alone: entailment, within guards for hearsay, figures, times and places."""

@@ -1,0 +1,30 @@
+"""All that the shipped decisions are fitted on."""
+
+from pathlib import Path
+
+from dubito.lab.teaching import public
+from dubito.lab.teaching.families import Lesson, own_lessons
+from dubito.lab.teaching.labelled import CLAIMS, KnownClaim, known_answers
+from dubito.lab.training.lines import read_lines
+from dubito.records import Claim
+from dubito.text.language import detect
+
+# The first so many of each set's dev half.
+_PUBLIC = {"fever-it": 180, "fool-me-twice": 80, "factcheck-bench": 90, "factcg": 20}
+
+
+def course(data: Path | None) -> list[Lesson]:
+    """Dubito's own cases and, if `data` names their folder, the public ones."""
+    own = own_lessons()
+    sets = {name: public.lessons(name, data)[:count] if data else [] for name, count in _PUBLIC.items()}
+    claims = [
+        case.lesson(Claim(text=case.claim, language=detect(case.claim), speaker=case.speaker, date=case.date))
+        for case in read_lines(CLAIMS, KnownClaim)
+    ]
+    return [
+        *own,
+        *public.with_real_claims(own, sets["factcheck-bench"] + sets["fool-me-twice"]),
+        *(lesson for lessons in sets.values() for lesson in lessons),
+        *claims,
+        *(case.lesson() for case in known_answers()),
+    ]

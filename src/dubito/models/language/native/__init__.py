@@ -1,0 +1,1 @@
+"""A maker's checkpoint, converted once and run in this process on ONNX Runtime."""

@@ -1,0 +1,122 @@
+"""A converted model in this process."""
+
+import hashlib
+import json
+import os
+import sys
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+from dubito.errors import ReplyError
+from dubito.models import hub
+from dubito.models.language.model import Request
+from dubito.models.language.native.decoder import CONTEXT, Decoder, Memory
+from dubito.models.language.native.generation import generate
+from dubito.models.language.prompt import Message
+from dubito.models.protocols import Floats
+from dubito.models.tokenizing import load_tokenizer
+from dubito.settings import cache_folder
+
+RECIPE = "onnx int7 1"
+# A check goes back and forth between prompts. Each keeps the text that was last read with it.
+_MEMORIES = 4
+_SOURCE = "source.txt"
+
+
+class NativeRuntime:
+    """Loads on first use. Calls from several threads take turns."""
+
+    def __init__(self, name: str, threads: int) -> None:
+        self._name, self._threads = name, threads
+        self._turn = Lock()
+        self._memories: dict[str, Memory] = {}
+
+    @cached_property
+    def identity(self) -> str:
+        """A hub model with its revision, or a folder's fingerprint."""
+        return f"{hub.identity(self._name)} {RECIPE}"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Names the weights, whether they came from the hub or from a folder."""
+        return f"{(self._folder / _SOURCE).read_text()} {RECIPE}"
+
+    def complete(self, request: Request) -> dict[str, Any]:
+        """A grammar makes the reply fit the schema."""
+        with self._turn:
+            prompt = self._prompt(request)
+            logits = partial(self._decoder.logits, self._memory(request.prefix))
+            return generate(logits, self._vocabulary, prompt, request.schema, request.max_tokens)
+
+    def state(self, request: Request) -> Floats:
+        """Three views of the last layer that reads, end to end. The request's last line is its task.
+
+        They are the state as the text ends, its mean over the task, and its mean over the opening of the reply.
+        Together they tell more than the last token's alone.
+        """
+        chat, task = self._decoder.checkpoint.chat, request.messages[-1]["content"].rpartition("\n")[2]
+        asking, opening = (len(self._encoded(text)) for text in (task, chat.closing + chat.opened("assistant")))
+        with self._turn:
+            states = self._decoder.states(self._memory(request.prefix), self._prompt(request), 1 + asking + opening)
+        return np.concatenate([part.mean(axis=0) for part in np.split(states, [1, 1 + asking])])
+
+    @cached_property
+    def _folder(self) -> Path:
+        return hub.prepared(self._name, RECIPE, _convert)
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        return Decoder(self._folder, self._threads)
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        return load_tokenizer(self._folder / "tokenizer.json")
+
+    @cached_property
+    def _vocabulary(self) -> Any:
+        from llguidance import LLTokenizer
+
+        config, spelt = self._decoder.checkpoint.config, (self._folder / "tokenizer.json").read_text(encoding="utf-8")
+        return LLTokenizer(spelt, n_vocab=config["vocab_size"], eos_token=config["eos_token_id"])
+
+    def _tokens(self, messages: Sequence[Message], then: str) -> list[int]:
+        chat = self._decoder.checkpoint.chat
+        text = "".join(f"{chat.opened(each['role'])}{each['content']}{chat.closing}" for each in messages)
+        return self._encoded(text + chat.opened(then))
+
+    def _encoded(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def _prompt(self, request: Request) -> list[int]:
+        tokens = self._tokens([*request.prefix, *request.messages], "assistant")
+        if len(tokens) + 2 * request.max_tokens > CONTEXT:
+            raise ReplyError("The text is too long for the language model. Shorten it, or lower models.brief_tokens.")
+        return tokens
+
+    def _memory(self, prefix: list[Message]) -> Memory:
+        """One that has read the prompt's fixed part. That takes up to half a minute, so it is kept on disk."""
+        name = hashlib.sha256(json.dumps([self.identity, prefix]).encode()).hexdigest()[:24]
+        if (memory := self._memories.pop(name, None)) is None:
+            memory, path = Memory(self._decoder.checkpoint), cache_folder() / "prefixes" / f"{name}.npz"
+            if path.is_file():
+                memory.load(path)
+            else:
+                print("The language model is reading one of its prompts. This happens once.", file=sys.stderr)
+                self._decoder.logits(memory, self._tokens(prefix, "user"))
+                path.parent.mkdir(parents=True, exist_ok=True)
+                memory.save(draft := path.with_suffix(f".partial-{os.getpid()}.npz"))
+                draft.replace(path)
+        self._memories = dict([*self._memories.items(), (name, memory)][-_MEMORIES:])
+        return memory
+
+
+def _convert(source: Path, out: Path) -> None:
+    from dubito.models.language.native.graph import convert
+
+    convert(source, out)
+    (out / _SOURCE).write_text(hub.fingerprint(sorted(source.glob("*.safetensors"))))

@@ -1,0 +1,89 @@
+"""Whole cases with the default language model. None is among the teaching cases."""
+
+import pytest
+
+from dubito import Checker
+from dubito.lab.evaluation.findings import run
+from dubito.lab.teaching.labelled import KnownClaim
+from dubito.settings import load_settings
+
+CASES = {
+    "true": [
+        (
+            "Nearly a third of the county's bridges need major repairs!",
+            "Delray County has 412 road bridges, most of them built before 1975.",
+            "The state inspection report rates 131 of the county's bridges as needing major repair or replacement.",
+            "County board delays its vote on a new fuel levy",
+        ),
+        (
+            "A Pontelungo hanno chiuso il punto nascita.",
+            "Pontelungo, da lunedì le partorienti vanno a Serra: l'azienda sanitaria ha chiuso il punto nascita.",
+            "Il sindaco annuncia un ricorso al Tar, ma la Regione non torna indietro.",
+        ),
+    ],
+    "false": [
+        (
+            "The government is giving every student a free laptop through an online form.",
+            "FREE LAPTOPS: the government is giving one to every student, fill in the form before Friday",
+            "The education ministry says it has no laptop scheme, and that the form is a scam for bank details.",
+            "Laptop prices rose by 4% this year.",
+        ),
+        (
+            "Nel 2023 i furti a Castelrosso sono raddoppiati.",
+            "A Castelrosso i furti denunciati sono scesi da 640 nel 2022 a 590 nel 2023, secondo la prefettura.",
+        ),
+    ],
+    "misleading": [
+        (
+            "Norbury's parks get more money than ever.",
+            "Norbury's parks grant was £3 million in 2024, the highest ever in cash terms.",
+            "After inflation it is worth 22% less than in 2010, and a third of the gardeners have been let go.",
+        ),
+        (
+            "Con noi i passeggeri dell'aeroporto di Vallea sono triplicati in due anni.",
+            "I passeggeri di Vallea sono passati da 300.000 nel 2020 a 900.000 nel 2022.",
+            "Nel 2020 lo scalo rimase chiuso sette mesi per la pandemia. Nel 2019 i passeggeri erano 1,4 milioni.",
+        ),
+    ],
+    "cannot-tell": [
+        (
+            "L'assessore Remo Valli ha truccato l'appalto.",
+            "L'assessore Remo Valli ha truccato l'appalto, sostiene un rivale. Valli nega.",
+        ),
+        (
+            "The Eiffel Tower is in Paris.",
+            "The Aster pool opened in 2021.",
+            "Ticket prices for the tower at Brill went up in May.",
+        ),
+    ],
+}
+
+
+@pytest.fixture
+def checker(models):
+    return Checker(models=models, settings=load_settings(profile="careful"))
+
+
+@pytest.mark.parametrize("expected", CASES)
+def test_each_finding_is_given_and_never_on_the_wrong_side(checker, expected):
+    cases = [KnownClaim(claim=claim, evidence=evidence, expected=expected) for claim, *evidence in CASES[expected]]
+    found = run(checker, cases, questions=False)
+    assert any(each.right for each in found)
+    assert not any(each.wrong_side for each in found)
+
+
+def test_a_whole_check_keeps_its_first_verdict_and_says_why(checker):
+    claim, *evidence = CASES["false"][0]
+    first = []
+    checker.first_reading = first.append
+    result = checker.check(claim, evidence=evidence)
+    assert (result.verdict.finding, result.verdict.chances) == ("refuted", first[0].verdict.chances)
+    assert evidence[1] in result.verdict.reason and result.questions[0].answer == "no"
+    assert "supports" not in {quote.stance for quote in result.evidence}
+
+
+def test_a_plain_fact_is_upheld_and_a_question_of_any_form_is_answered(checker):
+    questions = ["Did the Aster pool open in 2021?", "How much did the Aster pool cost?"]
+    evidence = ["The Aster pool opened in 2021 and cost £4.2 million."]
+    result = checker.check("The Aster pool opened in 2021.", questions=questions, evidence=evidence)
+    assert (result.verdict.finding, result.questions[1].reply) == ("supported", "£4.2 million")
