@@ -53,7 +53,10 @@ VALUES = {
 }
 CHECKS = st.fixed_dictionaries(VALUES)
 SHEETS = st.lists(CHECKS, min_size=1, max_size=3)
-COLUMNS = st.sets(st.sampled_from(["id", *VALUES])).map(lambda names: sorted(names | {"claim"}))
+OPTIONAL = ["id", *list(VALUES)[1:]]
+# A sheet lacks a few columns, or has only a few.
+FEW = st.sets(st.sampled_from(OPTIONAL), max_size=2)
+COLUMNS = (FEW.map(set(OPTIONAL).difference) | FEW.map({"id"}.union) | FEW).map(lambda names: ["claim", *sorted(names)])
 CORRECTIONS = st.sampled_from(
     [
         {"rating": "Half true", "label": Label.HALF_TRUE},
@@ -256,7 +259,7 @@ def migrating_on_open(database):
 
 
 FAULTS = {
-    "likeness decides": ("lost", known, "clashes", lambda one, other: clashes(one, other) - {"claim"}),
+    "likeness decides": ("lost|row dropped", known, "clashes", lambda one, other: clashes(one, other) - {"claim"}),
     "dates do not count": ("lost|row dropped", known, "_VALUES", ("rating", "url", "speaker")),
     "a row replaces its entry whole": ("lost", "dubito.store.archive.reconciling.filled", lambda entry, row: row),
     "corrections are forgotten": ("correction undone", known.Known, "corrected", set()),

@@ -20,5 +20,5 @@ def test_a_spotter_that_picks_nothing_is_worse(models):
 
 
 def test_a_model_that_ends_no_sentence_is_worse():
-    with pytest.raises(InputError, match=r"0\.667 after"):
+    with pytest.raises(InputError, match=r"1\.000 after"):
         compare(*(boundaries.losses(each, SAID, "en") for each in (fitted("en"), {"bias": -20.0})))

@@ -72,11 +72,11 @@ def unseen(language: str, locate: Callable[[str], Path]) -> list[str]:
 
 
 def losses(weights: Weights, spoken: list[str], language: str) -> list[Losses]:
-    """For each run of a few sentences without punctuation, how many ends are missed or put in the wrong place."""
+    """For each run of a few sentences without punctuation, how far the ends found are from the true ones."""
     bare = [text for sentence in spoken if (text := " ".join(WORD.findall(sentence)))]
-    outcomes = []
+    outcomes: list[Losses] = []
     for run in (bare[start : start + _RUN] for start in range(0, len(bare), _RUN)):
         starts = set(accumulate(len(text) + 1 for text in run[:-1]))
-        wrong = starts.symmetric_difference(likeliest_starts(" ".join(run), language, weights))
-        outcomes.append({"wrong or missed ends a sentence": len(wrong) / len(run)})
+        found = set(likeliest_starts(" ".join(run), language, weights))
+        outcomes.append({"1 - F1 of the ends": len(starts ^ found) / max(len(starts) + len(found), 1)})
     return outcomes

@@ -112,7 +112,7 @@ def fit(checker: Checker, for_ranking: Sequence[Search], for_gate: Sequence[Sear
 def losses(checker: Checker, weights: Weights, found: Iterable[Search]) -> list[Losses]:
     """For each search, whether the checks taken for the same claim are anything but its own."""
     matcher = Matcher(checker.models, checker.settings.match, triage, weights)
-    outcomes = []
+    outcomes: list[Losses] = []
     for search in track(found, "Comparing"):
         judged = matcher.judge(search.claim, matcher.rank(search.claim, search.hits))
         same = {c.entry.id for c, each in judged if each.relation == "same" and each.confidence >= matcher.threshold}

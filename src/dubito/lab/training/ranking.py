@@ -89,7 +89,7 @@ def fit(examples: Sequence[Marked], models: Models, entailed_claims: int) -> Ran
 
 def losses(weights: RankingWeights, examples: Sequence[Marked], models: Models) -> list[Losses]:
     """For each claim, the share of its K deciding sentences that are not ranked among the first K."""
-    outcomes = []
+    outcomes: list[Losses] = []
     for example in track(examples, "Comparing"):
         article = _article(example, [], models)
         chosen = shortlist(article.described, weights, models.embedder.name, len(article.gold))
