@@ -12,6 +12,7 @@ from dubito.models.protocols import Embedder
 from dubito.pipeline import Warn
 from dubito.profiles import Matching
 from dubito.records import Claim, Hit, Match, Paragraph, Question
+from dubito.records.research import Spread
 from dubito.records.tables import Table
 from dubito.settings import Settings
 from dubito.store import Store
@@ -85,6 +86,10 @@ class Shelves:
                 claim.text, self.embedder.embed([claim.text])[0], _TABLES, self._is_excluded
             )
         return [*found, *outside]
+
+    def spread(self, claim: Claim) -> list[Spread]:
+        """Where the searches so far have found the claim itself, its origin first."""
+        return sorted(self._inquiry(claim).spread, key=lambda each: each.kind != "origin")
 
     def _inquiry(self, claim: Claim) -> Inquiry:
         return self.outside.inquiry(claim, [] if "library" in self.closed else self.store.library.zims())

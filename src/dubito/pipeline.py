@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any, Protocol
 
+from dubito.check.plan import plan
 from dubito.check.questions import from_texts, weigh
 from dubito.check.questions.alone import standing_alone
 from dubito.check.questions.plain import whole
@@ -17,6 +18,7 @@ from dubito.models import Models
 from dubito.profiles import Profile
 from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, Verdict
 from dubito.records.cases import Case, Suggestion, one_line
+from dubito.records.research import Spread
 from dubito.records.tables import Table
 from dubito.settings import Settings
 from dubito.tables.answering import is_one_point, or_from_text, with_checks
@@ -41,6 +43,9 @@ class Lookup(Protocol):
 
     def tables(self, claim: Claim, warn: Warn) -> list[Table]:
         """Tables of figures beyond those that came with the claim."""
+
+    def spread(self, claim: Claim) -> list[Spread]:
+        """Where the search for evidence found the claim itself."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +135,8 @@ def as_result(case: Case) -> Result:
         questions=questions,
         evidence=suggestion.evidence or merge([], questions, len(questions)),
         verdict=None if case.working else suggestion.verdict,
+        spread=suggestion.spread,
+        plan=suggestion.plan,
         warnings=suggestion.warnings,
     )
 
@@ -225,10 +232,19 @@ class _Step:
             self.count(questions)
         verdict, cited = judge.judge(case.claim, questions, self._evidence)
         ranked = led_by(cited, self._profile.ranking(self._evidence, questions, self._pipeline.top_k))
+        self._name_the_first_step()
         return {
+            "spread": self._pipeline.lookup.spread(case.claim),
+            "plan": [] if verdict.label or lent.label else plan(case.claim, questions, self._pipeline.models.embedder),
             "evidence": _dated(case.claim, ranked[: self._pipeline.top_k]),
             "from_evidence": verdict if lent.label else after_evidence(lent, case.judged, verdict),
         }
+
+    def _name_the_first_step(self) -> None:
+        advice = say("sources", self._claim.language, "nothing_to_read")
+        self.warnings[:] = [warning for warning in self.warnings if warning != advice]
+        if not (self._evidence.paragraphs or self._tables or self._pipeline.settings.sources.use):
+            self.warnings.append(advice)
 
     def _question(self, text: str) -> Question:
         written = {question.text: question for question in self._case.suggestion.questions or []}
@@ -238,8 +254,17 @@ class _Step:
         weighed = weigh(self._claim, questions, self._pipeline.models)
         computed = [self._computed(question) for question in weighed]
         left = [question for question, found in zip(weighed, computed, strict=True) if not found.computed]
-        read = or_from_text(computed, self._profile.reader.read(self._claim, left, self._evidence))
+        read = or_from_text(computed, self._from_text(left))
         return [each.model_copy(update={"evidence": _dated(self._claim, each.evidence)}) for each in read]
+
+    def _from_text(self, questions: Sequence[Question]) -> list[Question]:
+        """Those that stay open are searched for once more, and read again if that finds anything new."""
+        read = self._profile.reader.read(self._claim, questions, self._evidence)
+        still_open = [asked for asked, each in zip(questions, read, strict=True) if each.unsettled]
+        if not still_open or set((wider := self._dossier(read)).paragraphs) <= set(self._evidence.paragraphs):
+            return read
+        again = iter(self._profile.reader.read(self._claim, still_open, wider))
+        return [next(again) if each.unsettled else each for each in read]
 
     def _computed(self, question: Question) -> Question:
         """Tables are put the claim's own points and people's questions. The context checks are code's."""
@@ -262,7 +287,10 @@ class _Step:
 
     @cached_property
     def _evidence(self) -> Dossier:
-        asked = [self._case.suggestion.answers.get(text) or self._question(text) for text in self._case.asked]
+        answers = self._case.suggestion.answers
+        return self._dossier([answers.get(text) or self._question(text) for text in self._case.asked])
+
+    def _dossier(self, asked: Sequence[Question]) -> Dossier:
         found = partial(self._pipeline.lookup.paragraphs, self._claim, warn=self.warnings.extend)
         return self._pipeline.dossier(self._claim, [*self._own(), *found([])], found(asked) if asked else ())
 

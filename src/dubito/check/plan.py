@@ -15,7 +15,7 @@ _CLAIM_SHARE = 0.3
 
 def plan(claim: Claim, questions: Sequence[Question], embedder: Embedder) -> list[Lead]:
     """A lead for each open question or, if none is open, for the claim."""
-    asked = [each.text for each in questions if each.answer == "unknown" and not each.reply] or [claim.text]
+    asked = [each.text for each in questions if each.unsettled] or [claim.text]
     examples = {like: kind for kind, about in lexicon("plan", "en")["kinds"].items() for like in about.get("like", [])}
     vectors = embedder.embed([claim.text, *asked])
     nearness = ((1 - _CLAIM_SHARE) * vectors[1:] + _CLAIM_SHARE * vectors[0]) @ embedder.embed(list(examples)).T

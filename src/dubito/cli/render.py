@@ -12,6 +12,7 @@ from dubito.lexicon import lexicon, say
 from dubito.publish.report import printable
 from dubito.records import Category, Evidence, Failure, Label, Match, Question, Result, Verdict
 from dubito.records.matches import WORTH_SHOWING
+from dubito.records.research import Lead, Spread
 from dubito.records.tables import Working
 from dubito.tables.answering import is_computed
 from dubito.tables.arithmetic.writing import Writer
@@ -72,6 +73,8 @@ class _Page:
         )
         yield from self._section(self._words["questions"], map(self._question, result.questions))
         yield from self._section(self._say("evidence"), map(self._quote, result.evidence))
+        yield from self._section(self._words["spread"], map(self._spread, result.spread))
+        yield from self._section(self._words["plan"], (row for lead in result.plan for row in self._lead(lead)))
         for warning in result.warnings:
             yield _indented(_text(f"{self._say('note')}: {warning}", "yellow"))
 
@@ -119,6 +122,15 @@ class _Page:
         read_as = _text(working.reading and f"{self._write.say('read_as')}: {working.reading}", "dim")
         lines = [asked, _text(question.note, "dim"), *map(_text, working.sums), read_as]
         return self._term("answers", question.answer), _lines(*lines)
+
+    def _spread(self, found: Spread) -> Row:
+        where = " · ".join(str(fact) for fact in (found.source, found.date) if fact)
+        return self._term("spread_kinds", found.kind), _lines(_text(found.text), _text(where, "dim"))
+
+    def _lead(self, lead: Lead) -> Iterator[Row]:
+        yield Text(), _text(lead.question, "bold")
+        yield Text(self._words["look_for"], "dim"), Text(lead.record)
+        yield Text(self._words["ask"], "dim"), Text(lead.ask)
 
     def _quote(self, quote: Evidence) -> Row:
         words = _text(quote.text)

@@ -13,6 +13,7 @@ from dubito.records.entries import Entry
 from dubito.records.evidence import Evidence
 from dubito.records.matches import Match
 from dubito.records.questions import Answer, Question
+from dubito.records.research import Lead, Spread
 from dubito.records.results import Verdict
 from dubito.records.tables import Pick
 
@@ -48,6 +49,8 @@ class Suggestion(Record):
         default={}, description="Each question, by its text, as the evidence answers it."
     )
     evidence: list[Evidence] = Field(default=[], description="The paragraphs that bear most on the claim.")
+    spread: list[Spread] = Field(default=[], description="Where a search found the claim itself. It is no evidence.")
+    plan: list[Lead] = Field(default=[], description="With no verdict, suggestions for settling what is open.")
     rounds_left: int = Field(default=0, description="Rounds of implied questions that are still to be written.")
     from_archive: Verdict | None = Field(
         default=None, description="What the matches give, after people's judgements of them."

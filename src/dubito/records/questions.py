@@ -42,6 +42,11 @@ class Question(Record):
         return bool(self.working and self.working.cells) and self.answer != "unknown"
 
     @property
+    def unsettled(self) -> bool:
+        """Whether it has no answer, as yes or no or in words."""
+        return self.answer == "unknown" and not self.reply
+
+    @property
     def central(self) -> bool:
         """Whether the claim itself asserts or denies the statement."""
         return abs(self.weight or 0.0) >= CENTRAL

@@ -11,6 +11,7 @@ from dubito.records.claims import Repeat
 from dubito.records.evidence import Evidence
 from dubito.records.matches import Match
 from dubito.records.questions import Question
+from dubito.records.research import Lead, Spread
 
 Finding = Literal["supported", "misleading", "partly-supported", "refuted", "conflicting", "not-enough-evidence"]
 Conclusion = Finding | Literal["alleged"]
@@ -48,4 +49,6 @@ class Result(Record):
     questions: list[Question] = []
     evidence: list[Evidence] = []
     verdict: Verdict | None = None
+    spread: list[Spread] = Field(default=[], description="Where a search found the claim itself. It is no evidence.")
+    plan: list[Lead] = Field(default=[], description="With no verdict, suggestions for settling what is open.")
     warnings: list[str] = Field([], description="What limited this result, such as an empty archive.")

@@ -102,7 +102,7 @@ class Inquiry:
                 opening = {source: [source.queries(self._claim)] for source in self._sources}
                 self._read(self._search(opening, lambda source: source.pages))
                 self._opening = list(self.pages)
-            further = [[self._query(each)] for each in questions if each.answer == "unknown" and not each.reply]
+            further = [[self._query(each)] for each in questions if each.unsettled]
             self._read(self._search(dict.fromkeys(self._sources, further), lambda _: _PAGES_A_QUESTION))
             pages = list(self.pages) if questions else self._opening
         return [page.paragraphs for page in sorted(pages, key=lambda p: not is_primary(p.source, self._desk.trusted))]
