@@ -104,6 +104,12 @@ def test_what_is_not_understood_stops_the_answer_and_is_quoted(ask, table, claim
         (thefts().replace("Town,", "Town (thousands),"), "Brill had 52,000 thefts in 2022.", "yes"),
         (thefts(title="Thefts by town\n,,Thousands"), "Brill had 40,000 thefts in 2021.", "yes"),
         (thefts(more="Thousand Oaks,5,3"), LOWEST, "no"),
+        (thefts("40,60+"), ROSE, "yes"),
+        (
+            "REF_AREA,INDICATOR,TIME_PERIOD,OBS_VALUE,UNIT_MULT\nBrill,Thefts,2022,52,4.0\n",
+            "Brill had 520,000 thefts in 2022.",
+            "yes",
+        ),
         (thefts("90,100"), "Brill overtook Ashby in thefts in 2022.", "yes"),
         (thefts("99,100"), "Brill overtook Ashby in thefts in 2022.", "no"),
         (thefts("99,100"), "Thefts in Brill had passed 50 by 2022.", "yes"),

@@ -115,7 +115,9 @@ def worded(name: str, labels: Sequence[str], codes: Sequence[str], lists: CodeLi
     if all(paired):  # SDMX-CSV with labels: "IT: Italy"
         codes, labels = [label.partition(":")[0] for label in labels], [x.partition(":")[2].strip() for x in labels]
     if headed(name, "multiplier_headings"):
-        listed = {code: f"(x 10^{code})" for code in labels if re.fullmatch(r"[1-9]\d?", code)} | dict(listed)
+        powers = {code: code.removesuffix(".0") for code in labels if re.fullmatch(r"[-\d.,]+", code)}
+        known = lexicon("tables", "en")["codes"]["multiplier"]
+        listed = {code: known.get(x) or f"(x {'10^' * x.isdecimal()}{x})" for code, x in powers.items()}
     by_code = _mostly_countries(name, codes or labels)
     if not codes and (by_code or any(label in listed for label in labels)):
         codes = labels

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dubito.records.tables import Cell, Check, Table
@@ -46,6 +46,7 @@ class Computation:
     tables: Sequence[Table]
     write: Writer
     summed: bool = False
+    _peers: dict[int, Peers] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def _divisor(self) -> Divisor | None:
@@ -148,7 +149,7 @@ class Computation:
     def _checks(self, outcome: Outcome, *, argued: bool) -> Iterator[Check]:
         """The most of a count misleads only where a claim argues from it."""
         series, plan = self.candidate.series, self.plan
-        if plan.denied:
+        if plan.denied or (plan.operation != "rank" and any(each.bounds for each in outcome.points)):
             return
         divisors = {"per_head_asked": population(series, self.tables), "real_asked": prices(series, self.tables)}
         found = {key: each for key, each in divisors.items() if each and not self._divisor}
@@ -234,7 +235,9 @@ class Computation:
         series = self.candidate.series
         own = {each.stretches for d, each in self.candidate.mentioned if d == axis}
         within = {d: [series.at[d]] for d, each in self.candidate.mentioned if each.stretches not in own}
-        return peers(series, axis, self.plan.end, within)
+        if axis not in self._peers:
+            self._peers[axis] = peers(series, axis, self.plan.end, within)
+        return self._peers[axis]
 
     def _wholes(self, axis: int) -> list[Line]:
         """The table's own total, or else all its rows, unless they are some of the world's countries."""

@@ -34,7 +34,7 @@ def reading(
         periods and write.say("read_period", period=" – ".join(periods)),
         left_out and write.say("read_left_out", rows=_some(left_out)),
         hidden and write.say("read_hidden", places=_some(hidden)),
-        notes and write.say("read_notes", notes=" ".join(f"“{note}”" for note in notes[:3])),
+        notes and write.say("read_notes", notes=" ".join(f"“{note.rstrip('.')}”" for note in notes[:3])),
     ]
     return f"{'; '.join(part for part in parts if isinstance(part, str))}."
 

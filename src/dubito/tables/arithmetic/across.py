@@ -26,10 +26,19 @@ _BARS = 10
 _LONG = 20
 
 
+def _labelled(line: Line, period: str) -> str:
+    """A bound is drawn at its limit, and says so."""
+    return f"{line.name} ({line.gaps[period]})" if period in line.bounded else line.name
+
+
 def _bars(lines: Sequence[Line], period: str, claimed: Sequence[Line]) -> list[Mark]:
     shown = [line for at, line in enumerate(lines) if at < _BARS or any(line is each for each in claimed)]
     return [
-        Mark(label=line.name, value=loose(line, period).value, claimed=any(line is each for each in claimed))
+        Mark(
+            label=_labelled(line, period),
+            value=loose(line, period).value,
+            claimed=any(line is each for each in claimed),
+        )
         for line in shown
     ]
 

@@ -163,7 +163,7 @@ class Key:
 
     def _line(self, line: str) -> Iterator[Note]:
         """A mark's legend runs on to the next mark, but a scale after it is the whole table's."""
-        line, mark = re.sub(r"^(?:notes?|nota|nb|n\.b\.)\s*[:.–-]\s*", "", line, flags=re.IGNORECASE), ""
+        line, mark = re.sub(r"^(?:notes?|nota|nb|n\.b\.)\s*[:.–-]\s*|^# (?=\w+:)", "", line, flags=re.IGNORECASE), ""
         # The sentences beside one on comparability give its periods and its cause.
         for at, sentence in enumerate([line] if cautions(line) & {"periods", "places"} else _SENTENCES.split(line)):
             leading = _LEADING.match(sentence)
