@@ -59,7 +59,7 @@ def _of_series(series: Series, *, general: bool) -> Iterator[Note]:
 
 def _of_heading(text: str) -> Note:
     """Its other words say what is counted, and are compared with the statement's."""
-    found = {"cumulative"} & cautions(text) or {"cumulative" for _ in re.findall(r"(?i)\btotal.* since\b", text)}
+    found = {"cumulative"} if re.search(r"(?i)\btotal.* since\b", text) else {"cumulative"} & cautions(text)
     found |= {"coverage"} if part_of_a_year(text) or has_cue(text, "unfinished") else set()
     return Note(text, frozenset(found | ({"scale"} if has_loose_scale(text) else set())))
 

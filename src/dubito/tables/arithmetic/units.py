@@ -19,7 +19,7 @@ _SPELT = {"thousand": 1e3, "mille": 1e3, "million": 1e6, "milione": 1e6}
 # A scale in digits: '000, x 1,000, (1000 head), 10^6.
 _ZEROS = r"000(?:[.,'’ ]?000)*"
 _MULTIPLIER = re.compile(
-    rf"(?<![\d.,])(?<!\d )(?P<zeros>{_ZEROS})s?\b|(?:\bx|×)\s?(?P<times>1[.,' ]?{_ZEROS}|100?)\b"
+    rf"(?<![\d.,])(?<!\d )(?P<zeros>{_ZEROS})s?\b|(?:\bx|×)\s?(?P<times>1[.,' ]?{_ZEROS}|100?)\b(?!\^)"
     rf"|(?:^|[(\[]|\bin )[£$€]?\s?(?P<unit>1[.,' ]?{_ZEROS})s?(?=(?: (?!or |and |e |o )[^\W\d]+){{0,2}}(?:[)\]]|\.?$))"
     r"|\b10(?:\^(?P<power>\d\d?)|(?P<raised>[³⁶⁹]))",
     re.IGNORECASE,
