@@ -92,7 +92,7 @@ def retrieval(desk: Desk, cases: list[Case], brief: bool) -> dict[str, Any]:
     handed, briefed = [], []
     for case in track(cases, "Claims"):
         claim = desk.checker.prepare(ClaimInput(claim=case.claim, language="en"))
-        found = desk.checker.shelves.paragraphs(claim, [], len)
+        found = desk.checker.lookup.paragraphs(claim, [], len)
         handed.append(holds(case, (each.text for each in found)))
         if brief:
             briefed.append(holds(case, (each.text for each in desk.checker.pipeline.dossier(claim, found).brief)))
@@ -128,7 +128,7 @@ def waiting(desk: Desk, cases: list[Case]) -> dict[str, Any]:
         texts = [cases[at - back].claim for back in (1, 2, 3)]
         asked = [Question(text=text, kind="implied", statement=text, negation="") for text in texts]
         for questions in ([], asked, [each.model_copy(update={"note": "Open."}) for each in asked]):
-            desk.checker.shelves.paragraphs(claim, questions, len)
+            desk.checker.lookup.paragraphs(claim, questions, len)
 
     figures = timed(search, len(cases))
     return figures | {"requests a claim": {name: n / len(cases) for name, n in desk.web.requests.items()}}

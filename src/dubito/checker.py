@@ -8,14 +8,15 @@ from typing import Any, Self, get_args
 from pydantic import ValidationError
 
 from dubito import profiles
+from dubito.case_result import as_result
 from dubito.check.questions.examples import Example, parse_examples
 from dubito.errors import ArchiveError, InputError, ReplyError
 from dubito.ingest.documents.evidence import read_evidence
 from dubito.ingest.files import decode, read_bytes
 from dubito.ingest.sources.outside import Outside
-from dubito.lookup import Shelf, Shelves
+from dubito.lookup import Collection, DeskLookup
 from dubito.models import Models
-from dubito.pipeline import Pipeline, as_result
+from dubito.pipeline import Pipeline
 from dubito.records import Claim, ClaimInput, Failure, Method, Paragraph, ProfileName, Result, Verdict, explain
 from dubito.records.cases import Case, Decision, Suggestion
 from dubito.records.evidence import GIVEN
@@ -74,7 +75,7 @@ class Checker:
         )
         self.fixed_examples: list[Example] | None = None
         self.outside = Outside(self.settings)
-        self.closed: Sequence[Shelf] = ()
+        self.closed: Sequence[Collection] = ()
         self.first_reading = first_reading
 
     def __enter__(self) -> Self:
@@ -156,20 +157,20 @@ class Checker:
         return profiles.build(self.settings, self.models, self.method, self.examples)
 
     @property
-    def shelves(self) -> Shelves:
+    def lookup(self) -> DeskLookup:
         """What the stages read from."""
-        return self._shelves(self.profile)
+        return self._lookup_for(self.profile)
 
     @property
     def pipeline(self) -> Pipeline:
         """What the command, Python, the API, the pages and Ray all call."""
-        return Pipeline(self.profile, self.shelves, self.models, self.settings, self.top_k)
+        return Pipeline(self.profile, self.lookup, self.models, self.settings, self.top_k)
 
     @property
     def screening(self) -> Pipeline:
         """The pipeline of `match` and `triage`, which use the language model only if the profile was asked for."""
         profile = self.profile if "profile" in self.settings.model_fields_set else self.quick
-        return Pipeline(profile, self._shelves(profile), self.models, self.settings, self.top_k)
+        return Pipeline(profile, self._lookup_for(profile), self.models, self.settings, self.top_k)
 
     @cached_property
     def quick(self) -> profiles.Profile:
@@ -188,9 +189,11 @@ class Checker:
     def _stages(self, given: ClaimInput, claim: Claim) -> Iterator[Case]:
         return self.pipeline.stages(_case(given, claim), lambda: own_paragraphs(given))
 
-    def _shelves(self, profile: profiles.Profile) -> Shelves:
+    def _lookup_for(self, profile: profiles.Profile) -> DeskLookup:
         held = self.documents, self.skipped, self.outside
-        return Shelves(self.store, self.models.embedder, profile.matcher, self.settings, *held, self.top_k, self.closed)
+        return DeskLookup(
+            self.store, self.models.embedder, profile.matcher, self.settings, *held, self.top_k, self.closed
+        )
 
     def _start(
         self, claim: Given, fields: Mapping[str, Any], pipeline: Pipeline | None = None

@@ -17,13 +17,13 @@ from dubito.records.tables import Table
 from dubito.settings import Settings
 from dubito.store import Store
 
-Shelf = Literal["archive", "library"]
+Collection = Literal["archive", "library"]
 
 _CANDIDATES, _PARAGRAPHS, _TABLES = 20, 10, 6
 
 
 @dataclass(frozen=True)
-class Shelves:
+class DeskLookup:
     """The store, the evidence files and any outside sources. `skipped` names the files that could not be read."""
 
     store: Store
@@ -34,7 +34,7 @@ class Shelves:
     skipped: Sequence[str]
     outside: Outside
     top_k: int
-    closed: Sequence[Shelf] = ()
+    closed: Sequence[Collection] = ()
 
     def hits(self, claim: Claim) -> list[Hit]:
         """The archive's candidates for a claim, before any is compared with it."""

@@ -5,23 +5,24 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any, Protocol
 
+from dubito.case_result import answered
 from dubito.check.plan import plan
 from dubito.check.questions import from_texts, weigh
 from dubito.check.questions.alone import standing_alone
 from dubito.check.questions.plain import whole
-from dubito.check.retrieval import Dossier, led_by, merge
+from dubito.check.retrieval import Dossier, led_by
 from dubito.check.retrieval.sources import is_listed
 from dubito.lexicon import say
 from dubito.match import after_evidence
 from dubito.match.lending import disagreeing
 from dubito.models import Models
 from dubito.profiles import Profile
-from dubito.records import Claim, Evidence, Match, Paragraph, Question, Result, Verdict
+from dubito.records import Claim, Evidence, Match, Paragraph, Question, Verdict
 from dubito.records.cases import Case, Suggestion, one_line
 from dubito.records.research import Spread
 from dubito.records.tables import Table
 from dubito.settings import Settings
-from dubito.tables.answering import is_one_point, or_from_text, with_checks
+from dubito.tables.answering import is_one_point, or_from_text
 from dubito.text.words import words
 from dubito.triage import triage
 
@@ -99,46 +100,6 @@ class Pipeline:
         """Paragraphs made ready for a reader."""
         own, later = ([each for each in found if not isinstance(each, Table)] for found in (paragraphs, for_questions))
         return Dossier(claim, own, self.models, self.settings.evidence, later)
-
-
-def as_read(case: Case) -> list[Question]:
-    """The machine's answers, then the context checks of the computed ones. A list of a set length gets few."""
-    read = [case.suggestion.answers[text] for text in case.asked if text in case.suggestion.answers]
-    return with_checks(read, case.claim.language, all_of_them=not (case.claim.count or case.decision.questions))
-
-
-def answered(case: Case) -> list[Question]:
-    """The questions that have been read, each with a person's answer where there is one, and a note saying so."""
-    questions = []
-    for question in as_read(case):
-        if own := case.decision.answers.get(question.text):
-            language = case.claim.language
-            note = say("web", language, "overruled", what=say("web", language, f"answer_{question.answer}"))
-            said = {"answer": own, "confidence": 1.0, "note": note, "standing": None, "answered_by_person": True}
-            question = question.model_copy(update=said)
-        questions.append(question)
-    return questions
-
-
-def as_result(case: Case) -> Result:
-    """The case as the command prints it, and as reports are made from it."""
-    claim, suggestion, questions = case.claim, case.suggestion, answered(case)
-    return Result(
-        id=case.id,
-        claim=claim.text,
-        original=claim.original,
-        speaker=claim.speaker,
-        date=claim.date,
-        language=claim.language,
-        ambiguity=suggestion.ambiguity,
-        matches=case.judged,
-        questions=questions,
-        evidence=suggestion.evidence or merge([], questions, len(questions)),
-        verdict=None if case.working else suggestion.verdict,
-        spread=suggestion.spread,
-        plan=suggestion.plan,
-        warnings=suggestion.warnings,
-    )
 
 
 class _Step:

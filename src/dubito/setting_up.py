@@ -60,7 +60,7 @@ class Choices(Record):
         return [self.engine if name == "web" else name for name in self.sources]
 
 
-class Outcome(NamedTuple):
+class StepReport(NamedTuple):
     """How one step went."""
 
     worked: bool
@@ -108,17 +108,17 @@ def check(choices: Choices, settings: Settings, language: str) -> None:
         raise InputError(tell("lacks", name=tell("server"), what=tell("language")))
 
 
-def set_up(choices: Choices, settings: Settings, language: str = "en", data: Path | None = None) -> list[Outcome]:
+def set_up(choices: Choices, settings: Settings, language: str = "en", data: Path | None = None) -> list[StepReport]:
     """Try each connection, save what worked, and import the archive. Call it only once the user has agreed."""
     check(choices, settings, language)
-    tell, outcomes = partial(say, "setup", language), list[Outcome]()
+    tell, outcomes = partial(say, "setup", language), list[StepReport]()
 
     def worked(name: str, step: Callable[[], object]) -> bool:
         try:
             step()
-            outcomes.append(Outcome(True, tell("works", name=tell(name))))
+            outcomes.append(StepReport(True, tell("works", name=tell(name))))
         except DubitoError as error:
-            outcomes.append(Outcome(False, tell("fails", name=tell(name), cause=str(error).rstrip("."))))
+            outcomes.append(StepReport(False, tell("fails", name=tell(name), cause=str(error).rstrip("."))))
         return outcomes[-1].worked
 
     sources: dict[str, Any] = {"use": []}
@@ -129,13 +129,13 @@ def set_up(choices: Choices, settings: Settings, language: str = "en", data: Pat
     models, changes = _models(choices, settings.models), dict[str, Any](sources=sources)
     if choices.model != "server" or worked("server", partial(_try_server, settings.models.model_copy(update=models))):
         changes |= {"profile": "quick" if choices.model == "none" else "careful", "models": models}
-    outcomes.append(Outcome(True, tell("saved", path=_save(changes))))
-    outcomes += [Outcome(False, tell("overridden", name=name)) for name in _overriding(changes)]
+    outcomes.append(StepReport(True, tell("saved", path=_save(changes))))
+    outcomes += [StepReport(False, tell("overridden", name=name)) for name in _overriding(changes)]
     if choices.starter:
         try:
-            outcomes.append(Outcome(True, tell("imported", count=_import(choices.starter, settings, data))))
+            outcomes.append(StepReport(True, tell("imported", count=_import(choices.starter, settings, data))))
         except DubitoError as error:
-            outcomes.append(Outcome(False, tell("not_imported", cause=error)))
+            outcomes.append(StepReport(False, tell("not_imported", cause=error)))
     return outcomes
 
 

@@ -75,7 +75,7 @@ def _merged(listed: Sequence[Listed], checker: Checker) -> list[Listed]:
 
 def _look_up(each: Listed, checker: Checker) -> None:
     claim, matcher = checker.prepare(each.given), checker.quick.matcher
-    matches = matcher.match(claim, checker.shelves.hits(claim))
+    matches = matcher.match(claim, checker.lookup.hits(claim))
     each.match = next((match for match in matches if match.relation != "related"), None)
     each.verdict = matcher.lend(claim, matches) if each.match else None
 

@@ -12,14 +12,13 @@ def test_the_demo_shows_each_outcome_in_both_languages(dubito):
     results = [json.loads(line) for line in out.splitlines()]
     assert code == 0
     assert "invented" in err
-    assert [result["language"] for result in results] == ["en"] * 5 + ["it"] * 5
-    for reused, refused, ambiguous, weighed, open_claim in (results[:5], results[5:]):
-        assert (reused["verdict"]["label"], reused["verdict"]["basis"]) == ("false", "archive")
-        assert refused["matches"][0]["differences"]
-        assert ambiguous["ambiguity"]["category"] == "missing-information"
-        assert weighed["verdict"]["basis"] == "evidence"
-        assert [result["verdict"]["label"] for result in (refused, ambiguous, open_claim)] == [None] * 3
-    assert [results[3]["verdict"]["label"], results[8]["verdict"]["label"]] == ["true", "false"]
+    assert [result["language"] for result in results] == ["en", "it", "en", "it", "en"]
+    reused, refused, ambiguous, weighed, open_claim = results
+    assert (reused["verdict"]["label"], reused["verdict"]["basis"]) == ("false", "archive")
+    assert refused["matches"][0]["differences"]
+    assert ambiguous["ambiguity"]["category"] == "missing-information"
+    assert (weighed["verdict"]["label"], weighed["verdict"]["basis"]) == ("false", "evidence")
+    assert [result["verdict"]["label"] for result in (refused, ambiguous, open_claim)] == [None] * 3
 
 
 def test_the_terminal_gives_the_verdict_first_and_leaves_text_as_text(dubito, tmp_path):

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from dubito.pipeline import as_result
+from dubito.case_result import as_result
 from dubito.publish import report
 from dubito.records.cases import Case
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dubito.text.numbers.arithmetic import Outcome
+from dubito.text.numbers.arithmetic import Agreement
 from dubito.text.numbers.change import ratios
 from dubito.text.numbers.shares import shares
 from dubito.text.numbers.statement import Statement
@@ -32,7 +32,7 @@ def workings(statement: Statement, passages: Sequence[Passage]) -> list[str]:
     return list(dict.fromkeys(lines))[:_MOST_WORKINGS]
 
 
-def worked_out(statement: Statement, passages: Sequence[Passage]) -> Outcome:
+def worked_out(statement: Statement, passages: Sequence[Passage]) -> Agreement:
     """Whether the sources' figures give the change or the multiple that is asserted. Open unless all pairs agree."""
     outcomes = {ratio.outcome for ratio in ratios(statement, passages)}
     return outcomes.pop() if len(outcomes) == 1 else "open"

@@ -11,7 +11,7 @@ from dubito.models import Models
 from dubito.models.linear import Features, sigmoid
 from dubito.models.protocols import CONTRADICTION, ENTAILMENT
 from dubito.text.cues import cues
-from dubito.text.numbers.arithmetic import Outcome, rewordings
+from dubito.text.numbers.arithmetic import Agreement, rewordings
 from dubito.text.numbers.figures import figures
 from dubito.text.numbers.scope import elsewhere
 from dubito.text.numbers.statement import Statement
@@ -41,7 +41,7 @@ class Weighed:
     support: float
     refute: float
     aligned: float = 0.0
-    figure: Outcome = "open"
+    figure: Agreement = "open"
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Signals:
     """`lines` are the most relevant ones, best first, and `ratio` is code's sum."""
 
     lines: list[Weighed]
-    ratio: Outcome
+    ratio: Agreement
     features: Features
 
 

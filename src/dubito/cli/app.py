@@ -6,9 +6,10 @@ import sys
 from importlib import import_module
 from io import TextIOWrapper
 from types import ModuleType
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from dubito.cli import (
     archive,
@@ -30,7 +31,23 @@ from dubito.cli import (
 )
 from dubito.errors import DubitoError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+_FOR_RESEARCHERS = ("eval", "train", "challenge", "datasets")
+
+
+class _Commands(TyperGroup):
+    """Lists a desk's commands first, and the researchers' under a heading of their own."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        room = formatter.width - max(map(len, self.commands)) - 6
+        for heading, apart in (("Commands", False), ("For researchers", True)):
+            listed = {name: each for name, each in self.commands.items() if (name in _FOR_RESEARCHERS) == apart}
+            with formatter.section(heading):
+                formatter.write_dl([(name, each.get_short_help_str(room)) for name, each in listed.items()])
+
+
+app = typer.Typer(
+    cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 
 def _show_version(asked: bool) -> None:

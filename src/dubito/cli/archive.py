@@ -52,7 +52,7 @@ def opened(
 
 
 def _tally(counts: Mapping[str, int]) -> str:
-    from dubito.publish.report import printable
+    from dubito.text.printing import printable
 
     shown = [f"{printable(name)[:60]} ({count:,})" for name, count in list(counts.items())[:8]]
     return ", ".join(shown) + (f" and {len(counts) - len(shown):,} more" if len(counts) > len(shown) else "")
@@ -116,7 +116,7 @@ def _import(
     from pydantic_core import to_jsonable_python
 
     from dubito.ingest.lists.entries import import_files
-    from dubito.publish.report import printable
+    from dubito.text.printing import printable
 
     with opened(archive, ray=None if dry_run else ray) as (settings, store):
         how: dict[str, Any] = {"columns": columns, "date_order": date_order, "overwrite": overwrite}
@@ -208,8 +208,8 @@ def _ambiguity(entry: "Entry") -> str:
 def stats(archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
     """Count the entries by label, publisher, language and ambiguity."""
     from dubito.progress import track
-    from dubito.publish.report import printable
     from dubito.records import Category
+    from dubito.text.printing import printable
 
     with opened(archive, reading=True) as (_, store):
         figures = store.archive.stats()

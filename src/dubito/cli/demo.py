@@ -22,7 +22,7 @@ def demo(as_json: JsonOption = False, profile: ProfileOption = None) -> None:
     from dubito.settings import load_settings
 
     print("The towns, checks and documents in this demo are invented.\n", file=sys.stderr if as_json else sys.stdout)
-    settings = load_settings(profile=profile, sources={"use": []})
+    settings = load_settings(profile=profile, sources={"use": []}, questions={"implied": False})
     named = settings.models
     needed = [named.embedder, named.reranker, named.entailer, *[named.language] * (settings.profile == "careful")]
     if sizes := to_download(needed):
@@ -33,7 +33,7 @@ def demo(as_json: JsonOption = False, profile: ProfileOption = None) -> None:
         )
     with TemporaryDirectory() as folder:
         with chdir(SAMPLE):  # Sources are cited by the path that they are given by.
-            checker = Checker(Path(folder, "demo.db"), evidence="documents", top_k=2, settings=settings)
+            checker = Checker(Path(folder, "demo.db"), evidence="documents", top_k=1, settings=settings)
         with checker:
             import_files(checker.store.archive, [SAMPLE / "archive.jsonl"])
             for row in read_claims(SAMPLE / "claims.jsonl"):

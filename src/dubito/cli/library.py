@@ -53,7 +53,7 @@ def _open(archive: str | None, device: str | None = None) -> Iterator["Folders"]
 
 
 def _report(changes: "Changes", as_json: bool) -> None:
-    from dubito.publish.report import printable
+    from dubito.text.printing import printable
 
     if as_json:
         print(json.dumps(vars(changes)))
@@ -84,7 +84,7 @@ def add(
 @app.command("list")
 def list_(archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
     """Show each document with its number of paragraphs."""
-    from dubito.publish.report import printable
+    from dubito.text.printing import printable
 
     with _open(archive) as folders:
         sources, zims = folders.library.sources(), folders.library.zims()

@@ -9,13 +9,13 @@ from rich.text import Text
 
 from dubito.check.reason import leaning
 from dubito.lexicon import lexicon, say
-from dubito.publish.report import printable
 from dubito.records import Category, Evidence, Failure, Label, Match, Question, Result, Verdict
 from dubito.records.matches import WORTH_SHOWING
 from dubito.records.research import Lead, Spread
 from dubito.records.tables import Working
 from dubito.tables.answering import is_computed
 from dubito.tables.arithmetic.writing import Writer
+from dubito.text.printing import printable
 
 _STYLES = {"same": "bold", "yes": "green", "no": "red", "supports": "green", "refutes": "red", "opposite": "yellow"}
 

@@ -12,7 +12,7 @@ Limit = Annotated[int, typer.Option(min=1, max=10_000, help="How many to list.")
 
 def history(archive: ArchiveOption = None, limit: Limit = 20, as_json: JsonOption = False) -> None:
     """List the imports and edits, the newest first."""
-    from dubito.publish.report import printable
+    from dubito.text.printing import printable
 
     with opened(archive, reading=True) as (_, store):
         for each in store.archive.revisions.recent(limit):
@@ -27,7 +27,7 @@ def undo(
     archive: ArchiveOption = None,
 ) -> None:
     """Take back an import, a correction or a removal. Entries that were changed again since stay as they are."""
-    from dubito.publish.report import printable
+    from dubito.text.printing import printable
 
     with opened(archive) as (_, store):
         restored, kept = store.archive.undo(number)

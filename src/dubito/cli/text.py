@@ -12,7 +12,7 @@ def text(
     """Print a file's text as Dubito reads it, so that you can correct a scan or a transcription and use that."""
     from dubito.cli.inputs import open_speech
     from dubito.models import Models
-    from dubito.publish.report import printable
     from dubito.settings import load_settings
+    from dubito.text.printing import printable
 
     print(*map(printable, open_speech(location, Models(load_settings().models), lang).texts), sep="\n\n")

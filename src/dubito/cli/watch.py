@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def _report(name: str, each: "Listed", as_json: bool) -> None:
     """A line for each time that a checked claim was made."""
-    from dubito.publish.report import printable
+    from dubito.text.printing import printable
 
     if each.match is None or each.verdict is None:
         return

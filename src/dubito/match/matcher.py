@@ -8,8 +8,8 @@ from statistics import fmean
 from dubito.lexicon import say
 from dubito.match import lending, ranking
 from dubito.match.parts import as_parts, may_hold, parts, says_more
-from dubito.match.ranking import Candidate
-from dubito.match.relation import Comparer, Judgement
+from dubito.match.ranking import RankedEntry
+from dubito.match.relation import Comparer, Comparison
 from dubito.match.second_look import is_unsure, second_look
 from dubito.match.staleness import staleness
 from dubito.match.weights import Weights, load_weights
@@ -28,7 +28,7 @@ _REACH, _PLAUSIBLE = 3.0, -3.0
 _BYSTANDER = -6.0
 
 
-def _translated(claim: Wording, candidate: Candidate) -> bool:
+def _translated(claim: Wording, candidate: RankedEntry) -> bool:
     """Spelling says nothing of a translation, so its cosine alone earns it a reading."""
     return candidate.features["cosine"] >= 0.65 and as_claim(candidate.entry).language != claim.language
 
@@ -76,13 +76,13 @@ class Matcher:
             return [*of_parts, *self._records(wording, [pair for pair in judged if pair[0].entry.id not in taken])]
         return self._records(wording, judged if settled else self._looked_at_again(wording, judged))
 
-    def _is_settled(self, judgement: Judgement) -> bool:
+    def _is_settled(self, judgement: Comparison) -> bool:
         return judgement.relation != "related" and judgement.confidence >= self.threshold
 
-    def _records(self, claim: Wording, judged: Sequence[tuple[Candidate, Judgement]]) -> list[Match]:
+    def _records(self, claim: Wording, judged: Sequence[tuple[RankedEntry, Comparison]]) -> list[Match]:
         return sorted((self._record(claim, *pair) for pair in judged), key=lambda match: -match.score)
 
-    def _by_parts(self, claim: Wording, candidates: Sequence[Candidate]) -> list[Match]:
+    def _by_parts(self, claim: Wording, candidates: Sequence[RankedEntry]) -> list[Match]:
         found: list[tuple[Wording, Match | None]] = []
         for part in parts(claim):
             entries = [each.entry for each in candidates if may_hold(part, Wording.of_entry(each.entry))]
@@ -96,22 +96,22 @@ class Matcher:
         return list({match.id: match for match in as_parts(found)}.values())
 
     def _looked_at_again(
-        self, claim: Wording, judged: list[tuple[Candidate, Judgement]]
-    ) -> list[tuple[Candidate, Judgement]]:
+        self, claim: Wording, judged: list[tuple[RankedEntry, Comparison]]
+    ) -> list[tuple[RankedEntry, Comparison]]:
         """Only the best candidate, since a look takes seconds."""
         if not (self._language and judged and is_unsure(judged[0][1], self.threshold)):
             return judged
         (best, first), *rest = judged
         return [(best, second_look(self._language, claim, Wording.of_entry(best.entry), first, self.threshold)), *rest]
 
-    def rank(self, claim: Wording, hits: Sequence[Hit], at_least: int = 0) -> list[Candidate]:
+    def rank(self, claim: Wording, hits: Sequence[Hit], at_least: int = 0) -> list[RankedEntry]:
         """The shortlist in its final order. Only candidates that could still come first are reranked."""
         found = ranking.order(ranking.candidates(claim, hits), self.weights)[: max(_SHORTLIST, at_least)]
         close = [c for c in found[:_SHORTLIST] if c.logit >= found[0].logit - _REACH or _translated(claim, c)]
         ranking.read_closely(claim, close, self._models)
         return ranking.order(found, self.weights)
 
-    def judge(self, claim: Wording, ranked: Sequence[Candidate]) -> list[tuple[Candidate, Judgement]]:
+    def judge(self, claim: Wording, ranked: Sequence[RankedEntry]) -> list[tuple[RankedEntry, Comparison]]:
         """Each candidate with its relation to the claim."""
         # The top three may all be checks of this claim, so the margin is taken over those that follow.
         crowd = max(_BYSTANDER, fmean([*(c.logit for c in ranked[3:6]), *[_BYSTANDER] * 3][:3]))
@@ -131,10 +131,10 @@ class Matcher:
                     (candidate, self._judge(claim, Wording.of_entry(candidate.entry), candidate.entry.label, likeness))
                 )
             else:
-                judged.append((candidate, Judgement()))
+                judged.append((candidate, Comparison()))
         return judged
 
-    def _record(self, claim: Wording, candidate: Candidate, judgement: Judgement) -> Match:
+    def _record(self, claim: Wording, candidate: RankedEntry, judgement: Comparison) -> Match:
         entry = candidate.entry
         relation = judgement.relation if judgement.confidence >= self.threshold else "related"
         settled = relation != "related"

@@ -19,7 +19,7 @@ _HANDLE = re.compile(r"\(@\w+\)")
 
 
 @dataclass
-class Candidate:
+class RankedEntry:
     """An entry, what is known of its likeness to the claim, and the logit that it is the claim's check."""
 
     entry: Entry
@@ -47,7 +47,7 @@ def _passage(entry: Entry) -> str:
     return f"{entry.claim} {entry.title}" if entry.title else entry.claim
 
 
-def candidates(claim: Wording, hits: Sequence[Hit]) -> list[Candidate]:
+def candidates(claim: Wording, hits: Sequence[Hit]) -> list[RankedEntry]:
     """Each entry once, with the scores that need no model."""
     best = {hit.entry: hit.cosine for hit in sorted(hits, key=lambda hit: hit.cosine)}
     texts = views(claim)
@@ -64,18 +64,18 @@ def candidates(claim: Wording, hits: Sequence[Hit]) -> list[Candidate]:
             "claim_covered": math.sqrt(shares[view][0]),
             "entry_covered": math.sqrt(shares[view][1]),
         }
-        found.append(Candidate(entry, features, texts[view]))
+        found.append(RankedEntry(entry, features, texts[view]))
     return found
 
 
-def order(found: Sequence[Candidate], weights: Weights) -> list[Candidate]:
+def order(found: Sequence[RankedEntry], weights: Weights) -> list[RankedEntry]:
     """Score each candidate by what is known of it, and sort them, best first."""
     for candidate in found:
         candidate.logit = (weights.rank if candidate.reranked else weights.shortlist)(candidate.features)
     return sorted(found, key=lambda candidate: (-candidate.logit, candidate.entry.id or ""))
 
 
-def read_closely(claim: Wording, shortlist: Sequence[Candidate], models: Models) -> None:
+def read_closely(claim: Wording, shortlist: Sequence[RankedEntry], models: Models) -> None:
     """Add the scores that cost a model call or a parse."""
     logits = models.reranker.relevance([(c.view, _passage(c.entry)) for c in shortlist])
     for candidate, logit in zip(shortlist, logits, strict=True):

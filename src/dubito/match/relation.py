@@ -19,7 +19,7 @@ _CONTRARY_KINDS = {"direction", "comparison", "roles", "wording", "quantifier"}
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Comparison:
     """The relation that holds if the confidence is high enough. `features` are what the gate saw, if it was asked."""
 
     relation: Relation = "related"
@@ -34,13 +34,13 @@ class Comparer:
     def __init__(self, models: Models, gate: Linear) -> None:
         self._models, self._gate = models, gate
 
-    def __call__(self, claim: Wording, checked: Wording, label: Label | None, likeness: Features) -> Judgement:
+    def __call__(self, claim: Wording, checked: Wording, label: Label | None, likeness: Features) -> Comparison:
         """`likeness` holds the ranking's scores for this pair."""
         core, their_core = self._core(claim, checked), self._core(checked, claim)
         if plain := plain_differences(_post(claim, core), checked, core):
-            return Judgement(differences=plain)
+            return Comparison(differences=plain)
         if disputed := list(phrasing.debunking(claim, checked)):
-            return Judgement(differences=disputed)
+            return Comparison(differences=disputed)
         flipped = claim.denied != checked.denied
         direct = self._sameness(Pairing(claim, core, checked, their_core), label if not flipped else None, likeness)
         if direct.confidence >= 0.5:
@@ -51,7 +51,7 @@ class Comparer:
             # "All did not" and "some did not" leave room between them and the checked claim.
             scoped = classes("quantifier", core.text, core.language).keys() - {"none"} and not _opens_negated(core)
             if affirmed.confidence >= 0.5 and not scoped and self._infer(core, checked).mutual_clash >= 0.5:
-                return Judgement("same", affirmed.confidence) if flipped else self._denial(claim, checked, affirmed)
+                return Comparison("same", affirmed.confidence) if flipped else self._denial(claim, checked, affirmed)
         return direct if flipped else self._contrary(core, their_core, direct, likeness)
 
     def _core(self, text: Wording, other: Wording) -> Wording:
@@ -72,7 +72,7 @@ class Comparer:
         clashes = float(forward[CONTRADICTION]), float(backward[CONTRADICTION])
         return Inference(float(forward[ENTAILMENT]), float(backward[ENTAILMENT]), clashes[0], min(clashes))
 
-    def _sameness(self, pair: Pairing, label: Label | None, likeness: Features) -> Judgement:
+    def _sameness(self, pair: Pairing, label: Label | None, likeness: Features) -> Comparison:
         inferred = self._infer(pair.core, pair.checked)
         found = [*_reworded(pair, inferred), *_uneven(pair, inferred, label), *_qualified(pair, inferred)]
         negated = bool(pair.core.says("negation")) != bool(pair.their_core.says("negation"))
@@ -81,18 +81,18 @@ class Comparer:
             inferred.forward, inferred.backward
         ) < _NOT_ENTAILED
         if found or unrelated or inferred.mutual_clash >= 0.9 or (negated and inferred.clash >= 0.5):
-            return Judgement(differences=found)
+            return Comparison(differences=found)
         features = gate_features(pair, inferred, likeness)
-        return Judgement("same", sigmoid(self._gate(features)), features=features)
+        return Comparison("same", sigmoid(self._gate(features)), features=features)
 
     @staticmethod
-    def _denial(claim: Wording, checked: Wording, same: Judgement) -> Judgement:
+    def _denial(claim: Wording, checked: Wording, same: Comparison) -> Comparison:
         words = claim.says("negation") or "", checked.says("negation") or ""
-        return Judgement(
+        return Comparison(
             "opposite", same.confidence, [difference("negation", claim, words[0], checked, words[1], "negation")]
         )
 
-    def _contrary(self, core: Wording, their_core: Wording, direct: Judgement, likeness: Features) -> Judgement:
+    def _contrary(self, core: Wording, their_core: Wording, direct: Comparison, likeness: Features) -> Comparison:
         """The two cannot both hold: they speak of the same thing, and part in one direction word or role."""
         kinds = {found.kind for found in direct.differences}
         if not kinds & {"direction", "comparison", "roles"} or not kinds <= _CONTRARY_KINDS:
@@ -107,7 +107,7 @@ class Comparer:
         clash = self._infer(core, their_core).mutual_clash
         if same_subject and "roles" in kinds and classes("comparison", core.text, core.language):
             clash = max(clash, 0.9)  # No comparison holds both ways round, whatever the model makes of it.
-        return Judgement("opposite", clash, direct.differences) if same_subject and clash >= 0.5 else direct
+        return Comparison("opposite", clash, direct.differences) if same_subject and clash >= 0.5 else direct
 
 
 def plain_differences(claim: Wording, checked: Wording, core: Wording | None = None) -> list[Difference]:

@@ -1,7 +1,7 @@
 """Where the small models are unsure, the language model says whether two claims stand and fall together."""
 
 from dubito.errors import ReplyError
-from dubito.match.relation import Judgement
+from dubito.match.relation import Comparison
 from dubito.match.wording import Wording
 from dubito.models.language import LanguageModel, Prompt
 from dubito.records import Difference
@@ -15,7 +15,7 @@ _SUREST = 0.9
 _CHARACTERS = 400
 
 
-def is_unsure(judgement: Judgement, threshold: float) -> bool:
+def is_unsure(judgement: Comparison, threshold: float) -> bool:
     """Only a pair in which code found no difference reaches the gate, so a figure, date or name is never overruled."""
     return (
         judgement.relation == "same"
@@ -25,8 +25,8 @@ def is_unsure(judgement: Judgement, threshold: float) -> bool:
 
 
 def second_look(
-    model: LanguageModel, claim: Wording, checked: Wording, first: Judgement, threshold: float
-) -> Judgement:
+    model: LanguageModel, claim: Wording, checked: Wording, first: Comparison, threshold: float
+) -> Comparison:
     """The same claim if the model says so. Otherwise the first judgement, with what the model says differs."""
     texts = {"Checked": checked.text[:_CHARACTERS], "New": claim.text[:_CHARACTERS]}
     try:
@@ -35,7 +35,7 @@ def second_look(
         return first
     chance = reply.chances["relation"]["same"]
     if chance >= _SURE:
-        return Judgement("same", max(threshold, min(chance, _SUREST)))
+        return Comparison("same", max(threshold, min(chance, _SUREST)))
     told = Vocabulary(" ".join(texts.values()), claim.language).vetted(reply["difference"], list(texts.values()))
     differences = [Difference(kind="meaning", text=told.rstrip("."))] if told and chance < _UNSURE_FROM else []
-    return Judgement("same", min(first.confidence, chance), differences)
+    return Comparison("same", min(first.confidence, chance), differences)

@@ -10,7 +10,7 @@ from dubito.checker import Checker
 from dubito.errors import InputError
 from dubito.ingest.documents.evidence import read_served
 from dubito.ingest.tables.titles import with_titles
-from dubito.lookup import Shelf
+from dubito.lookup import Collection
 from dubito.mcp.reach import Reach
 from dubito.records import MAX_CLAIM_LENGTH, Paragraph, Result
 from dubito.records.evidence import GIVEN
@@ -125,7 +125,7 @@ class Tools:
             raise InputError("Give either a source or its text.")
         return self._reach.read(source, warnings) if source else read_served(str(text).encode(), kind, GIVEN)
 
-    def _reading(self, documents: Sequence[Paragraph], warnings: list[str], *closed: Shelf) -> Checker:
+    def _reading(self, documents: Sequence[Paragraph], warnings: list[str], *closed: Collection) -> Checker:
         """The checker for one call."""
         checker = copy(self._checker)
         checker.documents, checker.skipped, checker.closed = list(documents), warnings, ("library", *closed)

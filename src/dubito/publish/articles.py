@@ -14,11 +14,12 @@ from markupsafe import Markup
 from dubito.lexicon import lexicon, say
 from dubito.publish import claimreview
 from dubito.publish.charts import chart
-from dubito.publish.report import as_markdown, environment, printable
+from dubito.publish.report import as_markdown, environment
 from dubito.records import Entry, Label
 from dubito.records.articles import Article, Citation
 from dubito.settings.desk import DeskSettings
 from dubito.tables.arithmetic.writing import Writer
+from dubito.text.printing import printable
 
 STYLE = (files(__package__) / "templates" / "article.css").read_text(encoding="utf-8")
 _LONGEST_HEADLINE = 140

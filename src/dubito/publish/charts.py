@@ -7,10 +7,10 @@ from math import ceil, nan
 from textwrap import fill
 from typing import Any
 
-from dubito.publish.report import printable
 from dubito.records.tables import Mark, Working
 from dubito.tables.arithmetic.calendar import between
 from dubito.tables.arithmetic.writing import Writer
+from dubito.text.printing import printable
 
 _PLAIN, _CLAIMED, _INK, _RULE = "#7d93b2", "#b3451f", "#1f2421", "#e2dccf"
 _DOTS, _LONGEST_AXIS, _LONGEST_LABEL = 40, 5_000, 200

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from dubito.case_result import answered, as_read
 from dubito.ingest.fetch import is_url
 from dubito.ingest.lists.claimreview import host
 from dubito.lexicon import lexicon, say
-from dubito.pipeline import answered, as_read
 from dubito.records import Evidence, Label, Paragraph, Question
 from dubito.records.articles import Article, Citation
 from dubito.records.base import fingerprint

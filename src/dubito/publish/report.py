@@ -7,23 +7,19 @@ from urllib.parse import quote
 
 from dubito.ingest.fetch import is_url
 from dubito.lexicon import lexicon
+from dubito.publish.charts import chart
 from dubito.records import Evidence, Failure, Match, Result
 from dubito.records.matches import WORTH_SHOWING
 from dubito.tables.answering import is_computed
 from dubito.tables.arithmetic.writing import Writer
+from dubito.text.printing import printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_UNSEEN = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _UNRATED = {"rating": None, "label": None}
 _ADVICE = re.compile(r"`| --\w")
 _MARKUP = re.compile(r"[\\`*_\[\]#|~$]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
-
-
-def printable(text: object) -> str:
-    """Text on one line, less the control characters that could drive a terminal or reverse what follows."""
-    return " ".join(_UNSEEN.sub(" ", str(text)).split())
 
 
 def as_markdown(value: object) -> str:
@@ -94,8 +90,6 @@ def _render(name: str, results: Iterable[Result | Failure], filters: dict[str, C
 
 def html(results: Iterable[Result | Failure]) -> str:
     """A page that loads nothing and runs no script."""
-    from dubito.publish.charts import chart
-
     return _render("report.html", results, {"chart": chart})
 
 

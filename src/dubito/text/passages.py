@@ -63,7 +63,7 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class FoundPassage:
     """A passage and how near a query it is. `overlap` is the share of the query's words that it has."""
 
     passage: Passage

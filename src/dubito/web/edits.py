@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, model_validator
 
+from dubito.case_result import answered
 from dubito.errors import InputError
-from dubito.pipeline import answered
 from dubito.records import Answer, Entry, Label, Paragraph, Record
 from dubito.records.cases import Case, Document, Event, Judgement, Sameness, one_line
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText

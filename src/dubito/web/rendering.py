@@ -14,9 +14,9 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
+from dubito.case_result import answered
 from dubito.check.reason import leaning
 from dubito.lexicon import LANGUAGES, lexicon, say
-from dubito.pipeline import answered
 from dubito.publish.articles import in_language
 from dubito.records import Evidence, Label, Span
 from dubito.records.base import fingerprint

@@ -79,7 +79,7 @@ def test_a_zim_file_in_the_library_is_searched_in_place(tmp_path, models):
         warnings = []
         with Checker(tmp_path / "desk.db", models=models) as checker:
             assert checker.store.library.empty
-            return checker.shelves.paragraphs(CLAIM, [], warnings.extend), warnings
+            return checker.lookup.paragraphs(CLAIM, [], warnings.extend), warnings
 
     found, warnings = read()
     assert ([each.text for each in found[: len(TEXTS)]], warnings) == (TEXTS, [])

@@ -1,7 +1,7 @@
 import pytest
 
 from dubito.lab.evaluation.matching import draw
-from dubito.lab.evaluation.matching_measures import Outcome, average_precision, macro_f1, summarise
+from dubito.lab.evaluation.matching_measures import Matched, average_precision, macro_f1, summarise
 from dubito.lab.evaluation.statistics import bootstrap, calibration_error, risk_coverage
 from dubito.lab.training.queries import Query
 from dubito.records import ClaimInput, Label, Match, Verdict
@@ -13,7 +13,7 @@ T, F = Label.TRUE, Label.FALSE
 def outcome(found, said, gold=T, expected=("a",)):
     matches = [Match(id=name, claim=name, label=F, score=0.7, relation="same") for name in found]
     query = Query(ClaimInput(claim="x"), frozenset(expected), gold)
-    return Outcome(query, matches, Verdict(label=said, confidence=0.8, reason=""))
+    return Matched(query, matches, Verdict(label=said, confidence=0.8, reason=""))
 
 
 def test_macro_f1_counts_an_abstention_as_wrong():

@@ -12,7 +12,7 @@ from dubito.cli.trainers.verdicts import app
 from dubito.errors import InputError
 from dubito.lab.evaluation.finding_sets import named
 from dubito.lab.teaching.course import course
-from dubito.lab.training.verdicts import Example, fit
+from dubito.lab.training.verdicts import SeenLesson, fit
 from dubito.settings import load_settings
 
 FINDINGS = ["supported", "refuted", "not-enough-evidence"]
@@ -25,7 +25,7 @@ def examples(count, seed):
         finding, state = FINDINGS[number % 3], random.normal(5, 1, 40).astype(np.float32)
         state[:10] += {"supported": 1, "refuted": -1}.get(finding, random.choice([-1, 1]))
         signals = Signals([], "open", {"relevance": random.normal(-4 if finding == FINDINGS[2] else 4)})
-        yield Example(SimpleNamespace(conclusion=finding, group=str(number)), Seen(signals, state), {})
+        yield SeenLesson(SimpleNamespace(conclusion=finding, group=str(number)), Seen(signals, state), {})
 
 
 def test_the_decision_joins_state_and_signals_and_gives_no_chance_to_what_it_was_not_taught():

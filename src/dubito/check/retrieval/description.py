@@ -15,7 +15,7 @@ from dubito.models.protocols import Floats
 from dubito.records import Claim
 from dubito.records.evidence import GIVEN
 from dubito.text.cues import cues
-from dubito.text.passages import Candidate, Passage
+from dubito.text.passages import FoundPassage, Passage
 
 _DESCRIBED, _THEME = 300, 10
 _OFF_TOPIC = 0.15
@@ -28,7 +28,7 @@ _CUES = ("negations", "assessing", "finding", "asking", "saying", "channels", "r
 class Described:
     """A passage with all that is known of it before NLI."""
 
-    candidate: Candidate
+    candidate: FoundPassage
     features: Features
     embedding: Floats
     centre: Floats
@@ -69,7 +69,7 @@ def describe(claim: Claim, pool: Sequence[Passage], models: Models) -> list[Desc
     ]
 
 
-def _topical(claim: Claim, found: Sequence[Candidate], models: Models) -> set[str]:
+def _topical(claim: Claim, found: Sequence[FoundPassage], models: Models) -> set[str]:
     """What came with the claim need only touch on it. Any other source must have a passage that is relevant."""
     near = [each for each in found if each.cosine > _OFF_TOPIC or each.overlap]
     given = {GIVEN} & {each.passage.paragraph.source for each in near}
@@ -87,7 +87,7 @@ def likeness(vectors: Floats) -> Floats:
     return alike
 
 
-def _features(candidate: Candidate) -> Features:
+def _features(candidate: FoundPassage) -> Features:
     passage = candidate.passage
     return {
         "cosine": candidate.cosine,

@@ -8,7 +8,7 @@ import numpy as np
 
 from dubito.models import Models
 from dubito.models.protocols import Floats
-from dubito.text.passages import WINDOW, Candidate, Passage
+from dubito.text.passages import WINDOW, FoundPassage, Passage
 from dubito.text.words import stems
 
 # Past this many passages in the query's language, only those that share most words with it are embedded.
@@ -28,7 +28,7 @@ def bm25(query: Sequence[str], documents: Sequence[Sequence[str]], k1: float = 1
     return scores
 
 
-def search(query: str, language: str, passages: Sequence[Passage], models: Models) -> list[Candidate]:
+def search(query: str, language: str, passages: Sequence[Passage], models: Models) -> list[FoundPassage]:
     """The passages, nearest first."""
     if not passages:
         return []
@@ -40,7 +40,9 @@ def search(query: str, language: str, passages: Sequence[Passage], models: Model
     vectors = models.embedder.embed([query, *(passages[at].premise for at in kept)])
     wanted = set(terms)
     found = [
-        Candidate(passages[at], float(scores[at]), len(wanted & set(passages[at].stems)) / max(len(wanted), 1), cosine)
+        FoundPassage(
+            passages[at], float(scores[at]), len(wanted & set(passages[at].stems)) / max(len(wanted), 1), cosine
+        )
         for at, cosine in zip(kept, (vectors[1:] @ vectors[0]).tolist(), strict=True)
     ]
     return sorted(found, key=lambda candidate: -candidate.nearness)

@@ -30,8 +30,8 @@ def tables(
     from dubito.lab.training.answers import read_lines
     from dubito.lab.training.queries import scratch_checker
     from dubito.models import Models
-    from dubito.publish.report import printable
     from dubito.settings import load_settings
+    from dubito.text.printing import printable
 
     sets = {source: read_lines(source, benchmark.TableCase)[:limit] for source in sources}
     settings = load_settings(profile=profile, questions={"implied": implied}, sources={"use": []})

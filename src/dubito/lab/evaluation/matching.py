@@ -10,7 +10,7 @@ import numpy as np
 
 from dubito.checker import Checker
 from dubito.lab.evaluation import matching_sets as sets
-from dubito.lab.evaluation.matching_measures import Outcome
+from dubito.lab.evaluation.matching_measures import Matched
 from dubito.lab.evaluation.statistics import risk_coverage
 from dubito.lab.training.pairs import Pair
 from dubito.lab.training.queries import Query, scratch_checker
@@ -20,14 +20,14 @@ from dubito.progress import track
 from dubito.records import Claim, Method, Verdict
 from dubito.settings import Settings
 
-Runs = Mapping[str, Sequence[Outcome]]
+Runs = Mapping[str, Sequence[Matched]]
 
 
-def run(checker: Checker, queries: Sequence[Query], method: Method = "default") -> list[Outcome]:
+def run(checker: Checker, queries: Sequence[Query], method: Method = "default") -> list[Matched]:
     """Match each query with `method`, on the checker's archive."""
     using = Checker(method=method, settings=checker.settings, models=checker.models, store=checker.store)
     results = ((query, using.match(query.given)) for query in track(queries, "Matching"))
-    return [Outcome(query, result.matches, result.verdict) for query, result in results if result.verdict]
+    return [Matched(query, result.matches, result.verdict) for query, result in results if result.verdict]
 
 
 def italian_runs(
@@ -38,7 +38,7 @@ def italian_runs(
     domains: Sequence[str],
     dated: bool,
     limit: int | None = None,
-) -> Iterator[tuple[str, list[Outcome]]]:
+) -> Iterator[tuple[str, list[Matched]]]:
     """The sets of `domains`, controlled and then non-controlled. Undated claims count as made today."""
     for archive in [*domains, None]:
         with scratch_checker(sets.italian_archive(folder, archive), settings, models) as checker:
@@ -80,7 +80,7 @@ def pair_figures(pairs: Sequence[Pair], settings: Settings, models: Models, meth
     }
 
 
-def _at(outcome: Outcome, threshold: float, settings: Settings, method: Method) -> Outcome:
+def _at(outcome: Matched, threshold: float, settings: Settings, method: Method) -> Matched:
     """The outcome had the threshold been this."""
     if method == "paper":
         kept = [

@@ -14,7 +14,7 @@ from dubito.records import Label, Match, Verdict
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Matched:
     """What a query got."""
 
     query: Query
@@ -57,19 +57,19 @@ def macro_f1(pairs: Sequence[tuple[Label | None, Label | None]]) -> float:
     return fmean(scores)
 
 
-def average_precision(outcome: Outcome, depth: int = 5) -> float:
+def average_precision(outcome: Matched, depth: int = 5) -> float:
     """As trec_eval computes it, over the first `depth` matches."""
     places = [place for place, match in enumerate(outcome.matches[:depth], 1) if match.id in outcome.query.expected]
     return sum(found / place for found, place in enumerate(places, 1)) / len(outcome.query.expected)
 
 
-def _failure(outcome: Outcome) -> str:
+def _failure(outcome: Matched) -> str:
     if outcome.said is None:
         return "abstained"
     return "outranked" if any(match.id in outcome.query.expected for match in outcome.matches[1:5]) else "wrong_check"
 
 
-def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def summarise(outcomes: Sequence[Matched]) -> dict[str, Any]:
     """Every figure for one set."""
     figures: dict[str, Any] = {
         "claims": len(outcomes),
@@ -88,7 +88,7 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     return figures
 
 
-def calibration(outcomes: Sequence[Outcome]) -> float:
+def calibration(outcomes: Sequence[Matched]) -> float:
     """How far the best match's confidence is from the share of such matches that are the claim's own check."""
     best = [(o.matches[0], o.query) for o in outcomes if o.matches and o.matches[0].confidence > 0]
     return round(calibration_error([m.confidence for m, _ in best], [m.id in query.expected for m, query in best]), 3)

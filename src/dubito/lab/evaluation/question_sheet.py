@@ -25,7 +25,7 @@ _NUMBERED = re.compile(r"^\d+\. (.*)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Judgement:
+class SheetRow:
     """Which written questions, counted from 1, ask what a reference asks."""
 
     system: str
@@ -60,7 +60,7 @@ def _numbered(questions: Sequence[str]) -> str:
     return "\n".join(f"{number}. {text}" for number, text in enumerate(questions, 1))
 
 
-def _judgement(row: dict[str, str], place: str) -> Judgement:
+def _judgement(row: dict[str, str], place: str) -> SheetRow:
     written, kind = _NUMBERED.findall(row["written"]), row["kind"].strip().lower()
     numbers = re.split(r"[\s,;.]+", row["match"].strip())
     if not all(number.isdecimal() and int(number) <= len(written) for number in numbers):
@@ -68,12 +68,12 @@ def _judgement(row: dict[str, str], place: str) -> Judgement:
     if kind not in ("literal", "implied"):
         raise InputError(f"{place} has {kind[:20]!r} under kind. Write literal or implied.")
     matches = [int(number) for number in numbers if int(number)]
-    return Judgement(
+    return SheetRow(
         row["system"], row["id"], row["reference"], "literal" if kind == "literal" else "implied", written, matches
     )
 
 
-def read(path: Path) -> list[Judgement]:
+def read(path: Path) -> list[SheetRow]:
     """The rows that have been judged."""
     text = decode(read_bytes(path), str(path))
     separator = max(",;\t", key=text.partition("\n")[0].count)
@@ -88,19 +88,19 @@ def read(path: Path) -> list[Judgement]:
     return judged
 
 
-def shipped(tasks: Sequence[Task]) -> list[Judgement]:
+def shipped(tasks: Sequence[Task]) -> list[SheetRow]:
     """The model-labelled judgements of the default decomposer's questions."""
     by_id = {task.id: task for task in tasks}
     lines = (files(__package__) / "question_labels.jsonl").read_text(encoding="utf-8").splitlines()
     return [
-        Judgement("default", row.id, reference, kind, row.written, matches)
+        SheetRow("default", row.id, reference, kind, row.written, matches)
         for row in map(_Labelled.model_validate_json, lines)
         if row.id in by_id
         for reference, (kind, matches) in zip(by_id[row.id].references, row.references, strict=True)
     ]
 
 
-def score(judgements: Sequence[Judgement], embedder: Embedder) -> dict[str, dict[str, Any]]:
+def score(judgements: Sequence[SheetRow], embedder: Embedder) -> dict[str, dict[str, Any]]:
     """Each system's recall as read, and how well the automatic judge agrees with the reader."""
     claims: dict[str, list[Marks]] = {}
     pairs: dict[str, list[tuple[bool, bool]]] = {}

@@ -19,7 +19,7 @@ _SETS = {"in domain": "in_domain.tsv", "out of domain": "out_of_domain.tsv"}
 Labelled = tuple[ClaimInput, Category]
 
 
-class Outcome(NamedTuple):
+class Triaged(NamedTuple):
     claim: str
     expected: Category
     found: Category
@@ -53,12 +53,12 @@ def _category(label: str, place: str) -> Category:
         raise InputError(f"{place}: {label[:40]!r} is no category. Use one of {', '.join(Category)}.") from None
 
 
-def run(checker: Checker, labelled: Sequence[Labelled]) -> list[Outcome]:
+def run(checker: Checker, labelled: Sequence[Labelled]) -> list[Triaged]:
     """Triage of each claim, its language detected as it would be for a user."""
-    return [Outcome(row.claim, label, triage(checker.prepare(row)).category) for row, label in labelled]
+    return [Triaged(row.claim, label, triage(checker.prepare(row)).category) for row, label in labelled]
 
 
-def class_scores(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float]]:
+def class_scores(outcomes: Sequence[Triaged]) -> dict[str, dict[str, float]]:
     """For each class that is expected or found: how often each, with precision, recall and F1."""
     expected, found = Counter(each.expected for each in outcomes), Counter(each.found for each in outcomes)
     right = Counter(each.found for each in outcomes if each.found == each.expected)
@@ -75,16 +75,16 @@ def class_scores(outcomes: Sequence[Outcome]) -> dict[str, dict[str, float]]:
     }
 
 
-def macro_f1(outcomes: Sequence[Outcome]) -> float:
+def macro_f1(outcomes: Sequence[Triaged]) -> float:
     return fmean(scores["f1"] for scores in class_scores(outcomes).values())
 
 
-def clear_flagged(outcomes: Sequence[Outcome]) -> float:
+def clear_flagged(outcomes: Sequence[Triaged]) -> float:
     """The share of claims without ambiguity that are given one."""
     return fmean([each.found != Category.NONE for each in outcomes if each.expected == Category.NONE] or [0])
 
 
-def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+def summarise(outcomes: Sequence[Triaged]) -> dict[str, Any]:
     """The headline figures with their 95% bootstrap intervals, and the scores by class."""
     figures: dict[str, Any] = {"claims": len(outcomes)}
     for measure in (macro_f1, clear_flagged):

@@ -37,7 +37,7 @@ class Search:
 def searches(checker: Checker, queries: Iterable[Query]) -> list[Search]:
     """Look each query up in the checker's archive."""
     claims = ((checker.prepare(query.given), query.expected) for query in track(queries, "Searching"))
-    return [Search(Wording.of(claim), checker.shelves.hits(claim), expected) for claim, expected in claims]
+    return [Search(Wording.of(claim), checker.lookup.hits(claim), expected) for claim, expected in claims]
 
 
 def pair_searches(checker: Checker, pairs: Iterable[Pair]) -> Iterator[Search]:
@@ -78,7 +78,7 @@ def fit_ranker(lists: Sequence[Sequence[Example]]) -> Linear:
     return rounded(platt.intercept_[0], names, weights * platt.coef_[0, 0])
 
 
-def _marked(search: Search, found: Iterable[ranking.Candidate]) -> list[Example]:
+def _marked(search: Search, found: Iterable[ranking.RankedEntry]) -> list[Example]:
     return [(candidate.features, candidate.entry.id in search.expected) for candidate in found]
 
 

@@ -29,7 +29,7 @@ _DIGITS = 4
 
 
 @dataclass(frozen=True)
-class Example:
+class SeenLesson:
     """A lesson as the decision sees it, and the chances that it gets `now`."""
 
     lesson: Lesson
@@ -37,17 +37,17 @@ class Example:
     now: Chances
 
 
-def examples(pipeline: Pipeline, reader: Reader, lessons: Sequence[Lesson]) -> list[Example]:
+def examples(pipeline: Pipeline, reader: Reader, lessons: Sequence[Lesson]) -> list[SeenLesson]:
     """This is the slow part. With a score cache it resumes, and is done once. A lesson with no brief is left out."""
     briefs = ((each, pipeline.dossier(each.claim, each.paragraphs).brief) for each in track(lessons, "Reading"))
     return [
-        Example(each, reader.see(each.claim, brief, by_state=True), reader.read(each.claim, brief).chances)
+        SeenLesson(each, reader.see(each.claim, brief, by_state=True), reader.read(each.claim, brief).chances)
         for each, brief in briefs
         if brief
     ]
 
 
-def fit(taught: Sequence[Example], model: str | None) -> Decision:
+def fit(taught: Sequence[SeenLesson], model: str | None) -> Decision:
     """The read-out is sure of the cases that it was fitted on, so the second step learns from held-out ones.
 
     Both steps are linear, and are multiplied out into one.
@@ -73,7 +73,7 @@ def improved(pipeline: Pipeline, reader: Reader, lessons: Sequence[Lesson]) -> t
     """The fit, and how it compares with what the reader does now. Raises if it is worse."""
     model = reader.model.fingerprint if reader.model else None
 
-    def losses(decision: Decision | None, example: Example) -> Losses:
+    def losses(decision: Decision | None, example: SeenLesson) -> Losses:
         chances = decision.chances(example.seen.signals.features, example.seen.state) if decision else example.now
         return {"log loss": -math.log(max(folded(chances)[FOLDED[example.lesson.conclusion]], 10**-_DIGITS))}
 

@@ -9,7 +9,7 @@ from dubito.tables.answering.accounting import NoteReader
 from dubito.tables.answering.computing import Computation, cells_of
 from dubito.tables.answering.showing import excerpt, reading
 from dubito.tables.arithmetic.calendar import grain
-from dubito.tables.arithmetic.operations import MissingError, Outcome
+from dubito.tables.arithmetic.operations import Calculation, MissingError
 from dubito.tables.arithmetic.writing import Writer
 
 _ANSWERS: dict[str, Answer] = {"holds": "yes", "fails": "no"}
@@ -39,7 +39,7 @@ def _cited(cells: Sequence[Cell], tables: Sequence[Table], stance: Stance, write
     return found
 
 
-def _chart(computation: Computation, outcome: Outcome | None) -> list[Mark]:
+def _chart(computation: Computation, outcome: Calculation | None) -> list[Mark]:
     if outcome and outcome.bars:
         return outcome.bars
     plan, points = computation.plan, computation.line.points
@@ -54,7 +54,7 @@ def _chart(computation: Computation, outcome: Outcome | None) -> list[Mark]:
     return marks[:end][-_MOST_MARKS:]
 
 
-def _how_it_was_read(computation: Computation, outcome: Outcome | None, notes: Sequence[str]) -> Working:
+def _how_it_was_read(computation: Computation, outcome: Calculation | None, notes: Sequence[str]) -> Working:
     """What a person needs to check the reading and to correct it, whether or not it gave an answer."""
     candidate, plan = computation.candidate, computation.plan
     series, line = candidate.series, computation.line if outcome else candidate.series.line

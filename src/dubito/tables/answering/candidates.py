@@ -23,7 +23,7 @@ _BREAKDOWN = re.compile(r" by .*| per (?!capita|head|abitante).*")
 
 
 @dataclass(frozen=True)
-class Candidate:
+class FoundSeries:
     """One series that a search found."""
 
     search: Search

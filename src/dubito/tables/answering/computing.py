@@ -7,14 +7,22 @@ from functools import cached_property
 
 from dubito.records.tables import Cell, Check, Table
 from dubito.tables.answering.accounting import Account, is_cumulative
-from dubito.tables.answering.candidates import Candidate
+from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic import across
 from dubito.tables.arithmetic.adjusting import Divisor, population, prices
 from dubito.tables.arithmetic.calendar import grain, shifted
 from dubito.tables.arithmetic.context import Trend, check, is_flagged, provisional
 from dubito.tables.arithmetic.lines import Line
-from dubito.tables.arithmetic.operations import OVER_TIME, MissingError, Outcome, Plan, change, level_fit, running_total
+from dubito.tables.arithmetic.operations import (
+    OVER_TIME,
+    Calculation,
+    MissingError,
+    Plan,
+    change,
+    level_fit,
+    running_total,
+)
 from dubito.tables.arithmetic.peers import Peers, peers
 from dubito.tables.arithmetic.series import Series, headings, is_total, members_of
 from dubito.tables.arithmetic.tolerance import Fit
@@ -32,7 +40,7 @@ _NEAR = 25
 _PARTS_OF_A_YEAR = ("0000-00", "0000-Q0")
 
 
-def cells_of(outcome: Outcome) -> list[Cell]:
+def cells_of(outcome: Calculation) -> list[Cell]:
     """Each once."""
     return list({(x.source, x.sheet, x.row, x.column): x for point in outcome.points for x in point.cells}.values())
 
@@ -41,7 +49,7 @@ def cells_of(outcome: Outcome) -> list[Cell]:
 class Computation:
     """`tables` are all that are at hand, for a population or a price index."""
 
-    candidate: Candidate
+    candidate: FoundSeries
     plan: Plan
     tables: Sequence[Table]
     write: Writer
@@ -91,7 +99,7 @@ class Computation:
             return summed
         raise MissingError("sum_or_mean", series=candidate.series.name)
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Calculation:
         """Raises `MissingError` if a table lacks what it needs."""
         outcome = self._crossed(self._outcome(self._divisor))
         foreseen = any(is_flagged(cell, "f") for cell in cells_of(outcome))
@@ -101,14 +109,14 @@ class Computation:
         turned: dict[Fit, Fit] = {"holds": "fails", "fails": "holds"} if self.plan.denied else {}
         return replace(outcome, fit=turned.get(fit, fit), sums=[*self.write.derivations(outcome.points), *outcome.sums])
 
-    def account(self, outcome: Outcome) -> Account:
+    def account(self, outcome: Calculation) -> Account:
         """Of what an outcome rests on."""
         said = self.candidate.search.said
         return Account(
             self.candidate.series, said, self.plan, self.write, outcome.points, outcome.weighed, self._needs_years
         )
 
-    def _crossed(self, outcome: Outcome) -> Outcome:
+    def _crossed(self, outcome: Calculation) -> Calculation:
         """To have passed a figure or a rival in a period is not to have been beyond it in the one before."""
         plan, before = self.plan, shifted(self.plan.end, -1)
         if not plan.crossing or outcome.fit != "holds":
@@ -135,7 +143,7 @@ class Computation:
             return False
         return change(line, replace(plan, start=start, end=parts[-1], levels=()), self.write).fit == "holds"
 
-    def checks(self, outcome: Outcome, cleared: Sequence[str], *, argued: bool) -> Iterator[Check]:
+    def checks(self, outcome: Calculation, cleared: Sequence[str], *, argued: bool) -> Iterator[Check]:
         """For an outcome that holds. None is made on a figure that an answer could not rest on."""
         series, passed = self.candidate.series, self.account(outcome)
         for each in self._checks(outcome, argued=argued):
@@ -146,7 +154,7 @@ class Computation:
                     replace(passed, cited=[*passed.cited, *added]).settle(lambda _, note, __: note in cleared)
                 yield each
 
-    def _checks(self, outcome: Outcome, *, argued: bool) -> Iterator[Check]:
+    def _checks(self, outcome: Calculation, *, argued: bool) -> Iterator[Check]:
         """The most of a count misleads only where a claim argues from it."""
         series, plan = self.candidate.series, self.plan
         if plan.denied or (plan.operation != "rank" and any(each.bounds for each in outcome.points)):
@@ -194,7 +202,7 @@ class Computation:
             else line
         )
 
-    def _outcome(self, divisor: Divisor | None) -> Outcome:
+    def _outcome(self, divisor: Divisor | None) -> Calculation:
         series, plan, named = self.candidate.series, self.plan, self.candidate.other
         line = self._line(series, divisor)
         if named:
@@ -269,7 +277,7 @@ class Computation:
             raise MissingError("may_be_total", label=rows.lines[at].name)
         return list(rows.lines.values())
 
-    def _rank(self, line: Line, divisor: Divisor | None) -> Outcome:
+    def _rank(self, line: Line, divisor: Divisor | None) -> Calculation:
         series, axis = self.candidate.series, self.candidate.axes[0]
         rows = self.peers(axis)
         keys, scope = series.table.dimensions[axis].countries, self.candidate.scope or ""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from dubito.models.language import LanguageModel, Prompt
-from dubito.tables.answering.candidates import Candidate
+from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.arithmetic.operations import Plan
 from dubito.tables.arithmetic.series import headings, is_measure, wholes
 
@@ -37,7 +37,7 @@ class Picker:
 
     model: LanguageModel | None
 
-    def series(self, candidates: Sequence[Candidate]) -> tuple[Candidate, float] | None:
+    def series(self, candidates: Sequence[FoundSeries]) -> tuple[FoundSeries, float] | None:
         """Of one table's series, the one that the statement is about, and how sure that is."""
         if self.model is None or not candidates:
             return None
@@ -63,7 +63,7 @@ class Picker:
         sure = same * (reply.chances["series"][reply["series"]] if len(numbers) > 1 else 1)
         return (picked, sure) if sure >= _SURE else None
 
-    def plan(self, candidate: Candidate, plans: Sequence[Plan]) -> Plan | None:
+    def plan(self, candidate: FoundSeries, plans: Sequence[Plan]) -> Plan | None:
         """One of the plans that the statement's figures and periods allow, if that is the operation the model names."""
         if self.model is None:
             return None
@@ -100,13 +100,13 @@ class Picker:
         return sum(reply.chances["changes"][kind] for kind in ("nothing", *safe)) >= _HARMLESS
 
 
-def _names(plan: Plan, candidate: Candidate) -> set[str]:
+def _names(plan: Plan, candidate: FoundSeries) -> set[str]:
     """A rise may be a level of a growth rate, a level may be kept up for years, and a figure may be passed."""
     moving = candidate.is_growth or plan.crossing or (plan.operation == "level" and plan.start)
     return {*_CALLED[plan.operation], *(("change", "run", "comparison") if moving else ())}
 
 
-def _sample(candidates: Sequence[Candidate]) -> str:
+def _sample(candidates: Sequence[FoundSeries]) -> str:
     """Two figures of each series, which show what a bare heading holds. None is from a period that is claimed."""
     claimed = {period[:4] for time in candidates[0].said.times for period in (time.first, time.last)}
     shown = (
@@ -120,12 +120,12 @@ def _sample(candidates: Sequence[Candidate]) -> str:
     return "; ".join(f"{number}: {', '.join(own)}" for number, own in enumerate(shown, 1) if own)
 
 
-def needs_a_sign(plan: Plan, candidate: Candidate) -> bool:
+def needs_a_sign(plan: Plan, candidate: FoundSeries) -> bool:
     """Whether code cannot tell which way it goes. "More" may go either way before a word that the series lacks."""
     return plan.operation in _SIGNED and (not plan.sign or candidate.qualified)
 
 
-def _listed(candidate: Candidate) -> str:
+def _listed(candidate: FoundSeries) -> str:
     """Its labels, less totals, codes that the title explains, and the country, which code has matched already."""
     series = candidate.series
     labels = [

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from dubito.records.tables import Operation
-from dubito.tables.answering.candidates import Candidate
+from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic.calendar import a_year, between, grain, last_day, months_in, shifted
 from dubito.tables.arithmetic.operations import Plan
@@ -30,7 +30,7 @@ def _sign(found: list[Cue]) -> int:
 class Planner:
     """A plan whose sign is 0 needs one from the language model. A period of "?" cannot be told."""
 
-    candidate: Candidate
+    candidate: FoundSeries
 
     @property
     def _said(self) -> Wording:

@@ -10,7 +10,7 @@ from dubito.records import Claim, Question
 from dubito.records.tables import Correction, Pick, Table, Working
 from dubito.tables.answering import shortlist
 from dubito.tables.answering.answering import answer, quote
-from dubito.tables.answering.candidates import Candidate
+from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.answering.computing import Computation
 from dubito.tables.answering.finding import Search
 from dubito.tables.answering.picking import Picker, needs_a_sign
@@ -125,7 +125,7 @@ class _Reading:
                 break
         return answers
 
-    def _by_the_model(self, candidates: Sequence[Candidate]) -> Question | None:
+    def _by_the_model(self, candidates: Sequence[FoundSeries]) -> Question | None:
         """Its pick falls if a series with more of the statement's words disagrees, or another has the very figure."""
         # Two rows of one name cannot be told apart.
         distinct = len({each.series.name for each in candidates}) == len(candidates)
@@ -141,7 +141,7 @@ class _Reading:
                 return self._left_open(found, self._write.say("other_series", series=rival.series.name))
         return found
 
-    def _computed(self, candidate: Candidate, confidence: float) -> Question | None:
+    def _computed(self, candidate: FoundSeries, confidence: float) -> Question | None:
         """The words decide alone only if the series accounts for them all, and each operation left gives one answer."""
         plans = Planner(candidate).plans()
         if not plans:
@@ -157,7 +157,7 @@ class _Reading:
             return found.model_copy(update={"confidence": min(found.confidence, _BY_THE_MODEL)})
         return self._carried_out(candidate, plan, min(confidence, _BY_THE_MODEL)) if plan else None
 
-    def _in_doubt(self, candidate: Candidate, plan: Plan, found: Question) -> bool:
+    def _in_doubt(self, candidate: FoundSeries, plan: Plan, found: Question) -> bool:
         """Whether a word is unaccounted for, or a refutation rests on one that may be a figure of speech."""
         if candidate.unexplained or found.answer == "yes" or not candidate.said.cues("idiomatic"):
             return bool(candidate.unexplained)
@@ -166,7 +166,7 @@ class _Reading:
         return bool(claimed) and self._carried_out(candidate, plain, 0, reads_notes=False).answer == "yes"
 
     def _carried_out(
-        self, candidate: Candidate, plan: Plan, confidence: float, *, reads_notes: bool = True
+        self, candidate: FoundSeries, plan: Plan, confidence: float, *, reads_notes: bool = True
     ) -> Question:
         read = self.picker.clears if self.picker.model and reads_notes else None
         computation = Computation(candidate, _moved(plan, self.pick), self.tables, self._write)
@@ -205,13 +205,13 @@ class _Reading:
         )
 
     @cached_property
-    def _choices(self) -> dict[str, Candidate]:
+    def _choices(self) -> dict[str, FoundSeries]:
         """What a person may pick, whatever the guards think of it."""
-        found: dict[str, Candidate] = {}
+        found: dict[str, FoundSeries] = {}
         for search in self._searches[:3]:
             for series in search.series(loosely=True)[: _CHOICES // min(len(self._searches), 3)]:
                 source = f" ({quote(series.table, '').citation})" if len(self.tables) > 1 else ""
-                found.setdefault(f"{series.name}{source}"[:_LONGEST], Candidate(search, series))
+                found.setdefault(f"{series.name}{source}"[:_LONGEST], FoundSeries(search, series))
         return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dubito.tables.answering.candidates import Candidate
+from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.answering.finding import Search
 from dubito.tables.answering.planning import Planner
 from dubito.tables.arithmetic.series import is_measure
@@ -16,13 +16,13 @@ _RIVAL = 0.3
 _MOST_UNEXPLAINED = 4
 
 
-def possible(search: Search) -> list[Candidate]:
+def possible(search: Search) -> list[FoundSeries]:
     """Those that pass every check of code, and have the most of the statement's words."""
     return _fitting(search, best=True)
 
 
-def _fitting(search: Search, *, best: bool) -> list[Candidate]:
-    found = [Candidate(search, series) for series in ([] if search.unknown_names else search.series())]
+def _fitting(search: Search, *, best: bool) -> list[FoundSeries]:
+    found = [FoundSeries(search, series) for series in ([] if search.unknown_names else search.series())]
     found = [each for each in found if each.leads and each.same_group]
     most = max((each.covered for each in found), default=0)
     found = [each for each in found if (each.covered == most) == best and len(each.unexplained) <= _MOST_UNEXPLAINED]
@@ -35,20 +35,20 @@ def _fitting(search: Search, *, best: bool) -> list[Candidate]:
     return [each for each in found if each.in_its_unit and Planner(each).plans()]
 
 
-def _asks_for_a_rate(rate: Candidate) -> bool:
+def _asks_for_a_rate(rate: FoundSeries) -> bool:
     """It says so, or gives a level in per cent."""
     levels = [figure for plan in Planner(rate).plans() for _, figure in plan.levels]
     levels += [plan.figure for plan in Planner(rate).plans() if plan.operation == "mean" and plan.figure]
     return bool(rate.search.said.cues("rate_words")) or any(figure.unit == "%" for figure in levels)
 
 
-def exact(candidates: Sequence[Candidate]) -> list[Candidate]:
+def exact(candidates: Sequence[FoundSeries]) -> list[FoundSeries]:
     """Those with the statement's own words, or only those that it spells to the letter if there are any."""
     found = [each for each in candidates if each.exact]
     return sorted([each for each in found if each.literal] or found, key=lambda each: not each.is_rate)[:_OPTIONS]
 
 
-def related(candidates: Sequence[Candidate]) -> list[Candidate]:
+def related(candidates: Sequence[FoundSeries]) -> list[FoundSeries]:
     """Those that share a word with the statement or are near it in meaning, then their rivals."""
     search = candidates[0].search
     asked, title, *vectors = search.embedder.embed([search.topic, search.table.name, *map(_measure, candidates)])
@@ -62,7 +62,7 @@ def related(candidates: Sequence[Candidate]) -> list[Candidate]:
     return found + _rivals(found[0]) if found else []
 
 
-def _rivals(first: Candidate) -> list[Candidate]:
+def _rivals(first: FoundSeries) -> list[FoundSeries]:
     """A heading may share a word with a statement by chance, while another says the rest of it in other words."""
     search = first.search
     others = _fitting(search, best=False) if first.covered and first.unexplained else []
@@ -74,7 +74,7 @@ def _rivals(first: Candidate) -> list[Candidate]:
     return [others[at] for cosine, at in near[:_RIVALS] if cosine >= _RIVAL]
 
 
-def _measure(candidate: Candidate) -> str:
+def _measure(candidate: FoundSeries) -> str:
     """The labels that say what is counted."""
     labels = zip(candidate.series.table.dimensions, candidate.series.labels, strict=True)
     return " ".join(label for each, label in labels if is_measure(each) or not each.countries) or "-"

@@ -8,8 +8,8 @@ from dubito.tables.arithmetic.calendar import shifted
 from dubito.tables.arithmetic.lines import Line
 from dubito.tables.arithmetic.operations import (
     ABSENT,
+    Calculation,
     MissingError,
-    Outcome,
     Plan,
     compared,
     gap,
@@ -51,7 +51,7 @@ def _like(line: Line, other: Line) -> Line:
     return found
 
 
-def pair(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
+def pair(line: Line, other: Line, plan: Plan, write: Writer) -> Calculation:
     """One series against another, or the two added up."""
     other = _like(line, other)
     own, its = ((point if plan.operation == "sum" else loose)(each, plan.end) for each in (line, other))
@@ -65,10 +65,10 @@ def pair(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
     note = write.say(
         "pair", series=line.name, other=other.name, when=write.when(plan.end), result=f" ({shown})", **figures
     )
-    return Outcome(fit, note, [own, its], sums, _bars([line, other], plan.end, [line]))
+    return Calculation(fit, note, [own, its], sums, _bars([line, other], plan.end, [line]))
 
 
-def race(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
+def race(line: Line, other: Line, plan: Plan, write: Writer) -> Calculation:
     """Whether one series rose, or fell, by more than another: rates in points, and other figures in per cent."""
     start, moves, points, sums = plan.start or shifted(plan.end, -1), [], [], []
     for each in (line, other):
@@ -87,10 +87,10 @@ def race(line: Line, other: Line, plan: Plan, write: Writer) -> Outcome:
     bars = [
         Mark(label=each.name, value=move, claimed=each is line) for each, move in zip((line, other), moves, strict=True)
     ]
-    return Outcome("holds" if ahead else "unclear" if in_figures else "fails", note, points, sums, bars)
+    return Calculation("holds" if ahead else "unclear" if in_figures else "fails", note, points, sums, bars)
 
 
-def share(line: Line, wholes: Sequence[Line], plan: Plan, write: Writer) -> Outcome:
+def share(line: Line, wholes: Sequence[Line], plan: Plan, write: Writer) -> Calculation:
     """Out of a total, or out of the sum of all rows."""
     wholes = [_like(line, each) for each in wholes]
     own, points = point(line, plan.end), [point(each, plan.end) for each in wholes]
@@ -103,7 +103,7 @@ def share(line: Line, wholes: Sequence[Line], plan: Plan, write: Writer) -> Outc
     sums = [f"{terms} = {write.number(whole)}"] * (len(points) > 1)
     sums.append(f"{write.number(own.value)} ÷ {write.number(whole)} × 100 = {write.number(value)}%")
     bars = _bars([line, *(each for each in wholes if each.points[plan.end].cells != own.cells)], plan.end, [line])
-    return Outcome(worst(plan.figure.fit(value), levels_fit(line, plan)), note, [own, *points], sums, bars)
+    return Calculation(worst(plan.figure.fit(value), levels_fit(line, plan)), note, [own, *points], sums, bars)
 
 
 def _span(line: Line, period: str) -> tuple[float, float]:
@@ -122,7 +122,9 @@ def _is_no_rival(line: Line, own: tuple[float, float], plan: Plan) -> bool:
     return bool(absent) and not any(True in _ahead(each.span, own, plan.sign) for each in line.points.values())
 
 
-def rank(line: Line, own: Line, peers: Sequence[Line], doubtful: Sequence[Line], plan: Plan, write: Writer) -> Outcome:
+def rank(
+    line: Line, own: Line, peers: Sequence[Line], doubtful: Sequence[Line], plan: Plan, write: Writer
+) -> Calculation:
     """`own` is `line` among its `peers`. Equals share a place. The note names who has the claimed one, or the next.
 
     A peer with no exact figure, or a `doubtful` one that may be a total, leaves a range of places. The answer stands
@@ -164,4 +166,4 @@ def rank(line: Line, own: Line, peers: Sequence[Line], doubtful: Sequence[Line],
     order = (" ≥ " if plan.sign > 0 else " ≤ ").join(map(write.term, points[:-1]))
     fit = worst("holds" if best == plan.place else "fails", levels_fit(line, plan))
     sums, weighed = [f"{order} → {place} / {count}"], [loose(each, plan.end) for each in ranked]
-    return Outcome(fit, note, points, sums, _bars(ranked, plan.end, [own]), weighed, left_out)
+    return Calculation(fit, note, points, sums, _bars(ranked, plan.end, [own]), weighed, left_out)

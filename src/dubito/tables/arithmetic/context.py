@@ -10,7 +10,7 @@ from dubito.records.questions import IMPLIED
 from dubito.records.tables import Cell, Check
 from dubito.tables.arithmetic.calendar import a_year, between, grain, last_day, shifted
 from dubito.tables.arithmetic.lines import Line
-from dubito.tables.arithmetic.operations import Outcome, Plan, change
+from dubito.tables.arithmetic.operations import Calculation, Plan, change
 from dubito.tables.arithmetic.writing import Writer
 from dubito.tables.reading.marks import marks_in
 
@@ -25,7 +25,7 @@ _MATERIAL = 0.01
 _WORDS = {"p": ("prov", "prel"), "e": ("estim", "stim"), "f": ("forec", "previs", "project")}
 
 
-def check(text: str, outcome: Outcome, *, yes: bool, reverses: bool, helps: bool = True) -> Check:
+def check(text: str, outcome: Calculation, *, yes: bool, reverses: bool, helps: bool = True) -> Check:
     """`helps` is whether a yes speaks for the claim."""
     weight = (IMPLIED if helps else -IMPLIED) if reverses or yes == helps else 0.0
     cells = list(dict.fromkeys(cell for each in outcome.points for cell in each.cells))
@@ -62,7 +62,7 @@ class Trend:
         """The change over another span, as a share of the claimed one."""
         return self._moved(start, end) / self._moved(self.start, self.end)
 
-    def _over(self, start: str, end: str, line: Line | None = None) -> Outcome:
+    def _over(self, start: str, end: str, line: Line | None = None) -> Calculation:
         outcome = change(line or self.line, Plan("change", end, start), self.write)
         return replace(outcome, sums=[*self.write.derivations(outcome.points), *outcome.sums])
 

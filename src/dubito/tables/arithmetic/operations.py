@@ -50,7 +50,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Calculation:
     """`points` are the figures used. `bars` is the chart, where it is not the series over time.
 
     `weighed` are figures that bear on it and are not cited, and `left_out` names rows that were passed over.
@@ -109,14 +109,14 @@ def levels_fit(line: Line, plan: Plan) -> Fit:
     return worst(*(_period_fit(line, period, claimed) for period, claimed in plan.levels))
 
 
-def level(line: Line, plan: Plan, write: Writer) -> Outcome:
+def level(line: Line, plan: Plan, write: Writer) -> Calculation:
     """The note gives the first figure that does not fit, or else the first and the last."""
     periods = list(dict.fromkeys(period for period, _ in plan.levels))
     unfit = [at for at, claimed in plan.levels if _period_fit(line, at, claimed) != "holds"]
     shown = unfit[:1] or dict.fromkeys([periods[0], periods[-1]])
     figures = "; ".join(write.point(loose(line, at), line) + write.when(at) for at in shown)
     note = write.say("level", series=line.name, figures=figures)
-    return Outcome(levels_fit(line, plan), note, [loose(line, period) for period in periods])
+    return Calculation(levels_fit(line, plan), note, [loose(line, period) for period in periods])
 
 
 def compared(line: Line, base: Point, own: Point, plan: Plan, write: Writer) -> tuple[Fit, str, list[str]]:
@@ -181,7 +181,7 @@ def _pace(line: Line, base: float, value: float, years: float, plan: Plan, write
     return fit, write.say("a_year", change=shown), [f"{terms} = {shown}"]
 
 
-def change(line: Line, plan: Plan, write: Writer) -> Outcome:
+def change(line: Line, plan: Plan, write: Writer) -> Calculation:
     """From `start` to `end`, absolute, in per cent, in points or as a multiple."""
     start = plan.start or shifted(plan.end, -1)
     after, before = ((point if plan.paced else loose)(line, period) for period in (plan.end, start))
@@ -194,10 +194,10 @@ def change(line: Line, plan: Plan, write: Writer) -> Outcome:
         fit = "unclear"  # The figure may be where the series went, and not how far.
     figures = {"before": write.point(before, line), "after": write.point(after, line)}
     note = write.say("change", series=line.name, start=start, end=plan.end, change=shown, **figures)
-    return Outcome(worst(fit, levels_fit(line, plan)), note, [before, after], sums)
+    return Calculation(worst(fit, levels_fit(line, plan)), note, [before, after], sums)
 
 
-def total(line: Line, plan: Plan, write: Writer) -> Outcome:
+def total(line: Line, plan: Plan, write: Writer) -> Calculation:
     """The sum or the mean of every period from `start` to `end`."""
     points = [point(line, period) for period in between(plan.start or plan.end, plan.end)]
     value, terms = sum(each.value for each in points), write.added([each.value for each in points])
@@ -205,20 +205,20 @@ def total(line: Line, plan: Plan, write: Writer) -> Outcome:
         value, terms = value / len(points), f"({terms}) ÷ {len(points)}"
     note = write.say(plan.operation, series=line.name, value=write.figure(value, line), start=plan.start, end=plan.end)
     fit = level_fit(line, value, plan.figure) if plan.figure else "unclear"
-    return Outcome(fit, note, points, [f"{terms} = {write.number(value)}"])
+    return Calculation(fit, note, points, [f"{terms} = {write.number(value)}"])
 
 
-def running_total(line: Line, plan: Plan, write: Writer, *, opens: bool) -> Outcome:
+def running_total(line: Line, plan: Plan, write: Writer, *, opens: bool) -> Calculation:
     """The sum over a cumulative series. If it `opens` at `start`, its last figure is that sum."""
     last = point(line, plan.end)
     points = [last] if opens else [point(line, shifted(plan.start or plan.end, -1)), last]
     value = last.value - (0 if opens else points[0].value)
     sums = [f"{write.number(last.value)} − {write.number(points[0].value)} = {write.number(value)}"] * (not opens)
     note = write.say("sum", series=line.name, value=write.figure(value, line), start=plan.start, end=plan.end)
-    return Outcome(level_fit(line, value, plan.figure) if plan.figure else "unclear", note, points, sums)
+    return Calculation(level_fit(line, value, plan.figure) if plan.figure else "unclear", note, points, sums)
 
 
-def record(line: Line, plan: Plan, write: Writer) -> Outcome:
+def record(line: Line, plan: Plan, write: Writer) -> Calculation:
     """No period from `start` to `until` goes further than `end`. A tie is no breach."""
     own, until = point(line, plan.end), plan.until or plan.end
     known = [period for period in line.points if grain(period) == grain(plan.end) and period <= until]
@@ -231,7 +231,7 @@ def record(line: Line, plan: Plan, write: Writer) -> Outcome:
         note = write.say("beaten", its=write.figure(its.value, line), period=period, **said)
         local = far and not plan.start and plan.until
         sums = [f"{write.number(its.value)} {'>' if plan.sign > 0 else '<'} {write.number(own.value)}"]
-        return Outcome("unclear" if local else "fails", note, [own, its], sums)
+        return Calculation("unclear" if local else "fails", note, [own, its], sums)
     for period, text in line.gaps.items():
         within = grain(period) == grain(plan.end) and (plan.start or "") <= period <= until
         short_of_it = period in line.bounded and all(
@@ -246,10 +246,10 @@ def record(line: Line, plan: Plan, write: Writer) -> Outcome:
     note = write.say(f"record_{'up' if plan.sign > 0 else 'down'}", start=rivals[0], last=rivals[-1], **said)
     short = len(rivals) < (_HISTORY * a_year(plan.end) if plan.ever else 2 if plan.start else 3)
     extreme = f"{'max' if plan.sign > 0 else 'min'}({rivals[0]} … {rivals[-1]}) = {write.number(own.value)}"
-    return Outcome(worst("short" if short else "holds", levels_fit(line, plan)), note, points, [extreme])
+    return Calculation(worst("short" if short else "holds", levels_fit(line, plan)), note, points, [extreme])
 
 
-def run(line: Line, plan: Plan, write: Writer) -> Outcome:
+def run(line: Line, plan: Plan, write: Writer) -> Calculation:
     """Every step from `start` to `end` goes one way."""
     periods = between(plan.start or shifted(plan.end, -1), plan.end)
     points = [point(line, period) for period in periods]
@@ -260,10 +260,10 @@ def run(line: Line, plan: Plan, write: Writer) -> Outcome:
     key = f"run_{'up' if plan.sign > 0 else 'down'}"
     note = write.say(key, series=line.name, start=periods[0], end=plan.end, **figures)
     chain = (" < " if plan.sign > 0 else " > ").join(write.number(each.value) for each in points)
-    return Outcome(levels_fit(line, plan), note, points, [chain])
+    return Calculation(levels_fit(line, plan), note, points, [chain])
 
 
-OVER_TIME: dict[Operation, Callable[[Line, Plan, Writer], Outcome]] = {
+OVER_TIME: dict[Operation, Callable[[Line, Plan, Writer], Calculation]] = {
     "level": level,
     "change": change,
     "ratio": change,

@@ -15,7 +15,7 @@ from dubito.text.numbers.quantities import Quantity
 from dubito.text.numbers.statement import Statement
 from dubito.text.passages import Passage
 
-Outcome = Literal["holds", "fails", "open"]
+Agreement = Literal["holds", "fails", "open"]
 
 _TRIES = 3
 
@@ -28,13 +28,13 @@ class Rewording:
     """
 
     text: str
-    outcome: Outcome
+    outcome: Agreement
     claimed: str
     found: str
     context: str
 
 
-def compare(claimed: Quantity, found: Quantity) -> Outcome:
+def compare(claimed: Quantity, found: Quantity) -> Agreement:
     """It holds if all that `found` allows lies within `claimed`, and fails if none of it does."""
     if claimed.value == found.value and (
         claimed.bound == found.bound != "range" or claimed.bound in ("exact", "about")
@@ -67,11 +67,11 @@ def rewordings(statement: Statement, passage: Passage) -> Iterator[Rewording]:
         for clause in {figure.clause for figure in own} - {found.clause for _, found in pairs}:
             context = context.replace(clause, " ")
         outcomes = {_outcome(statement, mine, its.quantity): (mine.text, its.quantity.text) for mine, its in pairs}
-        worst: Outcome = "fails" if "fails" in outcomes else "open" if "open" in outcomes else "holds"
+        worst: Agreement = "fails" if "fails" in outcomes else "open" if "open" in outcomes else "holds"
         yield Rewording(text, worst, *outcomes[worst], context)
 
 
-def _outcome(statement: Statement, claimed: Quantity, found: Quantity) -> Outcome:
+def _outcome(statement: Statement, claimed: Quantity, found: Quantity) -> Agreement:
     """A figure right on the bound meets "at least", and does not meet "more than"."""
     if claimed.bound in ("above", "below") and found.bound == "exact" and claimed.value == found.value:
         inclusive = any(claimed.start <= cue.start < claimed.end for cue in statement.cues("inclusive"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from dubito.text.cues import cues_in
-from dubito.text.numbers.arithmetic import Outcome
+from dubito.text.numbers.arithmetic import Agreement
 from dubito.text.numbers.figures import Figure, figures, lead
 from dubito.text.numbers.quantities import Quantity
 from dubito.text.numbers.statement import Statement
@@ -22,7 +22,7 @@ class Ratio:
     """A ratio worked out from one or two figures, and what it means for the statement."""
 
     value: float
-    outcome: Outcome
+    outcome: Agreement
     figures: tuple[Figure, ...]
 
 
@@ -56,7 +56,7 @@ def _factor(percent: float, way: int) -> float:
     return 1 + way * percent / 100
 
 
-def _outcome(claimed: Quantity | None, way: int, ratio: float) -> Outcome:
+def _outcome(claimed: Quantity | None, way: int, ratio: float) -> Agreement:
     if claimed is None:
         return "holds" if (ratio - 1) * way > 0 else "fails"
     if claimed.unit == "%":

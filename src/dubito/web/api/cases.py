@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Query, Response
 from fastapi.responses import HTMLResponse
 
-from dubito.pipeline import as_result
+from dubito.case_result import as_result
 from dubito.publish import articles, claimreview, report
 from dubito.publish.drafting import citable
 from dubito.records import ClaimInput

@@ -10,9 +10,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from pydantic import Field, TypeAdapter
 
+from dubito.case_result import as_read
 from dubito.errors import DubitoError, InputError
 from dubito.ingest.documents.evidence import open_document
-from dubito.pipeline import as_read
 from dubito.publish.articles import steps
 from dubito.publish.charts import chart
 from dubito.publish.drafting import citable

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from dubito.errors import DubitoError
 from dubito.lexicon import say
-from dubito.setting_up import NEEDS, SOURCES, Choices, Outcome, current, downloads, set_up, starters
+from dubito.setting_up import NEEDS, SOURCES, Choices, StepReport, current, downloads, set_up, starters
 from dubito.settings import load_settings
 from dubito.web.bench import Bench
 from dubito.web.context import TheBench
@@ -37,7 +37,7 @@ def _page(request: Request, bench: Bench, choices: Choices | None = None, **valu
     )
 
 
-def _apply(choices: Choices, bench: Bench, language: str) -> list[Outcome]:
+def _apply(choices: Choices, bench: Bench, language: str) -> list[StepReport]:
     checker = bench.checker
     outcomes = set_up(choices, checker.settings, language)
     checker.reconfigure(
