@@ -65,6 +65,20 @@ def test_a_row_that_fits_two_entries_fills_in_neither(store, load):
     assert [entry.url for entry in store.archive.entries()] == [None, None]
 
 
+def test_a_row_that_is_in_the_archive_already_corrects_no_other_entry(store, load):
+    load("ID,Claim,Verdict,Speaker\n1,Taxes rose.,True,Ada\n")
+    sheet = "Claim,Verdict\nTaxes rose.,True\nTaxes rose.,False\n"
+    assert (load(sheet).added, load(sheet).unchanged, ratings(store)) == (1, 2, ["True", "False"])
+
+
+def test_overwriting_a_corrected_date_drops_neither_of_two_checks(store, load):
+    sheet = "Claim,Published\nTaxes rose.,2023-01-05\n"
+    load(sheet)
+    store.archive.add([each.model_copy(update={"review_date": None}) for each in store.archive.entries()])
+    load(f"{sheet}Taxes rose.,2024-01-05\n", overwrite=True)
+    assert [entry.review_date.year for entry in store.archive.entries()] == [2023, 2024]
+
+
 def test_rows_meet_across_the_pages_of_a_long_file(store, load, monkeypatch):
     monkeypatch.setattr("dubito.store.archive.reconciling.pages", lambda rows: ([row] for row in rows))
     summary = load("Claim,Verdict,Speaker\nTaxes rose.,False,\nTaxes rose.,False,Ada\nTaxes rose.,True,Ada\n")

@@ -78,12 +78,12 @@ class Known:
         """Whether the id came with the entry. One that Dubito made depends on which columns it read."""
         return not _MADE.fullmatch(self.entry.identity)
 
-    def is_open_to(self, row: Entry) -> bool:
+    def is_open_to(self, row: Entry, overwrite: bool) -> bool:
         """Rows of one import never correct each other: nothing says which is right."""
         if self.said is None:
             return True
         other_id = row.id and self.said.id and row.id != self.said.id
-        return not other_id and clashes(row, self.said) <= self.corrected
+        return not other_id and clashes(row, self.said) <= (set() if overwrite else self.corrected)
 
     def is_named_by(self, row: Entry) -> bool:
         """Whether the row has the entry's identity."""

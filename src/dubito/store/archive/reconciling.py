@@ -118,13 +118,8 @@ class Reconciler:
     def _settle(self, place: Place, row: Entry) -> Entry | None:
         ids = dict.fromkeys([*_ids_for(row), *self._alike[tidy(row.claim)]])
         near = [self._known[id] for id in ids if id in self._known and id not in self.replaced]
-        free = [each for each in near if each.is_open_to(row)]
-        named = [each for each in free if each.is_named_by(row)]
-        agreeing = [each for each in named if each.agrees_with(row)]
-        corrected = [] if agreeing else [each for each in named if each.is_corrected_by(row)]
-        if len(corrected) > 1:
-            corrected = [each for each in corrected if each.entry.id == row.id]
-        best = _closest(row, agreeing or corrected or [each for each in free if each.may_take(row)])
+        free = [each for each in near if each.is_open_to(row, self._overwrite)]
+        best = _closest(row, _candidates(row, free))
         if not best:
             return self._add(place, row, near)
         if len(best) > 1 and any(_adds_to(each.entry, row) for each in best):
@@ -178,6 +173,19 @@ def _ids_for(row: Entry) -> list[str]:
 
 def _adds_to(entry: Entry, row: Entry) -> bool:
     return any(value and not getattr(entry, name) for name, value in row if name != "id")
+
+
+def _candidates(row: Entry, near: Sequence[Known]) -> list[Known]:
+    """The entries that the row could be, of the surest kind that there is."""
+    named = [each for each in near if each.is_named_by(row)]
+    if agreeing := [each for each in named if each.agrees_with(row)]:
+        return agreeing
+    fitting = [each for each in near if each.may_take(row)]
+    # A row without an id that is in the archive already is no correction of another entry.
+    if whole := [each for each in fitting if not (row.id or _adds_to(each.entry, row))]:
+        return whole
+    corrected = [each for each in named if each.is_corrected_by(row)]
+    return [each for each in corrected if len(corrected) == 1 or each.entry.id == row.id] or fitting
 
 
 def _closest(row: Entry, candidates: Sequence[Known]) -> list[Known]:
