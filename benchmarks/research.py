@@ -102,15 +102,16 @@ def retrieval(desk: Desk, cases: list[Case], brief: bool) -> dict[str, Any]:
 def verdicts(desk: Desk, cases: list[Case]) -> dict[str, Any]:
     """Whole checks: with the evidence handed over, from the bare claim, and with the claims' pages taken out."""
 
-    def sides(checker: Checker, handed: bool) -> list[bool | None]:
+    def sides(checker: Checker, handed: bool) -> list[int | None]:
+        """1 for true, -1 for false, and 0 for half true, which is neither right nor on the wrong side."""
         results = (checker.check(case.claim, evidence=case.evidence * handed) for case in track(cases, "Claims"))
         labels = (result.verdict and result.verdict.label for result in results)
-        return [label.step > 3 if label else None for label in labels]
+        return [(label.step > 3) - (label.step < 3) if label else None for label in labels]
 
-    def scored(found: list[bool | None]) -> dict[str, Any]:
+    def scored(found: list[int | None]) -> dict[str, Any]:
         pairs = list(zip(cases, found, strict=True))
-        wrong = share(side is not None and side != case.true for case, side in pairs)
-        return {"right": by_set(cases, [side == case.true for case, side in pairs]), "wrong": wrong}
+        wrong = share(side == (-1 if case.true else 1) for case, side in pairs)
+        return {"right": by_set(cases, [side == (1 if case.true else -1) for case, side in pairs]), "wrong": wrong}
 
     alone = Checker(
         desk.checker.store.name + "-none", settings=load_settings(sources={"use": []}), models=desk.checker.models
