@@ -57,11 +57,15 @@ def _infobox(table: Any, title: str) -> Iterator[str]:
             group = label
 
 
+def _or_left(left: str, own: str) -> str:
+    return own or left
+
+
 def _rows(table: Any, title: str) -> Iterator[str]:
     """Each row with the headers of its columns, so that it can be quoted alone."""
     grid = list(page_grid(table))
     heads = len(list(takewhile(lambda row: not row.xpath("./td"), table.xpath("./tr | ./*/tr"))))
-    spanned: list[list[str]] = [list(accumulate(row, lambda left, own: own or left)) for row in grid[:heads]]
+    spanned = [list(accumulate(row, _or_left)) for row in grid[:heads]]
     part = ""
     for row in grid[heads:_MOST_ROWS]:
         if len(row) > 1 and not any(row[1:]):
