@@ -1,4 +1,4 @@
-"""What is refused for its size. Each limit is far above real use, and `docs/files.md` states them all."""
+"""What is refused for its size. Each limit is far above real use, and `docs/reference/` states them all."""
 
 from dubito.errors import InputError
 

@@ -11,7 +11,7 @@ from dubito.models.protocols import Embedder
 
 Matches = NDArray[np.bool_]
 
-# The mean of cosine and word overlap. docs/questions.md says how well it agrees with reading.
+# The mean of cosine and word overlap. docs/figures.md says how well it agrees with reading.
 SAME = 0.66
 
 

@@ -1,4 +1,4 @@
-"""Whether a computed figure is the claimed one. `docs/tables.md` states each tolerance."""
+"""Whether a computed figure is the claimed one. `docs/reference/tables.md` states each tolerance."""
 
 import math
 from dataclasses import dataclass, replace
