@@ -27,8 +27,9 @@ from dubito.triage.spotting import worth
 
 Examples = Callable[[], Sequence[Example]]
 
-# The small models cannot see what a context means, so their less sure verdicts fail on just the claims that mislead.
-_MAX_RISK = {"careful": 0.4, "quick": 0.25}
+# At these, about one teaching case in twenty gets a verdict on the wrong side in cross-validation. The small models
+# cannot see what a context means, so their less sure verdicts fail on just the claims that mislead.
+_MAX_RISK = {"careful": 0.3, "quick": 0.25}
 
 
 class Matching(Protocol):

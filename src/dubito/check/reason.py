@@ -18,7 +18,6 @@ from dubito.text.words import words
 _MOST_FACTS = 2
 _QUOTED_CHARACTERS = 300
 _LIKELY = 0.5
-_LEANS = 0.25
 
 
 def checked(sentence: str, reading: Reading, conclusion: Conclusion, entailer: Entailer) -> str | None:
@@ -74,12 +73,11 @@ def _fact(part: Part, language: str) -> str:
 def leaning(verdict: Verdict, language: str) -> str | None:
     """Which way the evidence points where there is no label. It is for the desk, so it is no part of the reason."""
     chances = verdict.chances or {}
-    sided = {name: chance for name, chance in chances.items() if name != "not-enough-evidence"}
-    if verdict.label or not sided or max(sided.values()) < _LEANS:
+    leading = max(chances, key=chances.__getitem__, default="not-enough-evidence")
+    if verdict.label or leading == "not-enough-evidence":
         return None
-    leading = max(sided, key=sided.__getitem__)
     finding = lexicon("report", language)["findings"][leading].lower()
-    return say("verdict", language, "lean", finding=finding, chance=f"{min(sided[leading], 0.99):.0%}")
+    return say("verdict", language, "lean", finding=finding, chance=f"{min(chances[leading], 0.99):.0%}")
 
 
 def missing(questions: Sequence[Question], language: str) -> str:

@@ -22,7 +22,7 @@ from dubito.progress import track
 Matrix = NDArray[np.floating[Any]]
 
 # Chosen by cross-validation on the teaching cases.
-_SHRINKING, _STACK_STRENGTH = 1.0, 0.05
+_SHRINKING, _STACK_STRENGTH = 0.4, 0.05
 # The logit of a conclusion that no case has.
 _NEVER = -30.0
 _DIGITS = 4
