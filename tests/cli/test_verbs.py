@@ -25,7 +25,7 @@ def test_the_terminal_gives_the_verdict_first_and_leaves_text_as_text(dubito, tm
     (tmp_path / "notes.txt").write_text(f"[bold]Report[/bold] \x1b[2J{CLAIM}")
     code, out, _ = dubito("check", CLAIM, "--evidence", "notes.txt")
     assert code == 0
-    assert out.index("TRUE") < out.index("Questions") < out.index("notes.txt")
+    assert out.index("TRUE") < out.index("Questions") < out.rindex("notes.txt")
     assert "[bold]Report[/bold]" in out
     assert "\x1b" not in out
 

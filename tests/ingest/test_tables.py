@@ -108,9 +108,9 @@ def test_an_unnamed_first_column_is_the_id_only_in_checkthat(read):
     assert read("a.csv", ",claim\n0,A law passed\n")[0][0].id is None
 
 
-def test_an_id_used_for_two_claims_is_reported(read):
+def test_an_id_used_for_two_claims_loses_neither(read):
     entries, summary = read("a.csv", "id,claim\n1,Taxes rose\n1,Wages fell\n")
-    assert (len(entries), summary.skipped[0].row) == (1, "line 3")
+    assert ([entry.claim for entry in entries], summary.skipped) == (["Taxes rose", "Wages fell"], [])
 
 
 @pytest.mark.parametrize(

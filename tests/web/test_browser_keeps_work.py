@@ -179,7 +179,7 @@ def test_own_headers_are_mapped_once_in_a_preview_and_the_import_can_be_undone(p
     upload(CLAIM)
     page.locator("[name=column-claim]").select_option("What was said")
     press(page, "Preview again")
-    expect(page.locator(".notice:not(.good)")).to_contain_text("Rows with no rating")
+    expect(page.locator(".notice:not(.good):visible")).to_contain_text("Rows with no rating")
     page.locator("[name=column-rating]").select_option("Our call")
     press(page, "Preview again")
     page.get_by_label("Codswallop").select_option("false")

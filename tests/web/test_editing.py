@@ -2,12 +2,22 @@
 
 import pytest
 
+from dubito import Checker
+from dubito.settings import load_settings
+
 CLAIM = "The Marlow Bay tram carried 4 million passengers in 2023 and made a profit."
 CARRIED = "Did the Marlow Bay tram carry 4 million passengers in 2023?"
 PROFIT = "Did the Marlow Bay tram make a profit in 2023?"
 RIDERS = "In 2023 the Marlow Bay tram carried 4 million passengers."
 ACCOUNTS = "The Marlow Bay tram made a profit in 2023, its accounts show."
 TRUE_SIDE, FALSE_SIDE = {"true", "mostly-true"}, {"false", "mostly-false", "pants-on-fire"}
+
+
+@pytest.fixture
+def checker(tmp_path, models):
+    """The small models are not sure of a claim whose two points stand in two sentences."""
+    with Checker(tmp_path / "desk.db", models=models, settings=load_settings(evidence={"max_risk": 0.45})) as checker:
+        yield checker
 
 
 @pytest.fixture

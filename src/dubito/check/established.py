@@ -47,6 +47,9 @@ def settled(claim: Claim, questions: Sequence[Question], entailer: Entailer) -> 
             Label.MOSTLY_TRUE if share >= _MOSTLY else Label.HALF_TRUE if share > 1 - _MOSTLY else Label.MOSTLY_FALSE
         )
         return _verdict("partly-supported", label, [holding[0], sure[0]], language)
+    if disputed := [part.question for part in parts if part.question.working and part.question.standing == "disputed"]:
+        reason = f"{say('verdict', language, 'conflicting')} {missing(disputed, language)}"
+        return Verdict(finding="conflicting", reason=reason, chances=_chances("conflicting", 1.0))
     if any(part.certain and part.state == "open" for part in parts):
         reason = f"{say('verdict', language, 'left_open')} {missing(questions, language)}"
         return Verdict(finding="not-enough-evidence", reason=reason, chances=_chances("not-enough-evidence", 1.0))

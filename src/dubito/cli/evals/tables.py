@@ -27,7 +27,7 @@ def tables(
 ) -> None:
     """Claims checked against tables: how many are right, and how many on the wrong side."""
     from dubito.lab.evaluation import tables as benchmark
-    from dubito.lab.training.answers import read_lines
+    from dubito.lab.training.lines import read_lines
     from dubito.lab.training.queries import scratch_checker
     from dubito.models import Models
     from dubito.settings import load_settings
