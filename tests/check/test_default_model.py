@@ -35,6 +35,11 @@ CASES = {
     ],
     "misleading": [
         (
+            "Eating smoked fish doubles your risk of a rare throat disease.",
+            "A Brill University study found that people who eat smoked fish daily get the disease twice as often.",
+            "The risk goes from one to two cases in ten million, which the authors call negligible.",
+        ),
+        (
             "Norbury's parks get more money than ever.",
             "Norbury's parks grant was £3 million in 2024, the highest ever in cash terms.",
             "After inflation it is worth 22% less than in 2010, and a third of the gardeners have been let go.",
@@ -76,12 +81,12 @@ def test_each_finding_is_given_and_seldom_the_wrong_side(checker):
 
 
 def test_a_whole_check_keeps_its_first_verdict_and_says_why(checker):
-    claim, *evidence = CASES["false"][0]
+    claim, *evidence = CASES["false"][1]
     first = []
     checker.first_reading = first.append
     result = checker.check(claim, evidence=evidence)
     assert (result.verdict.finding, result.verdict.chances) == ("refuted", first[0].verdict.chances)
-    assert evidence[1] in result.verdict.reason and result.questions[0].answer == "no"
+    assert evidence[0] in result.verdict.reason and result.questions[0].answer == "no"
     assert "supports" not in {quote.stance for quote in result.evidence}
 
 

@@ -45,7 +45,8 @@ class FittedJudge:
         language = claim.language
         brief = [*dossier.brief_with(questions), *established_lines(questions, language)]
         if not brief:
-            reason = _joined(say("verdict", language, "no_evidence"), missing(questions, language))
+            why = "not-enough-evidence" if any(each.working for each in questions) else "no_evidence"
+            reason = _joined(say("verdict", language, why), missing(questions, language))
             nothing = folded({"not-enough-evidence": 1.0}) if dossier.passages else None
             return Verdict(finding="not-enough-evidence", reason=reason, chances=nothing), []
         reading = self.reader.read(claim.model_copy(update={"text": asserted(claim)}), brief, dossier.trusted(brief))

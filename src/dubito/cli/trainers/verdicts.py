@@ -44,9 +44,9 @@ def verdicts(
     settings = load_settings(profile=profile or "careful", sources={"use": []})
     with fitted(output, sources or []) as draft, scratch_checker([], settings, Models(settings.models)) as checker:
         lessons = [case.lesson(checker.prepare(case)) for case in cases]
-        lessons += course(data) if "teaching" in names else []
+        teaching = course(data) if "teaching" in names else []
         reader = Reader(checker.models, checker.profile.model, settings.evidence.verdict_weights)
-        decision, report = improved(checker.pipeline, reader, lessons)
+        decision, report = improved(checker.pipeline, reader, lessons, teaching)
         print(report)
         draft.write_text(decision.model_dump_json() + "\n", encoding="utf-8")
     print(f"Wrote {output.resolve()}. To use it, set verdict_weights to this path in the [evidence] table.")

@@ -17,6 +17,7 @@ from dubito.progress import track
 from dubito.records import Verdict
 
 _SURE = 0.9
+_SIDES = ("true", "false")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Found:
     expected: Truth
     said: Truth
     confidence: float
-    lead: float = 0.0
+    lead: float | None = None
 
     @property
     def right(self) -> bool:
@@ -59,14 +60,14 @@ def summarise(found: Sequence[Found]) -> dict[str, Any]:
     """Every figure for one set."""
     given = _given(found)
     sure = [each for each in given if each.confidence >= _SURE]
-    sided = [each for each in found if each.expected in ("true", "false")]
+    leaning = [(e.lead > 0) == (e.expected == "true") for e in found if e.lead is not None and e.expected in _SIDES]
     return {
         "claims": len(found),
         "right": estimate(found, lambda rows: mean(row.right for row in rows)),
         "wrong_side": estimate(found, lambda rows: mean(row.wrong_side for row in rows)),
         "answered": estimate(found, lambda rows: mean(row.said != "cannot-tell" for row in rows)),
         "true_upheld": estimate(found, lambda rows: mean(row.right for row in rows if row.expected == "true")),
-        "right_by_the_greater_chance": f"{sum((e.lead > 0) == (e.expected == 'true') for e in sided)} of {len(sided)}",
+        **({"right_by_the_lean": f"{sum(leaning)} of {len(leaning)}"} if leaning else {}),
         "right_at_0.9": f"{sum(each.right for each in sure)} of {len(sure)}",
         "calibration_error": round(calibration_error([e.confidence for e in given], [e.right for e in given]), 3),
         "mistakes": dict(Counter(f"{each.expected} as {each.said}" for each in found if not each.right)),

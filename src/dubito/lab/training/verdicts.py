@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,16 +69,25 @@ def fit(taught: Sequence[SeenLesson], model: str | None) -> Decision:
     return _decision(model, bias - states.mean(axis=0) @ _rounded(by_state), by_signal, by_state)
 
 
-def improved(pipeline: Pipeline, reader: Reader, lessons: Sequence[Lesson]) -> tuple[Decision, str]:
-    """The fit, and how it compares with what the reader does now. Raises if it is worse."""
+def improved(
+    pipeline: Pipeline, reader: Reader, own: Sequence[Lesson], teaching: Sequence[Lesson]
+) -> tuple[Decision, str]:
+    """The fit on all the lessons, and how it compares with what the reader does now. Raises if it is worse.
+
+    A fitted decision has seen the `teaching` lessons, so it is compared on a desk's `own`. With none of those, the new
+    fit must beat equal chances.
+    """
     model = reader.model.fingerprint if reader.model else None
+    judged, others = examples(pipeline, reader, own), examples(pipeline, reader, teaching)
+    if not judged:
+        equal = dict.fromkeys(set(FOLDED.values()), 1 / 4) if reader.decision else None
+        judged, others = [replace(each, now=cast(Chances, equal) or each.now) for each in others], []
 
     def losses(decision: Decision | None, example: SeenLesson) -> Losses:
         chances = decision.chances(example.seen.signals.features, example.seen.state) if decision else example.now
         return {"log loss": -math.log(max(folded(chances)[FOLDED[example.lesson.conclusion]], 10**-_DIGITS))}
 
-    taught = examples(pipeline, reader, lessons)
-    fitted, report = refit(taught, None, lambda some: fit(some, model), losses, lambda each: each.lesson.group)
+    fitted, report = refit(judged, None, lambda some: fit([*others, *some], model), losses, lambda e: e.lesson.group)
     assert fitted
     return fitted, report
 
