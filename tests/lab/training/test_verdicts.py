@@ -39,7 +39,9 @@ def test_the_decision_joins_state_and_signals_and_gives_no_chance_to_what_it_was
 
 def test_the_teaching_cases_have_every_conclusion_in_both_languages_and_no_test_claim():
     lessons = course(None)
-    assert len({(each.conclusion, each.claim.language) for each in lessons if each.deciding is not None}) == 14
+    assert (
+        len({(each.conclusion, each.claim.language) for each in lessons if each.claim.language in ("en", "it")}) == 14
+    )
     assert not {each.claim.text for each in lessons} & {case.claim for case in named("reading", None, "test")}
 
 

@@ -1,7 +1,8 @@
 """Dubito's own cases for the verdict, written as near pairs.
 
 A family is some sources and some claims. Its versions `a` and `b` differ in the sources marked `only`, which hold the
-deciding fact, so nothing but that fact can tell a claim's two findings apart.
+deciding fact, so nothing but that fact can tell a claim's two findings apart. The files also mark the `deciding`
+sources and the claims that `harms` applies to, and give some claims' `questions`. No fit reads those.
 """
 
 import datetime as dt
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from dubito.lab.datasets import digest
-from dubito.records import Answer, Claim, Kind, Paragraph, Record
+from dubito.records import Claim, Paragraph, Record
 from dubito.records.evidence import GIVEN
 from dubito.records.results import Conclusion
 
@@ -22,19 +23,13 @@ Version = Literal["a", "b"]
 
 @dataclass(frozen=True)
 class Lesson:
-    """A claim, its evidence, and what they come to. Lessons of one `group` are never parted to validate a fit.
-
-    `deciding` holds the texts of the paragraphs that a fact-checker would quote, and `harms` says that the claim
-    accuses a named person. Either is None where the set does not say.
-    """
+    """A claim, its evidence, and what they come to. Lessons of one `group` are never parted to validate a fit."""
 
     claim: Claim
     paragraphs: tuple[Paragraph, ...]
     conclusion: Conclusion
     set_name: str
     group: str
-    deciding: tuple[str, ...] | None = None
-    harms: bool | None = None
 
 
 class _Source(Record):
@@ -46,25 +41,14 @@ class _Source(Record):
 
 class _Judged(Record):
     finding: Conclusion
-    deciding: list[int]
-
-
-class _Question(Record):
-    statement: str
-    kind: Kind
-    weight: float
-    a: Answer
-    b: Answer
 
 
 class _Claim(Record):
     claim: str
     speaker: str | None = None
     date: dt.date | None = None
-    harms: bool = False
     a: _Judged
     b: _Judged
-    questions: tuple[_Question, ...] = ()
 
 
 class _Family(Record):
@@ -85,9 +69,7 @@ class _Family(Record):
             )
             for each in self.claims:
                 claim = Claim(text=each.claim, language=self.language, speaker=each.speaker, date=each.date)
-                judged: _Judged = getattr(each, version)
-                deciding = tuple(self.sources[at].text for at in judged.deciding)
-                yield Lesson(claim, paragraphs, judged.finding, set_name, group, deciding, each.harms)
+                yield Lesson(claim, paragraphs, getattr(each, version).finding, set_name, group)
 
 
 def own_lessons() -> list[Lesson]:
@@ -103,6 +85,6 @@ def own_lessons() -> list[Lesson]:
 def swapped(lessons: list[Lesson], claims: list[Claim]) -> list[Lesson]:
     """Claims beside the evidence on others, so that the model's memory of them cannot decide."""
     return [
-        replace(lesson, claim=claim, conclusion="not-enough-evidence", set_name="swapped", deciding=(), harms=None)
+        replace(lesson, claim=claim, conclusion="not-enough-evidence", set_name="swapped")
         for lesson, claim in zip(lessons, claims, strict=False)
     ]
