@@ -10,7 +10,7 @@ from dubito.models.language.native.decoder import Memory
 from dubito.models.language.native.runtime import NativeRuntime
 from dubito.settings import load_settings
 
-TEXT, WRITTEN, THREADS, TIMES = list(range(1000, 1256)), 16, 2, 2
+TEXT, WRITTEN, THREADS, TIMES = list(range(1000, 1256)), 16, 1, 2
 
 
 def rate(tokens: int, work: Callable[[], object]) -> float:

@@ -1,10 +1,13 @@
 """Whole cases with the default language model. None is among the teaching cases."""
 
+from pathlib import Path
+
 import pytest
 
 from dubito import Checker
 from dubito.lab.evaluation.findings import run
 from dubito.lab.teaching.labelled import KnownClaim
+from dubito.lab.training.lines import read_lines
 from dubito.settings import load_settings
 
 CASES = {
@@ -75,7 +78,8 @@ def test_each_finding_is_given_and_seldom_the_wrong_side(checker):
         for expected, own in CASES.items()
         for claim, *evidence in own
     ]
-    found = run(checker, cases, questions=False)
+    hard = read_lines(Path(__file__).with_name("hard.jsonl"), KnownClaim)
+    found = run(checker, [*cases, *[case for case in hard if case.expected == "misleading"][:4]], questions=False)
     assert {each.expected for each in found if each.right} == set(CASES)
     assert sum(each.wrong_side for each in found) <= 1
 

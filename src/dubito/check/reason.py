@@ -72,8 +72,8 @@ def _fact(part: Part, language: str) -> str:
 
 def leaning(verdict: Verdict, language: str) -> str | None:
     """Which way the evidence points where there is no label. It is for the desk, so it is no part of the reason."""
-    chances = verdict.chances or {}
-    leading = max(chances, key=chances.__getitem__, default="not-enough-evidence")
+    chances = verdict.chances or {"not-enough-evidence": 1.0}
+    leading = max(chances, key=chances.__getitem__)
     if verdict.label or leading == "not-enough-evidence":
         return None
     finding = lexicon("report", language)["findings"][leading].lower()
