@@ -10,6 +10,7 @@ import numpy as np
 
 from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, Decision
 from dubito.check.figures import workings
+from dubito.check.retrieval.search import PLAINLY_RELEVANT, relevance
 from dubito.check.signals import UNRELATED, Signals, signals
 from dubito.errors import InputError
 from dubito.models import Models
@@ -116,7 +117,10 @@ class Reader:
             return picked
         mixed = FOLDED[conclusion] == "misleading"
         task = _task("cite_both" if mixed else "cite", finding=WORDS[conclusion])
-        return self._citing(_given(reading.claim, brief), brief, task, fewest=1 + mixed)[1]
+        first, *more = self._citing(_given(reading.claim, brief), brief, task, fewest=1 + mixed)[1]
+        # A small model fills the list, whether or not a second line has anything to add.
+        logits = relevance(reading.claim.text, more, self.models)
+        return [first, *(line for line, logit in zip(more, logits, strict=True) if mixed or logit > PLAINLY_RELEVANT)]
 
     def explain(self, reading: Reading, conclusion: Conclusion, cited: Sequence[Passage]) -> str | None:
         """The language model's sentence on what the cited lines show, unchecked."""

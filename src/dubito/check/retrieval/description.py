@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dubito.check.retrieval.search import relevance, search
+from dubito.check.retrieval.search import PLAINLY_RELEVANT, relevance, search
 from dubito.check.wording import traits
 from dubito.models import Models
 from dubito.models.linear import Features
@@ -19,7 +19,7 @@ from dubito.text.passages import FoundPassage, Passage
 
 _DESCRIBED, _THEME = 300, 10
 _OFF_TOPIC = 0.15
-_PROBED, _RELEVANT = 10, -2.0
+_PROBED = 10
 _HEADING = re.compile(r"#{1,6} [^\n.]*")
 _CUES = ("negations", "assessing", "finding", "asking", "saying", "channels", "rumour", "first_person")
 
@@ -76,7 +76,7 @@ def _topical(claim: Claim, found: Sequence[FoundPassage], models: Models) -> set
     others = [each for each in near if each.passage.paragraph.source != GIVEN][:_PROBED]
     logits = relevance(claim.text, [each.passage for each in others], models)
     return given | {
-        each.passage.paragraph.source for each, logit in zip(others, logits, strict=True) if logit > _RELEVANT
+        each.passage.paragraph.source for each, logit in zip(others, logits, strict=True) if logit > PLAINLY_RELEVANT
     }
 
 

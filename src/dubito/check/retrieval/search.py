@@ -11,6 +11,9 @@ from dubito.models.protocols import Floats
 from dubito.text.passages import WINDOW, FoundPassage, Passage
 from dubito.text.words import stems
 
+PLAINLY_RELEVANT = -2.0
+"""A logit of the reranker."""
+
 # Past this many passages in the query's language, only those that share most words with it are embedded.
 _EMBEDDED = 300
 
