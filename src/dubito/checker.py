@@ -19,7 +19,7 @@ from dubito.models import Models
 from dubito.pipeline import Pipeline
 from dubito.records import Claim, ClaimInput, Failure, Method, Paragraph, ProfileName, Result, Verdict, explain
 from dubito.records.cases import Case, Decision, Suggestion
-from dubito.records.evidence import GIVEN
+from dubito.records.evidence import given_paragraphs
 from dubito.settings import Settings, load_settings
 from dubito.store import Store
 from dubito.store.cases.editing import Cases
@@ -37,7 +37,7 @@ def read_examples(path: Path) -> list[Example]:
 
 def own_paragraphs(given: ClaimInput) -> list[Paragraph]:
     """The evidence that came with a claim."""
-    return [Paragraph(source=GIVEN, paragraph=place, text=text) for place, text in enumerate(given.evidence)]
+    return given_paragraphs(given.evidence)
 
 
 class Checker:

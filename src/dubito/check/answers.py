@@ -33,12 +33,11 @@ class Answerer:
 
     def read(self, claim: Claim, questions: Sequence[Question], dossier: Dossier) -> list[Question]:
         """Lines that the brief lacks for a question are read after it. The first few that stay open get more."""
-        read = [self._answered(claim, each, dossier, dossier.brief_for(each, _FURTHER)) for each in questions]
+        briefs = [dossier.brief_for(each, _FURTHER) for each in questions]
+        read = [self._answered(claim, each, dossier, brief) for each, brief in zip(questions, briefs, strict=True)]
         still_open = [at for at, each in enumerate(read) if each.standing is None]
         for at in sorted(still_open, key=lambda at: not read[at].central)[: self._settings.second_searches]:
-            if (wider := dossier.brief_for(questions[at], _SECOND_SEARCH)) != dossier.brief_for(
-                questions[at], _FURTHER
-            ):
+            if (wider := dossier.brief_for(questions[at], _SECOND_SEARCH)) != briefs[at]:
                 read[at] = self._answered(claim, questions[at], dossier, wider)
         return read
 

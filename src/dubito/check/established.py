@@ -19,9 +19,14 @@ _MOSTLY = 0.7
 SUREST = 0.99
 
 
+def established(questions: Sequence[Question]) -> list[Part]:
+    """The questions to which a person or arithmetic gave a yes or a no."""
+    return [part for part in map(Part, questions) if part.certain and part.state != "open"]
+
+
 def established_lines(questions: Sequence[Question], language: str) -> list[Passage]:
     """For the end of the brief."""
-    known = [part.found for part in map(Part, questions) if part.certain and part.state != "open" and part.found]
+    known = [part.found for part in established(questions) if part.found]
     return [
         Passage(Paragraph(source=DESK, paragraph=at, text=text), Span(start=0, end=len(text)), language)
         for at, text in enumerate(known)

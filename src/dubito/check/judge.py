@@ -5,8 +5,7 @@ from contextlib import suppress
 from typing import Protocol
 
 from dubito.check.decision import FOLDED, Chances, folded
-from dubito.check.established import DESK, SUREST, established_lines, settled, undoing
-from dubito.check.parts import Part
+from dubito.check.established import DESK, SUREST, established, established_lines, settled, undoing
 from dubito.check.questions.weights import asserted
 from dubito.check.quotes import sided
 from dubito.check.reading import Reader, Reading
@@ -61,8 +60,8 @@ class FittedJudge:
         confidence = round(min(four[leading], SUREST), 3)
         sentence, quotes = self._grounds(reading, conclusion, confidence, worded=worded)
         lead = say("verdict", language, conclusion) if FOLDED[conclusion] == "misleading" else None
-        known = [part for part in map(Part, questions) if part.certain and part.state != "open"]
-        reason = _joined(lead, sentence, quoted(quotes, language), facts([*against, *known][:1], language))
+        known = [*against, *established(questions)]
+        reason = _joined(lead, sentence, quoted(quotes, language), facts(known[:1], language))
         said = {"finding": conclusion, "label": _label(conclusion, chances), "confidence": confidence}
         return Verdict(**said, basis="evidence", reason=reason, chances=four), quotes
 

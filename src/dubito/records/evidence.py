@@ -1,6 +1,7 @@
 """Text to check against, before and after it is weighed."""
 
 import datetime as dt
+from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Literal
 
@@ -30,6 +31,11 @@ class Paragraph(Record):
         if self.source == GIVEN:
             return None
         return self.source if "://" in self.source else PurePath(self.source).name
+
+
+def given_paragraphs(texts: Iterable[str]) -> list[Paragraph]:
+    """Texts that came with a claim."""
+    return [Paragraph(source=GIVEN, paragraph=place, text=text) for place, text in enumerate(texts)]
 
 
 class Evidence(Paragraph):

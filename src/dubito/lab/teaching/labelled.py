@@ -8,7 +8,7 @@ from dubito.lab.teaching.families import Lesson
 from dubito.lab.training.lines import read_lines
 from dubito.records import Answer, Claim, ClaimInput, Paragraph, Record
 from dubito.records.claims import ClaimText
-from dubito.records.evidence import GIVEN
+from dubito.records.evidence import given_paragraphs
 from dubito.records.results import Chance, Conclusion
 from dubito.text.language import detect
 from dubito.text.statements import to_statement
@@ -40,8 +40,8 @@ def truth(conclusion: Conclusion | None) -> Truth:
 
 
 def paragraphs(texts: list[str]) -> tuple[Paragraph, ...]:
-    """Evidence that came with a claim."""
-    return tuple(Paragraph(source=GIVEN, paragraph=at, text=text) for at, text in enumerate(texts))
+    """A lesson's evidence."""
+    return tuple(given_paragraphs(texts))
 
 
 class KnownClaim(ClaimInput):
