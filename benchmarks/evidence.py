@@ -17,8 +17,8 @@ from measure import run
 
 from dubito.check.questions.wording import from_text
 from dubito.checker import Checker
-from dubito.lab.evaluation.answers import gold_cases
 from dubito.lab.evaluation.claimdecomp import Example, load
+from dubito.lab.evaluation.verdicts.answers import gold_cases
 from dubito.lab.teaching.labelled import KnownAnswer
 from dubito.models.hub import fetch
 from dubito.settings import load_settings

@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from dubito.ingest.documents.pictures import read_picture
 from dubito.lab.evaluation import claimdecomp
-from dubito.lab.evaluation.matching_sets import italian_archive
+from dubito.lab.evaluation.matching.sets import italian_archive
 
 FIGURE = re.compile(r"(?<!\w)[$€£]?\d+(?:[.,]\d+)*%?(?![\w.,]\d|\w)")
 THEMES = [("black", "white"), ("#e7e9ea", "#15202b")]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from dubito import Checker
-from dubito.lab.evaluation.findings import run
+from dubito.lab.evaluation.verdicts.findings import run
 from dubito.lab.teaching.labelled import KnownClaim
 from dubito.lab.training.lines import read_lines
 from dubito.settings import load_settings

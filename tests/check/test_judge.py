@@ -5,7 +5,7 @@ import pytest
 
 from dubito.check.questions import from_texts, weigh
 from dubito.checker import Checker
-from dubito.lab.evaluation.findings import Found
+from dubito.lab.evaluation.verdicts.findings import Found
 from dubito.lab.teaching.labelled import paragraphs, truth
 from dubito.papers.verdict import PaperJudge
 from dubito.records import Claim, Label

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from dubito import Checker
-from dubito.lab.evaluation.matching import pair_figures
+from dubito.lab.evaluation.matching.benchmark import pair_figures
 from dubito.lab.training.pairs import read_pairs
 from dubito.records import Entry, Label
 from dubito.settings import load_settings

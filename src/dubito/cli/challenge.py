@@ -17,7 +17,7 @@ def challenge(
 ) -> None:
     """Rewrite claims as headlines and as posts, to test matching. Prints JSON lines."""
     from dubito.ingest.lists.entries import EntryReader, Skipped
-    from dubito.lab.evaluation.challenge import challenge_rows, chat_writer
+    from dubito.lab.evaluation.matching.challenge import challenge_rows, chat_writer
     from dubito.progress import track
     from dubito.records import Entry
     from dubito.settings import load_settings

@@ -10,7 +10,7 @@ from dubito.check.reading import Seen
 from dubito.check.signals import Signals
 from dubito.cli.trainers.verdicts import app
 from dubito.errors import InputError
-from dubito.lab.evaluation.finding_sets import named
+from dubito.lab.evaluation.verdicts.finding_sets import named
 from dubito.lab.teaching.course import course
 from dubito.lab.training.verdicts import SeenLesson, fit
 from dubito.settings import load_settings

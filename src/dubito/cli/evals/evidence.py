@@ -50,8 +50,8 @@ def retrieval(
 ) -> None:
     """Evidence F1 on shuffled sentences, beside BM25 and a random choice."""
     from dubito.lab.datasets import locate
-    from dubito.lab.evaluation import marked
-    from dubito.lab.evaluation.retrieval import measure
+    from dubito.lab.evaluation.evidence import marked
+    from dubito.lab.evaluation.evidence.retrieval import measure
 
     examples = (marked.politihop if name == "politihop" else marked.wice)(locate(name, data))[:limit]
     with _checker(method, profile) as checker:
@@ -73,8 +73,8 @@ def answers(
 ) -> None:
     """Answers to ClaimDecomp's gold questions or to your own cases. The default profile here is quick."""
     from dubito.lab.datasets import locate
-    from dubito.lab.evaluation import answers as benchmark
     from dubito.lab.evaluation.claimdecomp import load
+    from dubito.lab.evaluation.verdicts import answers as benchmark
     from dubito.lab.teaching.labelled import known_answers
 
     cases = known_answers(source)[:limit] if source else benchmark.gold_cases(load(locate("claimdecomp", data))[:limit])
@@ -100,8 +100,8 @@ def verdicts(
 ) -> None:
     """The whole pipeline on ClaimDecomp's claims, each with its article less the ruling."""
     from dubito.lab.datasets import locate
-    from dubito.lab.evaluation import verdicts as benchmark
     from dubito.lab.evaluation.claimdecomp import load
+    from dubito.lab.evaluation.verdicts import six_labels as benchmark
 
     examples = load(locate("claimdecomp", data))[:limit]
     with _checker(method, profile, implied, rounds=rounds) as checker:
@@ -131,8 +131,8 @@ def findings(
     as_json: JsonOption = False,
 ) -> None:
     """Findings on claims with their evidence: how many are right, and how many on the wrong side."""
-    from dubito.lab.evaluation import finding_sets
-    from dubito.lab.evaluation import findings as benchmark
+    from dubito.lab.evaluation.verdicts import finding_sets
+    from dubito.lab.evaluation.verdicts import findings as benchmark
     from dubito.lab.teaching.labelled import KnownClaim
     from dubito.lab.training.lines import read_lines
 

@@ -36,9 +36,8 @@ def matching(
     """Right, wrong and abstained on Valer et al.'s Italian sets, or on your own claims and archive."""
     from dubito.checker import Checker
     from dubito.lab.datasets import locate
-    from dubito.lab.evaluation import matching as benchmark
-    from dubito.lab.evaluation import matching_measures as measures
-    from dubito.lab.evaluation.matching_sets import DOMAINS, own_queries
+    from dubito.lab.evaluation.matching import benchmark, measures
+    from dubito.lab.evaluation.matching.sets import DOMAINS, own_queries
     from dubito.models import Models
     from dubito.settings import Settings, load_settings
 
@@ -75,9 +74,9 @@ def checkthat(
 ) -> None:
     """MAP@5 on CheckThat! 2020: find the verified claim that a tweet repeats."""
     from dubito.lab.datasets import locate
-    from dubito.lab.evaluation.matching import run
-    from dubito.lab.evaluation.matching_measures import summarise
-    from dubito.lab.evaluation.matching_sets import checkthat_archive, checkthat_queries
+    from dubito.lab.evaluation.matching.benchmark import run
+    from dubito.lab.evaluation.matching.measures import summarise
+    from dubito.lab.evaluation.matching.sets import checkthat_archive, checkthat_queries
     from dubito.lab.training.queries import scratch_checker
     from dubito.models import Models
     from dubito.settings import load_settings
@@ -97,7 +96,7 @@ def near_misses(
     as_json: JsonOption = False,
 ) -> None:
     """How often a rating is lent to the same claim, and to claims that only look like it."""
-    from dubito.lab.evaluation.matching import pair_figures
+    from dubito.lab.evaluation.matching.benchmark import pair_figures
     from dubito.lab.training.pairs import read_pairs
     from dubito.models import Models
     from dubito.settings import load_settings

@@ -41,8 +41,9 @@ def questions(
 ) -> None:
     """One-to-one recall of ClaimDecomp's questions, literal and implied, for each way to write them."""
     from dubito.lab.datasets import locate
-    from dubito.lab.evaluation import claimdecomp, question_sheet
-    from dubito.lab.evaluation import questions as benchmark
+    from dubito.lab.evaluation import claimdecomp
+    from dubito.lab.evaluation.questions import recall as benchmark
+    from dubito.lab.evaluation.questions import sheet as question_sheet
     from dubito.models import Models
     from dubito.settings import load_settings
 
@@ -72,8 +73,8 @@ def question_sheet(
     """Recall from a judged sheet, and the automatic judge's agreement with it."""
     from dubito.lab.datasets import locate
     from dubito.lab.evaluation import claimdecomp
-    from dubito.lab.evaluation import question_sheet as sheets
-    from dubito.lab.evaluation.questions import task
+    from dubito.lab.evaluation.questions import sheet as sheets
+    from dubito.lab.evaluation.questions.recall import task
     from dubito.models import Models
     from dubito.settings import load_settings
 

@@ -22,7 +22,7 @@ def matcher(
 ) -> None:
     """Fit the matcher on the public development sets, or recalibrate it on a desk's decisions."""
     from dubito.checker import Checker
-    from dubito.lab.evaluation.matching_sets import development_searches, unseen_searches
+    from dubito.lab.evaluation.matching.sets import development_searches, unseen_searches
     from dubito.lab.training.calibration import recalibrate
     from dubito.lab.training.comparing import compare
     from dubito.lab.training.matcher import fit, losses

@@ -21,7 +21,7 @@ def ranking(
     """Fit the ranking of evidence on PolitiHop's training claims, as is needed after a change of embedder."""
     from dubito.check.retrieval.weights import ranking_weights
     from dubito.lab.datasets import locate
-    from dubito.lab.evaluation.marked import politihop
+    from dubito.lab.evaluation.evidence.marked import politihop
     from dubito.lab.training.comparing import compare
     from dubito.lab.training.ranking import fit, losses
     from dubito.models import Models

@@ -29,7 +29,7 @@ def verdicts(
 ) -> None:
     """Fit the decision. Set models.score_cache, so that no case is read twice."""
     from dubito.check.reading import Reader
-    from dubito.lab.evaluation.finding_sets import named
+    from dubito.lab.evaluation.verdicts.finding_sets import named
     from dubito.lab.teaching.course import course
     from dubito.lab.teaching.labelled import KnownClaim
     from dubito.lab.training.lines import read_lines

@@ -10,7 +10,7 @@ from pydantic import AliasChoices, Field, field_validator
 
 from dubito.checker import Checker
 from dubito.ingest.documents.evidence import read_evidence
-from dubito.lab.evaluation import findings
+from dubito.lab.evaluation.verdicts import findings
 from dubito.lab.teaching.labelled import Truth, truth
 from dubito.progress import track
 from dubito.records import Record, Result

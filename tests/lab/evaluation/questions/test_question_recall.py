@@ -7,8 +7,8 @@ from typer.testing import CliRunner
 
 from dubito.cli.evals.questions import app
 from dubito.errors import InputError
-from dubito.lab.evaluation import question_sheet
-from dubito.lab.evaluation.question_judge import agreement, judge, recalled
+from dubito.lab.evaluation.questions import sheet as question_sheet
+from dubito.lab.evaluation.questions.judge import agreement, judge, recalled
 
 ROW = {
     "example_id": "1",

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from dubito.cli.challenge import challenge
 from dubito.ingest.lists.entries import EntryReader
-from dubito.lab.evaluation.challenge import challenge_rows, keeps_details
+from dubito.lab.evaluation.matching.challenge import challenge_rows, keeps_details
 from dubito.records import Entry
 
 OHIO = "Unemployment in Ohio fell to 3.5 percent in 2023."

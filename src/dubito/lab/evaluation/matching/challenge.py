@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
-from dubito.lab.evaluation.challenge_rules import news_like, social_like
+from dubito.lab.evaluation.matching.challenge_rules import news_like, social_like
 from dubito.lexicon import say
 from dubito.models.language import LanguageModel, Prompt
 from dubito.models.protocols import ENTAILMENT, Entailer

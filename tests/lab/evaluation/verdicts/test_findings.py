@@ -3,8 +3,8 @@ import json
 import pytest
 
 from dubito.errors import InputError
-from dubito.lab.evaluation.finding_sets import named
-from dubito.lab.evaluation.findings import Found, summarise
+from dubito.lab.evaluation.verdicts.finding_sets import named
+from dubito.lab.evaluation.verdicts.findings import Found, summarise
 
 
 def test_right_and_wrong_side_on_hand_computed_cases():

@@ -8,8 +8,10 @@ from dubito.check.retrieval.weights import ranking_weights
 from dubito.cli.evals.evidence import app as evals
 from dubito.cli.trainers.ranking import app as trainers
 from dubito.errors import InputError
-from dubito.lab.evaluation import claimdecomp, marked, verdicts
-from dubito.lab.evaluation.retrieval import f1
+from dubito.lab.evaluation import claimdecomp
+from dubito.lab.evaluation.evidence import marked
+from dubito.lab.evaluation.evidence.retrieval import f1
+from dubito.lab.evaluation.verdicts import six_labels as verdicts
 from dubito.lab.teaching.labelled import known_answers
 from dubito.records import Label, Verdict
 

@@ -19,7 +19,7 @@ from dubito.check.retrieval import Dossier
 from dubito.checker import own_paragraphs
 from dubito.ingest.files import replacing
 from dubito.lab.evaluation.claimdecomp import Example
-from dubito.lab.evaluation.question_judge import judge, recalled
+from dubito.lab.evaluation.questions.judge import judge, recalled
 from dubito.lab.evaluation.statistics import bootstrap
 from dubito.models import Models
 from dubito.models.adapter import SHIPPED, fingerprint

@@ -14,8 +14,8 @@ import numpy as np
 
 from dubito.errors import InputError
 from dubito.ingest.files import decode, read_bytes, replacing
-from dubito.lab.evaluation.question_judge import agreement, judge, recalled
-from dubito.lab.evaluation.questions import Marks, Task, Written, recall
+from dubito.lab.evaluation.questions.judge import agreement, judge, recalled
+from dubito.lab.evaluation.questions.recall import Marks, Task, Written, recall
 from dubito.models.protocols import Embedder
 from dubito.publish.tables import write_csv
 from dubito.records import Kind, Record

@@ -1,7 +1,7 @@
 import pytest
 
-from dubito.lab.evaluation.matching import draw
-from dubito.lab.evaluation.matching_measures import Matched, average_precision, macro_f1, summarise
+from dubito.lab.evaluation.matching.benchmark import draw
+from dubito.lab.evaluation.matching.measures import Matched, average_precision, macro_f1, summarise
 from dubito.lab.evaluation.statistics import bootstrap, calibration_error, risk_coverage
 from dubito.lab.training.queries import Query
 from dubito.records import ClaimInput, Label, Match, Verdict

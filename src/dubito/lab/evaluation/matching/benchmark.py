@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from dubito.checker import Checker
-from dubito.lab.evaluation import matching_sets as sets
-from dubito.lab.evaluation.matching_measures import Matched
+from dubito.lab.evaluation.matching import sets
+from dubito.lab.evaluation.matching.measures import Matched
 from dubito.lab.evaluation.statistics import risk_coverage
 from dubito.lab.training.pairs import Pair
 from dubito.lab.training.queries import Query, scratch_checker

@@ -1,0 +1,1 @@
+"""Benchmarks of finding the sentences that decide a claim."""

@@ -1,0 +1,1 @@
+"""Benchmarks of matching a claim to earlier checks."""

@@ -1,0 +1,1 @@
+"""Benchmarks of the questions written for a claim."""

@@ -1,0 +1,1 @@
+"""Benchmarks of answers, findings and labels."""
