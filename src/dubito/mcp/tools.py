@@ -9,13 +9,13 @@ from pydantic import Field
 from dubito.checker import Checker
 from dubito.errors import InputError
 from dubito.ingest.documents.evidence import read_served
-from dubito.ingest.tables.titles import with_titles
 from dubito.lookup import Collection
 from dubito.mcp.reach import Reach
 from dubito.records import MAX_CLAIM_LENGTH, Paragraph, Result
 from dubito.records.evidence import GIVEN
 from dubito.records.research import Quotation
 from dubito.records.tables import Table
+from dubito.tables.files.titles import with_titles
 from dubito.text.quotations import locate
 
 _LONGEST_TEXT, _MOST_SOURCES, _MOST_FILES, _AROUND = 2_000_000, 20, 500, 400

@@ -16,10 +16,10 @@ from starlette.datastructures import UploadFile
 from dubito.errors import InputError
 from dubito.ingest.documents.evidence import read_document, read_url
 from dubito.ingest.documents.prose import split_paragraphs
-from dubito.ingest.tables.titles import with_titles
 from dubito.records import Paragraph
 from dubito.records.base import in_words
 from dubito.records.tables import Table
+from dubito.tables.files.titles import with_titles
 from dubito.web.limits import MAX_FILES, MAX_LIST
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ from typing import Any
 
 from dubito.ingest.documents.pages import page_date, parse_page
 from dubito.ingest.documents.prose import Document
-from dubito.ingest.tables.inside import FOOTNOTE, NOTES_AFTER, caption, marked_text, page_grid
 from dubito.records.tables import Table
+from dubito.tables.files.inside import FOOTNOTE, NOTES_AFTER, caption, marked_text, page_grid
 
 _NAMED = "contains(concat(' ', @id, ' ', @class, ' '), ' {} ')"
 # Trafilatura knows these too, but on a short page it falls back to all the text there is.
@@ -53,7 +53,7 @@ def _after(table: Any) -> list[str]:
 def _take_tables(tree: Any, name: str, under: dict[Any, list[str]]) -> Iterator[Table]:
     """The tables of figures, which are taken off the page so that their rows are not read as prose."""
     for number, element in enumerate(tree.xpath("//table[not(.//table)]"), 1):
-        from dubito.ingest.tables.building import from_rows
+        from dubito.tables.grids.building import from_rows
 
         own = _said(element.xpath("./caption | parent::figure/figcaption"))
         heading = _said(element.xpath("preceding::*[self::h1 or self::h2 or self::h3 or self::h4][1]"))

@@ -15,9 +15,9 @@ from dubito.ingest.files import OLE, PDF, ZIP, decode, name_of, read_bytes, walk
 from dubito.ingest.speech import subtitles
 from dubito.ingest.speech.exports import read_export
 from dubito.ingest.speech.recordings import is_recording
-from dubito.ingest.tables.titles import with_titles
 from dubito.limits import MAX_SCANNED_PAGES, MB
 from dubito.records import Paragraph
+from dubito.tables.files.titles import with_titles
 
 _PROSE = (".txt", ".text", *markdown.SUFFIXES)
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonstat", ".dic", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -31,8 +31,7 @@ _SERVED |= {"markdown": ".md"}
 
 
 def _tables(data: bytes, name: str, path: Path | None) -> Document:
-    from dubito.ingest.tables.codes import is_code_list
-    from dubito.ingest.tables.sheets import read_sheets
+    from dubito.ingest.documents.sheets import is_code_list, read_sheets
 
     if path and is_code_list(path, data):
         return Document([], code_list=True)

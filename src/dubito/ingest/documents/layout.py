@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dubito.ingest.documents.prose import ends_sentence
-from dubito.ingest.tables.inside import Word
+from dubito.tables.files.inside import Word
 from dubito.text.sentences import sentences
 
 Row = list[Word]

@@ -10,9 +10,9 @@ from typing import Any
 from dubito.errors import InputError
 from dubito.ingest.documents import layout, pdf_text, pictures
 from dubito.ingest.documents.prose import Document
-from dubito.ingest.tables.inside import NOTES_AFTER, Word, caption, pdf_grids
 from dubito.limits import MAX_PDF_PAGES, MAX_SCANNED_PAGES
 from dubito.records.tables import Table
+from dubito.tables.files.inside import NOTES_AFTER, Word, caption, pdf_grids
 
 _PDFIUM = threading.RLock()  # it is not thread-safe
 _ENDS_IN_NUMBER = re.compile(r"\d ?[%*)a-z]?$")
@@ -45,7 +45,7 @@ def _take_tables(rows: list[layout.Row], name: str, number: int, opening: list[s
     if sum(bool(_ENDS_IN_NUMBER.search(row[-1].text)) for row in rows) < 2:
         return
     for grid, top, bottom in pdf_grids([word for row in rows for word in row]):
-        from dubito.ingest.tables.building import from_rows
+        from dubito.tables.grids.building import from_rows
 
         above = [layout.line(row) for row in rows if row[0].bottom > top + row[0].height / 2]
         before = [text for _, text in layout.paragraphs({number: layout.blocks(above)})]

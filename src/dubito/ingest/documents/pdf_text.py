@@ -9,7 +9,7 @@ from typing import Any
 
 from dubito.ingest.documents.pdf_ink import Box, Letter, address, seen
 from dubito.ingest.documents.raised import raised
-from dubito.ingest.tables.inside import Word
+from dubito.tables.files.inside import Word
 
 # PDFium marks a hyphen at the end of a line, and gives no line end there.
 _HYPHENS = "\x02\ufffe"

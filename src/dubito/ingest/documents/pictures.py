@@ -14,9 +14,9 @@ import numpy as np
 from dubito.errors import InputError
 from dubito.ingest.documents import layout
 from dubito.ingest.documents.prose import Document
-from dubito.ingest.tables.inside import Word
 from dubito.lexicon import LANGUAGES
 from dubito.limits import MAX_PICTURE_SIDE, MAX_PIXELS, MAX_SCANNED_PAGES
+from dubito.tables.files.inside import Word
 from dubito.text.words import stop_words
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff")

@@ -9,7 +9,7 @@ from tinycss2 import color3, parse_component_value_list
 from dubito.ingest.documents.contrast import BLACK, WHITE, Colour, blends
 from dubito.ingest.documents.css import Cascade, Declared
 from dubito.ingest.documents.raised import raised
-from dubito.ingest.tables.inside import FOOTNOTE
+from dubito.tables.files.inside import FOOTNOTE
 
 _SHIFTS = ("left", "top", "right", "text-indent", "margin-left")
 _PROPERTIES = {

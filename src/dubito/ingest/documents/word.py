@@ -12,10 +12,10 @@ from dubito.ingest.documents.prose import Document
 from dubito.ingest.documents.raised import raised
 from dubito.ingest.documents.word_looks import Look, Looks, W, is_unseen
 from dubito.ingest.files import check_unpacked
-from dubito.ingest.tables.inside import NOTES_AFTER, Grid, caption
 from dubito.lexicon import say
 from dubito.limits import MAX_WORD_MARKUP, MB
 from dubito.records.tables import Table
+from dubito.tables.files.inside import NOTES_AFTER, Grid, caption
 
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _WIDEST = 63  # Word's own limit on columns
@@ -78,7 +78,7 @@ def _after(table: Any, looks: Looks) -> list[str]:
 
 
 def _figures(grid: Grid, name: str, before: list[str], after: list[str], number: int) -> list[Table]:
-    from dubito.ingest.tables.building import from_rows
+    from dubito.tables.grids.building import from_rows
 
     return from_rows(grid, name, caption=caption(before), around=before[:1], after=after, sheet=str(number))
 

@@ -12,9 +12,9 @@ from dubito.errors import InputError
 from dubito.ingest.documents.evidence import read_served
 from dubito.ingest.documents.pages import parse_page
 from dubito.ingest.documents.raised import raised
-from dubito.ingest.tables.inside import page_grid
 from dubito.records import Paragraph
 from dubito.records.tables import Table
+from dubito.tables.files.inside import page_grid
 
 _INFOBOX = {"infobox", "sinottico"}
 _AROUND = {"reference", "references", "reflist", "refbegin", "mw-editsection", "noprint", "metadata", "hatnote", "toc"}

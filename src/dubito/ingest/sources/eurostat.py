@@ -66,7 +66,7 @@ class Eurostat:
 
     def _data_set(self, url: str) -> list[Table]:
         """Whole or, failing that, its latest periods."""
-        from dubito.ingest.tables.jsonstat import from_jsonstat
+        from dubito.tables.files.jsonstat import from_jsonstat
 
         for narrowed in _NARROWER:
             try:

@@ -54,8 +54,8 @@ class WorldBank:
     def _table(self, code: str, name: str) -> Iterator[Table]:
         import polars as pl
 
-        from dubito.ingest.tables.building import assemble
         from dubito.tables.arithmetic.calendar import split_period
+        from dubito.tables.grids.building import assemble
 
         path = f"country/all/indicator/{code}"
         rows, day = self._rows(path)

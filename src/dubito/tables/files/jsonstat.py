@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 
 from dubito.errors import InputError
-from dubito.ingest.tables.building import assemble
 from dubito.limits import MAX_TABLE_CELLS
 from dubito.records.tables import Table
 from dubito.tables.arithmetic.calendar import split_period
 from dubito.tables.arithmetic.units import stated
+from dubito.tables.grids.building import assemble
 from dubito.tables.grids.layout import headed
 
 

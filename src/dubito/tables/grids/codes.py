@@ -1,16 +1,9 @@
 """The words for codes: from code lists that lie beside a file, and for countries from the CLDR."""
 
-import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cache
-from io import StringIO
-from itertools import islice
-from pathlib import Path
 
-from dubito.errors import InputError
-from dubito.ingest.files import decode, read_bytes
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records.tables import Dimension
 from dubito.tables.grids.layout import headed
@@ -20,39 +13,10 @@ from dubito.text.words import fold, words
 
 CodeLists = Mapping[str, Mapping[str, str]]
 
-_ISTAT = "dimensionValueID"
-_MOST_SIBLINGS, _SHORT_LIST = 500, 30
+_SHORT_LIST = 30
 # Eurostat's and the World Bank's own codes.
 _ALIASES = {"EL": "GR", "UK": "GB", "XKX": "XK", "FX": ""}
 _NO_COUNTRIES = ("EU", "EZ", "UN", "QO", "ZZ", "EA")
-
-
-def is_code_list(path: Path, head: bytes) -> bool:
-    """Istat's export, a CSV named after an SDMX list, or one of Eurostat's dictionaries."""
-    return _ISTAT.encode() in head[:200] or path.suffix == ".dic" or bool(re.search(r"(^|[-_])CL_\w+\.csv$", path.name))
-
-
-def lists_beside(path: Path) -> CodeLists:
-    """The code lists in a file's folder, by name. One that cannot be read is passed over."""
-    found: dict[str, dict[str, str]] = {}
-    for sibling in islice(sorted([*path.parent.glob("*.csv"), *path.parent.glob("*.dic")]), _MOST_SIBLINGS):
-        with suppress(OSError, InputError, csv.Error, IndexError):
-            if not sibling.is_file():
-                continue
-            with sibling.open("rb") as file:
-                head = file.read(200)
-            if is_code_list(sibling, head):
-                found.update([_code_list(sibling)])
-    return found
-
-
-def _code_list(path: Path) -> tuple[str, dict[str, str]]:
-    text = decode(read_bytes(path), str(path))
-    separator = max("\t;,", key=text.partition("\n")[0].count) if path.suffix == ".csv" else "\t"
-    rows = [row for row in csv.reader(StringIO(text), delimiter=separator) if len(row) > 1]
-    at = rows[0].index(_ISTAT) if _ISTAT in rows[0] else 0
-    name = (rows[1][0] if at else path.stem).upper().rpartition("CL_")[2]
-    return name, {row[at]: row[at + 1].strip() for row in rows[path.suffix == ".csv" :] if len(row) > at + 1}
 
 
 @cache

@@ -1,1 +1,0 @@
-"""Tables of figures, from spreadsheets, statistical offices' files and documents."""
