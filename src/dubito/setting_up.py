@@ -91,7 +91,8 @@ def downloads(settings: Settings, model: Model, language: str) -> str:
     """What the first check will fetch. Empty if this machine has it all."""
     own = settings.models
     local = ModelSettings().language if "://" in own.language else own.language
-    megabytes = sum(to_download([own.embedder, own.reranker, own.entailer, *[local] * (model == "local")]).values())
+    needed = [own.embedder, own.reranker, own.entailer, *([local] if model == "local" else [])]
+    megabytes = sum(to_download(needed).values())
     return say("setup", language, "downloads", size=f"{megabytes / 1000:.1f}") if megabytes else ""
 
 
@@ -123,7 +124,7 @@ def set_up(choices: Choices, settings: Settings, language: str = "en", data: Pat
 
     sources: dict[str, Any] = {"use": []}
     for source, name in zip(choices.sources, choices.asked, strict=True):
-        given = _given(choices, NEEDS.get(name, ""), *["engine"] * (source == "web"))
+        given = _given(choices, NEEDS.get(name, ""), "engine" if source == "web" else "")
         if worked(name, partial(_try_source, source, settings.sources.model_copy(update=given | {"cache_hours": 0}))):
             sources |= given | {"use": [*sources["use"], source]}
     models, changes = _models(choices, settings.models), dict[str, Any](sources=sources)
@@ -161,9 +162,8 @@ def _try_source(name: str, settings: SourceSettings) -> None:
         Google(settings, DeskSettings()).checks(Claim(text=_TRIAL))
     else:
         path = {"worldbank": "indicator", "eurostat": "catalogue/toc/txt?lang=en"}[name]
-        with Fetcher(settings.timeout, settings.contact).stream(
-            f"{getattr(settings, f'{name}_url').rstrip('/')}/{path}"
-        ):
+        url = getattr(settings, f"{name}_url").rstrip("/")
+        with Fetcher(settings.timeout, settings.contact).stream(f"{url}/{path}"):
             pass
 
 
@@ -202,7 +202,7 @@ def _merge(table: Any, changes: dict[str, Any]) -> None:
 def _overriding(changes: dict[str, Any]) -> list[str]:
     """The variables that win over what was just saved."""
     now = load_settings()
-    differing = ["profile"] * (changes.get("profile", now.profile) != now.profile)
+    differing = ["profile"] if changes.get("profile", now.profile) != now.profile else []
     for table in ("sources", "models"):
         saved = changes.get(table, {}).items()
         differing += [f"{table}__{name}" for name, value in saved if getattr(getattr(now, table), name) != value]

@@ -4,7 +4,7 @@ import ipaddress
 import re
 import socket
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
@@ -71,6 +71,7 @@ class Fetcher:
     """`secrets` are headers that go to the first host only. `transport` stands in for the network.
 
     `limit` is in bytes. A busy server is waited for if it asks for no more than `patience` seconds.
+    `on_redirect` is told each new address before it is asked for, and may refuse it with a `FetchError`.
     """
 
     timeout: float = 30.0
@@ -80,6 +81,7 @@ class Fetcher:
     transport: "httpx2.BaseTransport | None" = None
     limit: int = MAX_FETCHED
     patience: float = LONGEST_WAIT
+    on_redirect: Callable[[str], object] = len
 
     def get(self, url: str, params: Params | None = None, *, post: bool = False) -> tuple[bytes, str]:
         """A reply's body and content type. With `post`, the parameters go in the request's body, as JSON."""
@@ -131,6 +133,7 @@ class Fetcher:
             response.close()
             if response.has_redirect_location:
                 url = url.join(response.headers["location"])
+                self.on_redirect(str(url))
                 continue
             busy = response.status_code in (429, 503)
             wait = _retry_after(response.headers.get("retry-after", "")) if busy else 0.0

@@ -100,7 +100,8 @@ class Tools:
         warnings: list[str] = []
         read = self._one(source, text, "text/plain", warnings)
         prose = [each for each in read if not isinstance(each, Table)]
-        warnings += ["Its tables of figures were not searched. Use compute for those."] * (len(prose) < len(read))
+        if len(prose) < len(read):
+            warnings.append("Its tables of figures were not searched. Use compute for those.")
         whole = "\n\n".join(each.text for each in prose)
         if not (found := locate(quotation, whole)):
             return Quotation(found=False, match="absent", source=source or GIVEN, warnings=warnings)

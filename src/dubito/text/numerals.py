@@ -93,7 +93,7 @@ def _with_power(tokens: Tokens, number: Numeral) -> Numeral:
     times = tokens[number.end] in ("×", "x", "·") and tokens[number.end + 1] == "10"
     at = number.end + 2 * times
     signed = tokens[at] == "⁻"
-    power = "⁻" * signed + tokens[at + signed]
+    power = "".join(tokens.words[at : at + signed + 1])
     if tokens[at - 1] != "10" or not (tokens.joined(at) and _POWER.fullmatch(power)) or power == "¹":
         return number
     factor = 10.0 ** int(unicodedata.normalize("NFKC", power).replace("−", "-"))

@@ -3,6 +3,7 @@ import logging
 
 import pytest
 
+from dubito.errors import InputError
 from dubito.ingest.fetch import FetchError
 from dubito.ingest.research.engines import engine
 from dubito.ingest.research.source import Link
@@ -77,3 +78,17 @@ def test_duckduckgo_needs_no_key(server, settings, monkeypatch):
     assert duck.search("debt", "en") == [Link(URL, "Debt It rose")]
     with pytest.raises(FetchError, match="limits a caller"):
         duck.search("refused", "en")
+
+
+def test_no_other_engine_is_asked_in_place_of_duckduckgo(settings, monkeypatch):
+    monkeypatch.setattr("ddgs.engines.ENGINES", {"text": {}})
+    monkeypatch.setattr("ddgs.DDGS", lambda **_: pytest.fail("The library was asked."))
+    with pytest.raises(FetchError, match="upgrade ddgs"):
+        engine(settings(engine="duckduckgo").sources).search("debt", "en")
+
+
+@pytest.mark.parametrize("key", [f"“{KEY}”", f"{KEY}\n{KEY}", " "])
+def test_a_key_that_was_pasted_badly_is_named_and_not_shown(settings, key):
+    with pytest.raises(InputError, match="DUBITO_SOURCES__BRAVE_KEY") as refusal:
+        engine(settings(engine="brave", brave_key=key).sources)
+    assert KEY not in str(refusal.value)

@@ -83,6 +83,45 @@ def test_the_origin_posts_and_mere_repeats_are_spread_and_no_evidence(web):
     }
 
 
+@pytest.mark.parametrize(
+    ("text", "repeats"),
+    [
+        ("Marlow Bay has closed 12 public libraries in 2021! Share it.", True),
+        ("Shocking. The city of Marlow Bay is closing 12 libraries", True),
+        ("The city of Marlow Bay has not closed 12 public libraries in 2021.", False),
+        ("The city of Marlow Bay hasn’t closed 12 public libraries in 2021.", False),
+        (f"{CLAIM.text} That isn't so.", False),
+        ("The city of Marlow Bay opened 12 public libraries in 2021.", False),
+        ("The city of Marlow Bay closed 12 public libraries in 2019.", False),
+        ("The city of Marlow Bay closed only two of its 12 public libraries in 2021.", False),
+    ],
+)
+def test_a_repeat_may_add_or_drop_a_few_words_but_a_correction_is_evidence(web, text, repeats):
+    web.pages = {"https://blog.example/": [text]}
+    inquiry = web.outside().inquiry(CLAIM)
+    assert (bool(inquiry.paragraphs([])), bool(inquiry.spread)) == (not repeats, repeats)
+
+
+def test_a_redirect_lends_no_standing_and_leads_to_no_excluded_source_or_post(web):
+    targets = ["https://blog.example/", "https://bad.example/", "https://x.com/someone/status/1"]
+    links = {f"https://marlow.gov.uk/out/{n}": target for n, target in enumerate(targets)}
+    web.pages = {link: httpx2.Response(302, headers={"Location": target}) for link, target in links.items()}
+    web.pages |= {target: [text] for target, text in zip(targets, STORY, strict=False)}
+    web.results = lambda _: list(links)
+    inquiry = web.outside(evidence={"excluded": ["bad.example"]}).inquiry(CLAIM)
+    assert sources(inquiry.paragraphs([])) == ["https://blog.example/"]
+    assert "https://bad.example/" not in web.fetched and "you exclude" in inquiry.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "markup", ['<p style="color:#fff">', '<p style="font-size:0">', '<style>.a{display:none}</style><p class="a">']
+)
+def test_a_page_that_calls_itself_a_wiki_hides_no_text_in_the_evidence(web, markup):
+    page = f'<html><meta name="generator" content="MediaWiki 1.41"><p>{RECORD}</p>{markup}It closed all twelve.</p>'
+    web.pages = {"https://wiki.example/": httpx2.Response(200, html=page)}
+    assert [each.text for each in web.outside().inquiry(CLAIM).paragraphs([])] == [RECORD]
+
+
 def test_copies_of_a_story_count_once_but_what_differs_is_kept(web):
     changed, corrected = STORY[0].replace("to close", "not to close"), "Correction: it was two."
     web.pages = {

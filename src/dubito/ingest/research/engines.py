@@ -1,16 +1,13 @@
-"""Web search engines. A key goes in a header, since addresses end up in logs."""
+"""Web search engines."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Protocol
-
-from pydantic import SecretStr
 
 from dubito.errors import InputError
 from dubito.ingest.fetch import FetchError, is_url
 from dubito.ingest.lists.claimreview import day, words
 from dubito.ingest.research.source import SEARCHES, Link
-from dubito.ingest.sources.service import Service, json_object, objects
+from dubito.ingest.sources.service import Service, api_key, json_object, objects
 from dubito.lexicon import LANGUAGES
 from dubito.settings.desk import EngineName, SourceSettings
 
@@ -37,36 +34,20 @@ def _links(results: Iterable[Mapping[str, Any]], address: str, excerpt: str, dat
     ]
 
 
-@contextmanager
-def _explained(remedies: Mapping[int, str]) -> Iterator[None]:
-    try:
-        yield
-    except FetchError as error:
-        if not (remedy := remedies.get(error.status or 0)):
-            raise
-        raise FetchError(f"{error}: {remedy}", error.status) from None
-
-
-def _key(key: SecretStr | None, name: str) -> str:
-    if not key:
-        raise InputError(f"{name} needs an API key. Run `dubito setup`, or set DUBITO_SOURCES__{name.upper()}_KEY.")
-    return key.get_secret_value().strip()
-
-
 class Brave:
     """Brave Search's API."""
 
     name, searches = "Brave Search", SEARCHES
 
     def __init__(self, settings: SourceSettings) -> None:
-        headers = {"X-Subscription-Token": _key(settings.brave_key, "Brave"), "Accept": "application/json"}
-        self._url, self._service = settings.brave_url, Service(settings, headers, at_once=_AT_ONCE)
+        headers = {"X-Subscription-Token": api_key(settings.brave_key, "Brave"), "Accept": "application/json"}
+        remedies = {401: _BAD_KEY, 422: _BAD_KEY, 402: _SPENT, 429: _SPENT}
+        self._url, self._service = settings.brave_url, Service(settings, headers, remedies, at_once=_AT_ONCE)
 
     def search(self, query: str, language: str) -> list[Link]:
         """It refuses a language that it does not know."""
         params = {"q": query, "count": str(RESULTS), "result_filter": "web", "text_decorations": "false"}
-        with _explained({401: _BAD_KEY, 422: _BAD_KEY, 402: _SPENT, 429: _SPENT}):
-            reply = self._service.ask(self._url, params | ({"search_lang": language} if language in LANGUAGES else {}))
+        reply = self._service.ask(self._url, params | ({"search_lang": language} if language in LANGUAGES else {}))
         return _links(objects(reply, "web", "results"), "url", "description", "page_age")
 
 
@@ -76,13 +57,14 @@ class Tavily:
     name, searches = "Tavily", SEARCHES
 
     def __init__(self, settings: SourceSettings) -> None:
-        headers = {"Authorization": f"Bearer {_key(settings.tavily_key, 'Tavily')}"}
-        self._url, self._service = settings.tavily_url, Service(settings, headers, post=True, at_once=_AT_ONCE)
+        headers = {"Authorization": f"Bearer {api_key(settings.tavily_key, 'Tavily')}"}
+        remedies = {401: _BAD_KEY, 429: _SPENT, 432: _SPENT, 433: _SPENT}
+        self._url = settings.tavily_url
+        self._service = Service(settings, headers, remedies, post=True, at_once=_AT_ONCE)
 
     def search(self, query: str, language: str) -> list[Link]:
         """It goes by the query's own language."""
-        with _explained({401: _BAD_KEY, 429: _SPENT, 432: _SPENT, 433: _SPENT}):
-            reply = self._service.ask(self._url, {"query": query, "max_results": RESULTS})
+        reply = self._service.ask(self._url, {"query": query, "max_results": RESULTS})
         return _links(objects(reply, "results"), "url", "content", "published_date")
 
 
@@ -97,8 +79,12 @@ class DuckDuckGo:
     def search(self, query: str, language: str) -> list[Link]:
         """The library does not tell a refusal from an empty list."""
         from ddgs import DDGS
+        from ddgs.engines import ENGINES
         from ddgs.exceptions import DDGSException
 
+        # A release that has this engine switched off would send the query to all its others instead.
+        if "duckduckgo" not in ENGINES["text"]:
+            raise FetchError("this release of ddgs cannot search it, so upgrade ddgs or choose another engine")
         region = {"en": "us-en", "it": "it-it"}.get(language, "wt-wt")
         try:
             found = DDGS(timeout=self._timeout).text(query, region=region, max_results=RESULTS, backend="duckduckgo")
@@ -124,7 +110,9 @@ class Searxng:
         if not settings.searxng_url:
             raise InputError("SearXNG needs the address of your instance. Set DUBITO_SOURCES__SEARXNG_URL.")
         self._url = settings.searxng_url.rstrip("/").removesuffix("/search") + "/search"
-        self._service = Service(settings)
+        remedies = {403: "add json to search.formats in its settings.yml"}
+        remedies[429] = "add this machine to pass_ip in limiter.toml"
+        self._service = Service(settings, remedies=remedies)
 
     def search(self, query: str, language: str) -> list[Link]:
         """A short first page is followed by the second."""
@@ -136,10 +124,7 @@ class Searxng:
 
     def _page(self, query: str, language: str, number: int) -> list[Link]:
         params = {"q": query, "format": "json", "language": language, "pageno": str(number)}
-        with _explained(
-            {403: "add json to search.formats in its settings.yml", 429: "add this machine to pass_ip in limiter.toml"}
-        ):
-            reply = self._service.dated(self._url, params, _answered)[0]
+        reply = self._service.dated(self._url, params, _answered)[0]
         return _links(objects(reply, "results"), "url", "content", "publishedDate")
 
 

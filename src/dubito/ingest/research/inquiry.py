@@ -193,7 +193,10 @@ class Inquiry:
     def _keep(self, page: Page, source: Source) -> bool:
         if is_listed(page.source, self._desk.excluded) or any(page.source == each.source for each in self.pages):
             return False
-        if found := spread(self._claim, page.paragraphs, source.edited or is_primary(page.source, self._desk.trusted)):
+        primary = is_primary(page.source, self._desk.trusted)
+        if is_social(page.source) and not primary:  # A short link led there.
+            return False
+        if found := spread(self._claim, page.paragraphs, source.edited or primary):
             self.spread.append(found)
         else:
             self.pages.append(page)

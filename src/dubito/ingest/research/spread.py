@@ -1,6 +1,8 @@
 """The claim's own origin, and the pages that only repeat it."""
 
+import re
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 
 from dubito.ingest.lists.claimreview import host
 from dubito.ingest.research.sites import is_social
@@ -9,13 +11,17 @@ from dubito.records.research import Spread
 from dubito.text.cues import cues_in
 from dubito.text.sentences import sentences
 from dubito.text.social import clean
-from dubito.text.words import stems, words
+from dubito.text.words import fold, stem, stems, words
 
 # The share of the claim's content words from which a text carries it, and from which it is on its topic.
 _CARRIES, _ON_TOPIC = 0.6, 0.25
 # Fewer words than this are the same by chance.
-_VERBATIM = 5
+_FEWEST_WORDS = 5
+# A repeat keeps this share of the claim's words, and puts at most so many of its own among them.
+_KEPT, _PUT_IN = 0.7, 2
 _NEIGHBOURS, _SHOWN = 2, 400
+# With its apostrophe, so that "didn't" stays a negation.
+_WORD = re.compile(r"\w+(?:'\w+)*")
 
 
 def _shares(texts: Iterable[str], claim: Claim) -> list[float]:
@@ -54,14 +60,39 @@ def spread(claim: Claim, page: Sequence[Paragraph], primary: bool) -> Spread | N
 
 
 def _only_repeats(claim: Claim, texts: Sequence[str]) -> bool:
-    """The claim word for word, with no more on its topic, and no finding or denial beside it."""
-    typed = clean(claim.text)
-    parts = [words(typed[span.start : span.end]) for span in sentences(typed, claim.language)]
-    said = [f" {' '.join(part)} " for part in parts if len(part) >= _VERBATIM]
-    rest, echoes = [f" {' '.join(words(text))} " for text in texts], set()
-    for part in said:
-        echoes |= {at for at, text in enumerate(rest) if part in text}
-        rest = [text.replace(part, " ") for text in rest]
-    beside = " ".join(text for at, text in enumerate(rest) if any(abs(at - echo) <= _NEIGHBOURS for echo in echoes))
-    weighs = any(cues_in(beside, claim.language, kind) for kind in ("assessing", "finding", "negations"))
+    """The claim in its own words, with no more on its topic, and no finding or denial beside it."""
+    parts = [part for part in _sentences(clean(claim.text), claim.language) if len(part) >= _FEWEST_WORDS]
+    rest, echoes = [], set()
+    for at, text in enumerate(texts):
+        left = []
+        for said in _sentences(text, claim.language):
+            for part in parts:
+                if (differences := _beside(part, said, claim.language)) is not None:
+                    said = differences
+                    echoes.add(at)
+            left += said
+        rest.append(" ".join(left))
+    near = " ".join(text for at, text in enumerate(rest) if any(abs(at - echo) <= _NEIGHBOURS for echo in echoes))
+    weighs = any(cues_in(near, claim.language, kind) for kind in ("assessing", "finding", "negations"))
     return bool(echoes) and not weighs and max(_shares(rest, claim)) < _ON_TOPIC
+
+
+def _sentences(text: str, language: str) -> list[list[str]]:
+    return [_WORD.findall(fold(text[span.start : span.end])) for span in sentences(text, language)]
+
+
+def _beside(claimed: list[str], said: list[str], language: str) -> list[str] | None:
+    """The words that a repeat adds, and the small ones that it drops ("not"). None if the sentence is no repeat.
+
+    A word in place of another may be a correction, so such a sentence stays evidence.
+    """
+    stemmed = ([stem(word, language) for word in each] for each in (claimed, said))
+    kept, differences = 0, []
+    for change, start, end, first, last in SequenceMatcher(None, *stemmed, autojunk=False).get_opcodes():
+        if change == "replace" or (change == "insert" and 0 < start < len(claimed) and last - first > _PUT_IN):
+            return None
+        if change == "equal":
+            kept += end - start
+        else:
+            differences += said[first:last] + [word for word in claimed[start:end] if not stems(word, language)]
+    return differences if kept >= max(_KEPT * len(claimed), _FEWEST_WORDS) else None

@@ -2,8 +2,10 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from dubito.check.retrieval.sources import is_listed
 from dubito.ingest.documents.evidence import read_served
 from dubito.ingest.documents.pages import is_page
 from dubito.ingest.fetch import Fetcher, FetchError
@@ -32,9 +34,9 @@ class Web:
 
     pages, edited = 8, False
 
-    def __init__(self, engine: Engine, fetcher: Fetcher) -> None:
+    def __init__(self, engine: Engine, fetcher: Fetcher, excluded: Sequence[str]) -> None:
         self.name, self.searches = engine.name, engine.searches
-        self._engine, self._fetcher = engine, fetcher
+        self._engine, self._fetcher, self._excluded = engine, fetcher, excluded
 
     def queries(self, claim: Claim) -> list[str]:
         """The claim's own words find its spread and its checks. Its topic, less its figures, finds the record."""
@@ -45,13 +47,20 @@ class Web:
         return self._engine.search(query, language)
 
     def read(self, link: Link, language: str, warn: Callable[[str], object]) -> Page:
-        """A page that gives no date of its own takes the engine's."""
+        """A page is cited by the address that it came from. One that gives no date of its own takes the engine's."""
         url, today = link.address, dt.date.today()
+
+        def follow(address: str) -> None:
+            nonlocal url
+            if is_listed(url := address, self._excluded):
+                raise FetchError("it leads to a source that you exclude")
+
         try:
-            data, kind = self._fetcher.get(url)
+            data, kind = replace(self._fetcher, on_redirect=follow).get(link.address)
         except FetchError as error:
-            closed = ", as a paywall or a ban on programs does" * (error.status in (401, 402, 403))
-            raise FetchError(f"{error}{closed}") from None
+            if error.status in (401, 402, 403):
+                raise FetchError(f"{error}, as a paywall or a ban on programs does") from None
+            raise
         if len(data) > MAX_FOUND_PAGE and ("text/" in kind or is_page(data)):
             raise FetchError(f"it is over the limit of {MAX_FOUND_PAGE // MB} MB")
         if _MEDIAWIKI.search(data):

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import html
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, takewhile
@@ -11,7 +10,6 @@ from typing import Any
 from dubito.errors import InputError
 from dubito.ingest.documents.evidence import read_served
 from dubito.ingest.documents.pages import parse_page
-from dubito.ingest.documents.raised import raised
 from dubito.records import Paragraph
 from dubito.records.tables import Table
 from dubito.tables.files.inside import page_grid
@@ -19,7 +17,6 @@ from dubito.tables.files.inside import page_grid
 _INFOBOX = {"infobox", "sinottico"}
 _AROUND = {"reference", "references", "reflist", "refbegin", "mw-editsection", "noprint", "metadata", "hatnote", "toc"}
 _AROUND |= {"navbox", "sidebar", "avviso", "nota-disambigua", "sortkey", "catlinks", "printfooter", "zim-footer"}
-_HIDDEN = re.compile(r"display\s*:\s*none")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _MOST_ROWS, _MOST_TABLES = 500, 12
 
@@ -28,19 +25,25 @@ def _said(element: Any) -> str:
     return " ".join(element.text_content().split()).strip(" ;•")
 
 
-def _cleaned(body: Any) -> None:
+def _joined(*parts: str) -> str:
+    return ", ".join(filter(None, parts))
+
+
+def _article(tree: Any) -> Any:
+    return next(iter(tree.find_class("mw-parser-output")), tree)
+
+
+def _clean(tree: Any) -> None:
     """Leaves what a reader of the article sees, less notes and navigation. Lines in a cell stay apart."""
-    for element in body.xpath(".//*"):
-        unseen = element.tag in ("style", "script", "nav", "footer", "s", "del") or element.get("hidden") is not None
-        if unseen or _AROUND & set(element.classes) or _HIDDEN.search(element.get("style", "")):
+    from dubito.ingest.documents.shown import as_shown
+
+    for element in _article(tree).xpath(".//*"):
+        if element.tag in ("script", "nav", "footer") or _AROUND & set(element.classes):
             element.drop_tree()
-    for element in body.xpath(".//sup"):
-        before = element.getprevious()
-        lead = element.getparent().text if before is None else before.tail or before.text_content()
-        element.text = raised(lead or "", element.text_content())
-        del element[:]
-        element.drop_tag()
-    for element in body.xpath(".//br | .//td//div | .//th//div | .//td//li"):
+    as_shown(tree)
+    for element in tree.xpath("//style"):
+        element.drop_tree()
+    for element in tree.xpath("//br | //td//div | //th//div | //td//li"):
         element.tail = f"{'; ' if element.tag == 'li' else ' '}{element.tail or ''}"
 
 
@@ -52,7 +55,7 @@ def _infobox(table: Any, title: str) -> Iterator[str]:
         label, *values = [_said(cell) for cell in cells] or [""]
         under = bool(cells) and cells[0].text_content().lstrip().startswith("•")
         if any(values):
-            yield f"{', '.join(filter(None, [title, group * under, label]))}: {', '.join(filter(None, values))}"
+            yield f"{_joined(title, group if under else '', label)}: {_joined(*values)}"
         if not under and cells and cells[0].tag == "th":
             group = label
 
@@ -73,7 +76,7 @@ def _rows(table: Any, title: str) -> Iterator[str]:
         elif any(row):
             names = (" ".join(dict.fromkeys(own[at] for own in spanned if at < len(own))) for at in range(len(row)))
             cells = (f"{name}: {cell}".lstrip(": ") for name, cell in zip(names, row, strict=True) if cell)
-            yield f"{', '.join(filter(None, [title, part]))}. {'; '.join(cells)}"
+            yield f"{_joined(title, part)}. {'; '.join(cells)}"
 
 
 def _figures(table: Any, title: str, source: str) -> list[Table]:
@@ -89,10 +92,9 @@ def read_wiki_page(data: bytes, source: str, date: dt.date | None, title: str = 
     """The paragraphs, each row of a table as one more, and then the tables of figures."""
     tree = parse_page(data, source)
     title = title or next(map(_said, tree.xpath("(//h1)[1] | //title[not(//h1)]")), "")
-    body = next(iter(tree.find_class("mw-parser-output")), tree)
-    _cleaned(body)
+    _clean(tree)
     texts, tables, heading = list[str](), list[tuple[Any, str]](), ""
-    for element in body.xpath(".//*[not(ancestor::table or ancestor::li or ancestor::dd)]"):
+    for element in _article(tree).xpath(".//*[not(ancestor::table or ancestor::li or ancestor::dd)]"):
         if element.tag in _HEADINGS:
             heading = _said(element)
         elif element.tag in ("p", "li", "dd", "figcaption"):
@@ -101,7 +103,7 @@ def read_wiki_page(data: bytes, source: str, date: dt.date | None, title: str = 
             texts += _infobox(element, title)
         elif element.tag == "table":
             for table in element.xpath("descendant-or-self::table[not(.//table)]"):
-                about = ", ".join(filter(None, dict.fromkeys([title, heading, *map(_said, table.xpath("./caption"))])))
+                about = _joined(*dict.fromkeys([title, heading, *map(_said, table.xpath("./caption"))]))
                 texts += _rows(table, about)
                 tables.append((table, about))
     found = [Paragraph(source=source, paragraph=0, text=text) for text in texts if text]

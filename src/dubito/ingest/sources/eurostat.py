@@ -8,7 +8,7 @@ from typing import Any
 from dubito.errors import InputError
 from dubito.ingest.fetch import FetchError
 from dubito.ingest.sources.catalogues import nearest
-from dubito.ingest.sources.service import Service, json_object
+from dubito.ingest.sources.service import TOO_LARGE, Service, json_object
 from dubito.models.protocols import Embedder
 from dubito.records.tables import Table
 from dubito.settings.desk import SourceSettings
@@ -17,13 +17,12 @@ from dubito.settings.desk import SourceSettings
 # and its contents list only those that are filled, so a set that is listed as smaller may still be refused.
 _MOST_VALUES = 500_000
 _NARROWER: tuple[dict[str, str], ...] = ({}, {"lastTimePeriod": "10"})
-_TOO_LARGE = 413
 
 
 def _data(body: bytes) -> dict[str, Any]:
     """A request that is too large may get a 200 reply that holds only a warning."""
     if "warning" in (reply := json_object(body)) and "dimension" not in reply:
-        raise FetchError("the data set is too large", _TOO_LARGE)
+        raise FetchError("the data set is too large", TOO_LARGE)
     return reply
 
 
@@ -53,19 +52,16 @@ class Eurostat:
     def tables(self, topic: str, embedder: Embedder) -> Iterator[Table]:
         """The data sets nearest to a topic. One that is too large is reported after the others are given."""
         titles, _ = self._service.dated(f"{self._url}/catalogue/toc/txt", {"lang": "en"}, _contents)
-        refusal = None
+        too_large = False
         for code in nearest(topic, titles, embedder):
-            try:
-                yield from self._data_set(f"{self._url}/statistics/1.0/data/{code}")
-            except FetchError as error:
-                if error.status != _TOO_LARGE:
-                    raise
-                refusal = error
-        if refusal:
-            raise refusal
+            found = self._data_set(f"{self._url}/statistics/1.0/data/{code}")
+            too_large |= found is None
+            yield from found or ()
+        if too_large:
+            raise FetchError("the data set is too large")
 
-    def _data_set(self, url: str) -> list[Table]:
-        """Whole or, failing that, its latest periods."""
+    def _data_set(self, url: str) -> list[Table] | None:
+        """Whole or, failing that, its latest periods. None if even those are too many."""
         from dubito.tables.files.jsonstat import from_jsonstat
 
         for narrowed in _NARROWER:
@@ -73,8 +69,8 @@ class Eurostat:
                 reply, day = self._service.dated(url, {"format": "JSON", "lang": "EN"} | narrowed, _data)
                 return from_jsonstat(reply, url, retrieved=day)
             except FetchError as error:
-                if error.status != _TOO_LARGE:
+                if error.status != TOO_LARGE:
                     raise
             except InputError:
                 raise FetchError("its reply is not JSON-stat") from None
-        raise FetchError("the data set is too large", _TOO_LARGE)
+        return None

@@ -3,29 +3,26 @@
 from contextlib import suppress
 
 from dubito.errors import InputError
-from dubito.ingest.fetch import FetchError
 from dubito.ingest.lists.claimreview import google_rows
 from dubito.ingest.lists.entries import to_entry
 from dubito.ingest.sources.queries import keywords, sentence
-from dubito.ingest.sources.service import Service, objects
+from dubito.ingest.sources.service import Service, api_key, objects
 from dubito.records import Claim, Entry
 from dubito.settings.desk import DeskSettings, SourceSettings
 
 PAGES = 3
 _REMEDIES = {
-    400: ", as it does to an API key that is not valid: check DUBITO_SOURCES__GOOGLE_KEY",
-    403: ": enable the Fact Check Tools API for the key's project in the Google Cloud console",
+    400: "it says so to an API key that is not valid, so check DUBITO_SOURCES__GOOGLE_KEY",
+    403: "enable the Fact Check Tools API for the key's project in the Google Cloud console",
 }
 
 
 class Google:
-    """`claims:search`. The key goes in a header, since addresses end up in logs."""
+    """Its `claims:search`."""
 
     def __init__(self, settings: SourceSettings, desk: DeskSettings) -> None:
-        if not settings.google_key:
-            raise InputError("Google Fact Check Tools needs an API key. Set DUBITO_SOURCES__GOOGLE_KEY.")
         self._url, self._desk = settings.google_url, desk
-        self._service = Service(settings, {"X-Goog-Api-Key": settings.google_key.get_secret_value().strip()})
+        self._service = Service(settings, {"X-Goog-Api-Key": api_key(settings.google_key, "Google")}, _REMEDIES)
 
     def checks(self, claim: Claim) -> list[Entry]:
         """The checks found for the whole claim or, failing that, for its main words."""
@@ -35,10 +32,7 @@ class Google:
     def _search(self, query: str) -> list[Entry]:
         entries, params = [], {"query": query, "pageSize": "10"}
         for _ in range(PAGES if query else 0):
-            try:
-                reply = self._service.ask(self._url, params)
-            except FetchError as error:
-                raise FetchError(f"{error}{_REMEDIES.get(error.status or 0, '')}", error.status) from None
+            reply = self._service.ask(self._url, params)
             for row in (row for item in objects(reply, "claims") for row in google_rows(item, "reply")):
                 with suppress(InputError):
                     entries.append(to_entry(row, self._desk))

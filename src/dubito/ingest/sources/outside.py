@@ -35,10 +35,10 @@ class Outside:
         self._settings, own = settings, settings.sources
         self._google = Google(own, settings.desk) if "google" in own.use else None
         self._sources: list[Source] = [Wikipedia(own)] if "wikipedia" in own.use else []
-        if "web" in own.use:
-            self._sources.append(Web(engine(own), pages or page_fetcher(own)))
-        if "searxng" in own.use and not ("web" in own.use and chosen(own) == "searxng"):
-            self._sources.append(Web(Searxng(own), pages or page_fetcher(own)))
+        engines = [engine(own)] if "web" in own.use else []
+        if "searxng" in own.use and not (engines and chosen(own) == "searxng"):
+            engines.append(Searxng(own))
+        self._sources += [Web(each, pages or page_fetcher(own), settings.evidence.excluded) for each in engines]
         self._offices: dict[str, WorldBank | Eurostat] = {}
         if "worldbank" in own.use:
             self._offices["World Bank"] = WorldBank(own)
@@ -57,7 +57,9 @@ class Outside:
     def tables(self, claim: Claim, embedder: Embedder) -> tuple[list[Table], list[str]]:
         """Tables from the statistics offices, and warnings."""
         tables, warnings = list[Table](), []
-        for name, office in self._offices.items() if self._offices and (asked := topic(claim)) else ():
+        if not (self._offices and (asked := topic(claim))):
+            return [], []
+        for name, office in self._offices.items():
             try:
                 tables.extend(office.tables(asked, embedder))
             except FetchError as error:

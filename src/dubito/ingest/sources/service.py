@@ -9,27 +9,46 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from pydantic import SecretStr
+
+from dubito.errors import InputError
 from dubito.ingest.fetch import Fetcher, FetchError, Params
 from dubito.ingest.files import replacing
 from dubito.settings import cache_folder
 from dubito.settings.desk import SourceSettings
 
 REST = 60.0
+TOO_LARGE = 413
 T = TypeVar("T")
 
 
+def api_key(key: SecretStr | None, name: str) -> str:
+    """A service's key, for a header. It never goes in an address, since addresses end up in logs."""
+    remedy = f"Run `dubito setup`, or set DUBITO_SOURCES__{name.upper()}_KEY."
+    if not (typed := key.get_secret_value().strip() if key else ""):
+        raise InputError(f"{name} needs an API key. {remedy}")
+    if not (typed.isascii() and typed.isprintable()):
+        raise InputError(f"{name}'s key has characters that a key cannot have. {remedy}")
+    return typed
+
+
 class Service:
-    """After a failure the service is left alone for a while, so that a batch does not wait for it at each claim."""
+    """After a failure the service is left alone for a while, so that a batch does not wait for it at each claim.
+
+    `remedies` says what this service means by an HTTP status.
+    """
 
     def __init__(
         self,
         settings: SourceSettings,
         secrets: Mapping[str, str] | None = None,
+        remedies: Mapping[int, str] | None = None,
         *,
         post: bool = False,
         at_once: int = 1,
     ) -> None:
-        self._fetcher, self._post = Fetcher(settings.timeout, settings.contact, secrets=secrets or {}), post
+        self._fetcher = Fetcher(settings.timeout, settings.contact, secrets=secrets or {})
+        self._remedies, self._post = remedies or {}, post
         self._keep = settings.cache_hours * 3600
         self._folder = cache_folder() / "sources"
         self._turn = threading.Semaphore(at_once)
@@ -57,7 +76,9 @@ class Service:
                 body = self._fetcher.get(url, params, post=self._post)[0]
                 reply = read(body)
             except FetchError as error:
-                if error.status != 413:  # That one request was too large says nothing of the next.
+                if error.status in self._remedies:
+                    error.args = (f"{error}: {self._remedies[error.status]}",)
+                if error.status != TOO_LARGE:  # That says nothing of the next request.
                     self._failure, self._down_until = error, time.monotonic() + max(error.wait, REST)
                 raise
             if self._keep:

@@ -3,7 +3,6 @@
 import json
 import re
 import time
-from dataclasses import dataclass
 from typing import Any
 
 from dubito.errors import InputError, ModelError, ReplyError
@@ -30,13 +29,6 @@ _REFUSABLE = {
 _UNNAMED = "default"
 
 
-@dataclass(frozen=True)
-class _Response:
-    status: int
-    body: bytes
-    retry_after: str
-
-
 class ServerRuntime:
     """A parameter that the server refuses by name, as OpenAI's reasoning models do, is left out from then on."""
 
@@ -61,8 +53,7 @@ class ServerRuntime:
         attempts, limited = 0, True
         while True:
             refused, served = frozenset(self._refused), self._served
-            response = self._send("POST", "chat/completions", self._body(request, refused, limited))
-            status, said = response.status, response.body.decode(errors="replace")
+            status, said, retry_after = self._send("POST", "chat/completions", self._body(request, refused, limited))
             if status == 200:
                 break
             named = (name for name, words in _REFUSABLE.items() if name not in refused and re.search(words, said))
@@ -77,13 +68,12 @@ class ServerRuntime:
             elif status in (400, 404) and served == _UNNAMED and "model" in said.lower():
                 self._served = self._only_model()
             elif attempts < len(waits):
-                asked = response.retry_after
-                time.sleep(min(int(asked), _LONGEST_WAIT) if asked.isdecimal() else waits[attempts])
+                time.sleep(min(int(retry_after), _LONGEST_WAIT) if retry_after.isdecimal() else waits[attempts])
                 attempts += 1
             else:
                 raise self._error(status, said)
         try:
-            return dict(json.loads(response.body)["choices"][0])
+            return dict(json.loads(said)["choices"][0])
         except (ValueError, LookupError, TypeError, RecursionError):
             raise ReplyError(f"The reply of {self._shown} is no chat completion. Check the address.") from None
 
@@ -109,7 +99,7 @@ class ServerRuntime:
 
     def _only_model(self) -> str:
         try:
-            names = [str(each["id"]) for each in json.loads(self._send("GET", "models").body)["data"]]
+            names = [str(each["id"]) for each in json.loads(self._send("GET", "models")[1])["data"]]
         except (ValueError, LookupError, TypeError, RecursionError):
             names = []
         if len(names) != 1 or names == [_UNNAMED]:
@@ -119,7 +109,8 @@ class ServerRuntime:
             )
         return names[0]
 
-    def _send(self, method: str, route: str, body: dict[str, Any] | None = None) -> _Response:
+    def _send(self, method: str, route: str, body: dict[str, Any] | None = None) -> tuple[int, str, str]:
+        """The reply's status, body and Retry-After."""
         import httpx2
 
         try:
@@ -130,7 +121,11 @@ class ServerRuntime:
                     data += chunk
                     if len(data) > _LARGEST_REPLY or time.monotonic() > deadline:
                         raise ReplyError(f"The reply of {self._shown} does not end. Use another model.")
-                return _Response(response.status_code, bytes(data), response.headers.get("retry-after", ""))
+                return (
+                    response.status_code,
+                    data.decode(errors="replace"),
+                    response.headers.get("retry-after", ""),
+                )
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
             raise ModelError(
                 f"Cannot reach the chat server at {self._shown} ({type(error).__name__}). "
