@@ -6,7 +6,7 @@ from dubito.check.retrieval.search import bm25
 from dubito.check.retrieval.sources import is_listed
 from dubito.check.wording import traits
 from dubito.records import Paragraph
-from dubito.text.numbers.arithmetic import rewordings
+from dubito.text.numbers.arithmetic import rewording
 from dubito.text.numbers.change import ratios
 from dubito.text.numbers.scope import elsewhere
 from dubito.text.numbers.statement import Statement
@@ -43,7 +43,7 @@ def test_passages_leave_nothing_out_and_fit_the_model(text):
     ],
 )
 def test_figures_are_compared_as_intervals(claimed, found, outcome):
-    (reworded,) = rewordings(Statement(f"They hired {claimed} workers.", "en"), last(f"They hired {found} workers."))
+    reworded = rewording(Statement(f"They hired {claimed} workers.", "en"), last(f"They hired {found} workers."))
     assert (reworded.text, reworded.outcome) == (f"They hired {found} workers.", outcome)
 
 
@@ -76,8 +76,8 @@ def test_hearsay_is_told_from_a_sources_own_word(models, text, passed_on):
 
 def test_a_sentence_takes_its_year_from_the_one_before():
     statement = Statement("Exports fell in 2021.", "en")
-    assert elsewhere(statement, last("Consider 2009. Exports fell.")).kind == "time"
-    assert elsewhere(statement, last("Consider 2021. Exports fell.")) is None
+    assert elsewhere(statement, last("Consider 2009. Exports fell."))
+    assert not elsewhere(statement, last("Consider 2021. Exports fell."))
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from dubito.models import Models
 from dubito.models.linear import Features, sigmoid
 from dubito.models.protocols import CONTRADICTION, ENTAILMENT
 from dubito.text.cues import cues
-from dubito.text.numbers.arithmetic import Agreement, rewordings
+from dubito.text.numbers.arithmetic import Agreement, rewording
 from dubito.text.numbers.figures import figures
 from dubito.text.numbers.scope import elsewhere
 from dubito.text.numbers.statement import Statement
@@ -83,7 +83,7 @@ def signals(statement: Statement, speaker: str | None, brief: Sequence[Passage],
 def _weighed(statement: Statement, passage: Passage, logit: float, models: Models) -> Weighed:
     """The entailer cannot count. It is asked again with the line's figure in the statement, and code compares."""
     hearsay = traits().hearsay.chances([passage.premise], models.spotting)[0]
-    reworded = next(rewordings(statement, passage), None)
+    reworded = rewording(statement, passage)
     texts = [statement.text, *([reworded.text] if reworded else [])]
     chances = models.entailer.entail([(passage.premise, text[: 2 * WINDOW]) for text in texts])
     support, refute = float(chances[0, ENTAILMENT]), float(chances[0, CONTRADICTION])
@@ -98,7 +98,7 @@ def _of_lines(statement: Statement, speaker: str | None, lines: Sequence[Weighed
     surname, said = set(words(speaker or "")[-1:]), set(stems(statement.text, statement.language))
     rows = []
     for line in lines:
-        own, astray = 1 - line.hearsay, float(elsewhere(statement, line.passage) is not None)
+        own, astray = 1 - line.hearsay, float(elsewhere(statement, line.passage))
         shared = len(said & set(line.passage.stems)) / max(len(said), 1)
         rows.append(
             {

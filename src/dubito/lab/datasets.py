@@ -7,10 +7,12 @@ import time
 import tomllib
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from pydantic import Field
 
@@ -96,12 +98,18 @@ def download(wanted: Dataset, folder: Path) -> Path:
 
 def read_rows(name: str, file: str, data: Path | None) -> Rows:
     """A set's JSON Lines file."""
-    path = locate(name, data) / file
+    with reading(path := locate(name, data) / file) as lines:
+        return [json.loads(line) for line in lines if line.strip()]
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[TextIO]:
+    """A set's file. One that is missing, or is not in the set's form, is an error that names it."""
     try:
-        with path.open(encoding="utf-8") as lines:
-            return [json.loads(line) for line in lines if line.strip()]
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {name} from {path} ({error}). Check --data.") from error
+        with path.open(encoding="utf-8", newline="") as file:
+            yield file
+    except (OSError, ValueError, KeyError) as error:
+        raise InputError(f"Cannot read {path} ({error}). Check --data.") from error
 
 
 def digest(text: str) -> int:

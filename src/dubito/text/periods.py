@@ -112,8 +112,7 @@ def _shifted(end: int, base: dt.date | None, unit: str, offset: int) -> Days:
         return whole_years(end, base.year + offset * round(_DAYS[unit] / _DAYS["year"]))._replace(relative=True)
     if unit == "month":
         year, month = divmod(base.year * 12 + base.month - 1 + offset, 12)
-        return Days(
-            end, dt.date(year, month + 1, 1), dt.date(year, month + 1, calendar.monthrange(year, month + 1)[1]), True
-        )
+        first = dt.date(year, month + 1, 1)
+        return Days(end, first, first.replace(day=calendar.monthrange(year, first.month)[1]), True)
     first = base + dt.timedelta(offset * _DAYS[unit] - (base.weekday() if unit == "week" else 0))
     return Days(end, first, first + dt.timedelta(_DAYS[unit] - 1), True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dubito.errors import InputError
+from dubito.lab.datasets import reading
 from dubito.records import Answer, ClaimInput, Label
 
 _LABELS = {"pants-fire": "pants-on-fire", "barely-true": "mostly-false"}
@@ -58,12 +58,8 @@ def cut_ruling(paragraphs: Iterable[str]) -> list[str]:
 
 def load(folder: Path, split: str = "dev") -> list[Example]:
     """The claims of `dev` or `train`."""
-    path = folder / f"{split}.jsonl"
-    try:
-        with path.open(encoding="utf-8") as lines:
-            return [_example(json.loads(line)) for line in lines if line.strip()]
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"Cannot read ClaimDecomp from {path} ({error}). Check --data.") from error
+    with reading(folder / f"{split}.jsonl") as lines:
+        return [_example(json.loads(line)) for line in lines if line.strip()]
 
 
 def _example(row: dict[str, Any]) -> Example:

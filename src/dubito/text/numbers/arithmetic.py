@@ -4,34 +4,22 @@ NLI cannot count, but it can tell which figure is meant: the statement is put to
 in place of the claimed one. If that is entailed, the two figures are about the same thing and arithmetic decides.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice, product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from dubito.text.cues import cues_in
-from dubito.text.numbers.figures import Figure, figures, shares
+from dubito.text.numbers.figures import as_shares, figures
 from dubito.text.numbers.quantities import Quantity
 from dubito.text.numbers.statement import Statement
 from dubito.text.passages import Passage
 
 Agreement = Literal["holds", "fails", "open"]
 
-_TRIES = 3
 
-
-@dataclass(frozen=True)
-class Rewording:
-    """The statement with the passage's figures, and what follows for it if the passage entails that.
-
-    `context` is the passage less the clauses of its other figures.
-    """
+class Rewording(NamedTuple):
+    """The statement with the passage's figures, and what follows for it if the passage entails that."""
 
     text: str
     outcome: Agreement
-    claimed: str
-    found: str
-    context: str
 
 
 def compare(claimed: Quantity, found: Quantity) -> Agreement:
@@ -51,24 +39,19 @@ def compare(claimed: Quantity, found: Quantity) -> Agreement:
     return "fails" if high <= claimed.low or low >= claimed.high else "open"
 
 
-def rewordings(statement: Statement, passage: Passage) -> Iterator[Rewording]:
-    """The likeliest ways to put the passage's figures into the statement. None if it has no figure of their kind."""
+def rewording(statement: Statement, passage: Passage) -> Rewording | None:
+    """The likeliest way to put the passage's figures into the statement. None if it has no figure of their kind."""
     own = figures(passage)
-    usable = [figure for figure in (*own, *shares(own)) if figure.concerns(statement)]
-    choices = [[(claimed, found) for found in _comparable(claimed, usable)] for claimed in statement.quantities]
-    if statement.negated or not any(choices):
-        return
-    for pairs in islice(product(*filter(None, choices)), _TRIES):
-        text, context = statement.text, passage.premise
-        for claimed, found in reversed(pairs):
-            start = _opening(statement.text, statement.language, claimed)
-            wording = passage.text[_opening(passage.text, passage.language, found.quantity) : found.quantity.end]
-            text = text[:start] + wording + text[claimed.end :]
-        for clause in {figure.clause for figure in own} - {found.clause for _, found in pairs}:
-            context = context.replace(clause, " ")
-        outcomes = {_outcome(statement, mine, its.quantity): (mine.text, its.quantity.text) for mine, its in pairs}
-        worst: Agreement = "fails" if "fails" in outcomes else "open" if "open" in outcomes else "holds"
-        yield Rewording(text, worst, *outcomes[worst], context)
+    usable = [figure.quantity for figure in (*own, *as_shares(own)) if figure.concerns(statement)]
+    pairs = [(claimed, found) for claimed in statement.quantities if (found := _counterpart(claimed, usable))]
+    if statement.negated or not pairs:
+        return None
+    text = statement.text
+    for claimed, found in reversed(pairs):
+        wording = passage.text[_opening(passage.text, passage.language, found) : found.end]
+        text = text[: _opening(statement.text, statement.language, claimed)] + wording + text[claimed.end :]
+    outcomes = {_outcome(statement, claimed, found) for claimed, found in pairs}
+    return Rewording(text, "fails" if "fails" in outcomes else "open" if "open" in outcomes else "holds")
 
 
 def _outcome(statement: Statement, claimed: Quantity, found: Quantity) -> Agreement:
@@ -79,10 +62,10 @@ def _outcome(statement: Statement, claimed: Quantity, found: Quantity) -> Agreem
     return compare(claimed, found)
 
 
-def _comparable(claimed: Quantity, usable: list[Figure]) -> list[Figure]:
-    """Those in the same unit, first the ones that count the same thing, and among them the ones that agree."""
-    alike = [figure for figure in usable if figure.quantity.unit == claimed.unit]
-    return sorted(alike, key=lambda f: (f.quantity.noun != claimed.noun, compare(claimed, f.quantity) != "holds"))
+def _counterpart(claimed: Quantity, usable: list[Quantity]) -> Quantity | None:
+    """One in the same unit: if possible one that counts the same thing, and of those one that agrees."""
+    alike = (each for each in usable if each.unit == claimed.unit)
+    return min(alike, key=lambda each: (each.noun != claimed.noun, compare(claimed, each) != "holds"), default=None)
 
 
 def _opening(text: str, language: str, quantity: Quantity) -> int:

@@ -18,7 +18,7 @@ Anchor = TypeVar("Anchor", Period, Name)
 
 @dataclass(frozen=True)
 class Figure:
-    """A quantity in a passage. `lead` is "from", "to", "by" or "of" when such a word stands before it."""
+    """A quantity in a passage. `lead` is "from", "to" or "of" when such a word stands before it."""
 
     quantity: Quantity
     passage: Passage
@@ -71,7 +71,7 @@ def _own(quantity: Quantity, peers: list[Quantity], anchors: Sequence[Anchor], s
     return min(near, key=lambda a: max(a.start - quantity.end, quantity.start - a.end), default=None)
 
 
-def shares(found: Sequence[Figure]) -> list[Figure]:
+def as_shares(found: Sequence[Figure]) -> list[Figure]:
     """In "of the 40 councillors, 28 voted" the 28 is also 70%."""
     counts = [figure for figure in found if figure.quantity.unit != "%" and figure.quantity.bound == "exact"]
     return [

@@ -9,7 +9,6 @@ from dubito.text.numbers.analysed import Analysed
 from dubito.text.numbers.quantities import Quantity, quantities
 from dubito.text.periods import Period, periods
 from dubito.text.tokens import Tokens
-from dubito.text.words import stem, stems, word_set
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,6 @@ class Statement(Analysed):
     text: str
     language: str
     date: dt.date | None = None
-    negation: str | None = None
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -40,16 +38,6 @@ class Statement(Analysed):
     def negated(self) -> bool:
         """Whether it has a negation."""
         return bool(self.beside_figures("negations"))
-
-    @cached_property
-    def subject(self) -> set[str]:
-        """The stems of what it is about: its words less figures, times, and words for change and measure."""
-        rest = self.text
-        spans = [(x.start, x.end) for x in self.quantities] + [(x.start, x.end) for x in self.periods]
-        for start, end in spans + [(cue.start, cue.end) for cue in self.cues("directions")]:
-            rest = rest[:start] + " " * (end - start) + rest[end:]
-        measures = {stem(word, self.language) for word in word_set("evidence", self.language, "measures")}
-        return set(stems(rest, self.language)) - measures
 
     def cues(self, key: str) -> list[Cue]:
         """The phrases of one of the lexicon's lists that it has."""

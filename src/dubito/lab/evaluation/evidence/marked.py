@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from dubito.errors import InputError
+from dubito.lab.datasets import reading
 from dubito.lab.evaluation.claimdecomp import states_ruling
 from dubito.lab.training.ranking import Marked
 from dubito.records import ClaimInput
@@ -14,30 +14,22 @@ from dubito.records import ClaimInput
 
 def politihop(folder: Path, split: str = "valid") -> list[Marked]:
     """Ostrowski, Arora, Atanasova and Augenstein 2021. A claim's gold set is the union of its chains."""
-    path = folder / f"politihop_{split}.tsv"
     articles: dict[str, list[str]] = {}
     gold: dict[str, set[int]] = {}
-    try:
-        with path.open(encoding="utf-8", newline="") as file:
-            for row in csv.DictReader(file, delimiter="\t"):
-                articles[row["statement"]] = json.loads(row["ruling"])
-                chains = json.loads(row["annotated_evidence"]).values()
-                marks = (int(place) for chain in chains for joined in chain for place in joined.split(","))
-                gold.setdefault(row["statement"], set()).update(marks)
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"Cannot read PolitiHop from {path} ({error}). Check --data.") from error
+    with reading(folder / f"politihop_{split}.tsv") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            articles[row["statement"]] = json.loads(row["ruling"])
+            chains = json.loads(row["annotated_evidence"]).values()
+            marks = (int(place) for chain in chains for joined in chain for place in joined.split(","))
+            gold.setdefault(row["statement"], set()).update(marks)
     return _with_gold(_shuffled(claim, sentences, [gold[claim]]) for claim, sentences in articles.items())
 
 
 def wice(folder: Path) -> list[Marked]:
     """Kamoi, Goyal, Rodriguez and Durrett 2023: the dev claims that have supporting sentences."""
-    path = folder / "claim_dev.jsonl"
-    try:
-        with path.open(encoding="utf-8") as lines:
-            rows = [json.loads(line) for line in lines if line.strip()]
+    with reading(folder / "claim_dev.jsonl") as lines:
+        rows = [json.loads(line) for line in lines if line.strip()]
         return _with_gold(_shuffled(row["claim"], row["evidence"], row["supporting_sentences"]) for row in rows)
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"Cannot read WiCE from {path} ({error}). Check --data.") from error
 
 
 def _shuffled(claim: str, sentences: Sequence[str], gold: Iterable[Iterable[int]]) -> Marked:
