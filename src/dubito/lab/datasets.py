@@ -98,7 +98,7 @@ def download(wanted: Dataset, folder: Path) -> Path:
 
 def read_rows(name: str, file: str, data: Path | None) -> Rows:
     """A set's JSON Lines file."""
-    with reading(path := locate(name, data) / file) as lines:
+    with reading(locate(name, data) / file) as lines:
         return [json.loads(line) for line in lines if line.strip()]
 
 
