@@ -158,7 +158,7 @@ def on_postgres(source: Store, url: str, corpus: Corpus, queries: list[tuple[np.
             start = time.perf_counter()
             copy_store(source.database, store.database)
             figures["load_seconds"] = round(time.perf_counter() - start, 1)
-        with store.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        with store.database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             connection.exec_driver_sql("VACUUM")  # As the server would by itself, in the middle of the timing.
             figures["megabytes"] = connection.scalar(sa.text("SELECT pg_database_size(current_database())")) // 10**6
         return figures | warm(store, corpus, queries)

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from dubito import batch
-from dubito.batch.fingerprint import fingerprint
+from dubito.batch.journal import fingerprint
 from dubito.checker import Checker
 from dubito.errors import InputError
 from dubito.models.language import LanguageModel

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dubito.check.retrieval.search import bm25
 from dubito.check.retrieval.sources import is_listed
 from dubito.check.wording import traits
 from dubito.records import Paragraph
+from dubito.text.bm25 import bm25
 from dubito.text.numbers.arithmetic import rewording
 from dubito.text.numbers.change import ratios
 from dubito.text.numbers.scope import elsewhere

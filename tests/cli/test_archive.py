@@ -16,7 +16,7 @@ CHECKS = """id,claim,verdict,notes
 @pytest.fixture
 def run(tmp_path, monkeypatch, models):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("dubito.batch.embedding.Models", lambda _: models)
+    monkeypatch.setattr("dubito.models.Models", lambda _: models)
     (tmp_path / "a.csv").write_text(CHECKS)
 
     def invoke(*words, store="a.db", **options):

@@ -32,8 +32,16 @@ def test_nor_a_document_of_the_library(dubito, tmp_path, models):
     source = str(tmp_path / "sources/2019/notes.md")
     library = Store(tmp_path / "a.db", models.embedder).library
     library.add(source, "1", lambda: [Paragraph(source=source, paragraph=0, text=NOTES)])
+    for command in (["check", NOTES], ["archive", "export", "--format", "csv"]):
+        with pytest.raises(InputError, match="is an input"):
+            dubito(*command, "--output", source)
+
+
+def test_nor_the_examples_that_the_settings_name(dubito, tmp_path, monkeypatch):
+    (tmp_path / "examples.jsonl").write_text('{"claim": "It was sold.", "questions": ["Was it?"]}')
+    monkeypatch.setenv("DUBITO_QUESTIONS__EXAMPLES", "examples.jsonl")
     with pytest.raises(InputError, match="is an input"):
-        dubito("check", NOTES, "--output", source)
+        dubito("triage", NOTES, "--output", "examples.jsonl")
 
 
 def test_a_report_replaces_an_earlier_one_but_not_the_journal_which_is_private(dubito, tmp_path):

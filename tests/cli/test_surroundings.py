@@ -13,9 +13,9 @@ from dubito.settings import load_settings
 obstacle = runpy.run_path(Path(__file__).parents[2] / "scripts" / "supported.py")["obstacle"]
 
 
-def dubito(*arguments, **environment):
+def dubito(*arguments, stdin=None, **environment):
     command = [sys.executable, "-m", "dubito", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, env=os.environ | environment, check=False)
+    return subprocess.run(command, stdin=stdin, capture_output=True, env=os.environ | environment, check=False)
 
 
 @pytest.mark.parametrize(
@@ -37,9 +37,11 @@ def test_a_windows_code_page_does_not_stop_the_output(tmp_path):
     assert dubito("text", tmp_path / "a.txt", PYTHONIOENCODING="cp1252").stdout.decode() == "Taxes rose 😱 → again.\n"
 
 
-def test_the_output_may_not_be_the_input(tmp_path):
+@pytest.mark.parametrize("named", [True, False])
+def test_the_output_may_not_be_the_input(tmp_path, named):
     (tmp_path / "a.csv").write_text("claim\nTaxes rose.\n")
-    run = dubito("triage", "--input", tmp_path / "a.csv", "--output", tmp_path / "." / "a.csv")
+    with (tmp_path / "a.csv").open() as file:
+        run = dubito("triage", "--input", file.name if named else "-", "--output", tmp_path / "." / "a.csv", stdin=file)
     assert (run.returncode, (tmp_path / "a.csv").read_text()) == (2, "claim\nTaxes rose.\n")
 
 

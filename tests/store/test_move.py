@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from dubito.errors import ArchiveError
 from dubito.records import Entry, Paragraph
 from dubito.store import Store
-from dubito.store.cases.schema import cases
 from dubito.store.databases import snapshot
-from dubito.store.move import all_tables, copy_store
+from dubito.store.move import copy_store
+from dubito.store.schema import cases, metadata
 from dubito.store.users import Users
 
 SAMPLE = {int: 1, float: 1700000000.123456, str: "è", bool: True, bytes: b"\0\xff"}
@@ -17,13 +17,13 @@ SAMPLE = {int: 1, float: 1700000000.123456, str: "è", bool: True, bytes: b"\0\x
 
 def open_case(store):
     row = {column.name: SAMPLE[column.type.python_type] for column in cases.c if column.name != "id"}
-    with store.write() as connection:
+    with store.database.write() as connection:
         return connection.execute(cases.insert(), row).inserted_primary_key[0]
 
 
 def dump(store):
-    with store.read() as connection:
-        rows = {table.name: connection.execute(sa.select(table)).all() for table in all_tables()}
+    with store.database.read() as connection:
+        rows = {table.name: connection.execute(sa.select(table)).all() for table in metadata.sorted_tables}
     return {
         name: sorted([v.tolist() if hasattr(v, "tolist") else v for v in row] for row in rows[name]) for name in rows
     }
@@ -38,7 +38,7 @@ def source(tmp_path, embedder):
         Users(source).add("night-editor", "a long password")
         open_case(source)
         removed = open_case(source)
-        with source.write() as connection:
+        with source.database.write() as connection:
             connection.execute(cases.delete().where(cases.c.id == removed))
         yield source
 

@@ -13,7 +13,7 @@ from alembic.migration import MigrationContext
 from dubito.errors import ArchiveError
 from dubito.records import Entry
 from dubito.store import Store, migrations
-from dubito.store.move import all_tables, copy_store
+from dubito.store.move import copy_store
 from dubito.store.schema import metadata
 
 ENTRY = Entry(id="1", claim="Snow is warm.")
@@ -73,15 +73,15 @@ def test_a_file_cut_short_is_reported(tmp_path, embedder):
 
 
 def test_a_newer_schema_is_refused(store, location, embedder):
-    with store.write() as connection:
+    with store.database.write() as connection:
         connection.exec_driver_sql("UPDATE dubito_version SET version_num = '9999'")
     assert "newer Dubito" in refusal(location, embedder)
 
 
 @pytest.mark.filterwarnings("ignore:Did not recognize type .vector.")
 def test_the_migrations_build_the_tables_that_the_code_uses(store):
-    assert all_tables()
-    with store.engine.connect() as connection:
+    store.database.create()
+    with store.database.engine.connect() as connection:
         options = {"version_table": migrations.VERSION_TABLE, "compare_type": connection.dialect.name == "sqlite"}
         assert compare_metadata(MigrationContext.configure(connection, opts=options), metadata) == []
 
@@ -90,12 +90,12 @@ def test_a_store_of_the_first_schema_is_migrated_with_its_entries(location, embe
     with monkeypatch.context() as first_release, closing(Store(location, embedder)) as old:
         upgrade = migrations.upgrade
         first_release.setattr(migrations, "upgrade", lambda connection: upgrade(connection, "0001"))
-        with old.write() as connection:
+        with old.database.write() as connection:
             connection.execute(metadata.tables["entries"].insert(), ENTRY.model_dump() | {"number": 1})
     with closing(Store(location, embedder)) as store:
         assert list(store.archive.entries()) == [ENTRY]
-        with store.read() as connection:
-            assert {table.name for table in all_tables()} <= set(sa.inspect(connection).get_table_names())
+        with store.database.read() as connection:
+            assert {table.name for table in metadata.sorted_tables} <= set(sa.inspect(connection).get_table_names())
 
 
 def test_an_earlier_store_is_read_as_it_is_and_migrated_by_the_first_write(location, embedder, monkeypatch, tmp_path):

@@ -15,7 +15,7 @@ from dubito.models import Models
 from dubito.records import Entry
 from dubito.settings import load_settings
 from dubito.store import Store
-from dubito.store.search.index_writer import IndexWriter
+from dubito.store.search.index import IndexWriter
 
 archive = Store(sys.argv[1], Models(load_settings().models).embedder).archive
 archive.add([Entry(id="first", claim="Snow is warm.")])

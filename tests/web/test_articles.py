@@ -143,3 +143,10 @@ def test_the_text_outlives_a_fault_in_publishing(desk, case, draft_of, monkeypat
     monkeypatch.setattr(Recorder, "note", lambda *_: 1 / 0)
     reply = draft.send("publish", sent="abc")
     assert (reply.status_code, "My long text" in reply.text, "set-cookie" in reply.headers) == (500, True, False)
+
+
+def test_a_draft_that_comes_back_with_a_fault_cannot_replace_a_decision_made_meanwhile(desk, draft_of):
+    case, draft = desk.open("What a disgrace!"), draft_of(desk.client)
+    desk.edit(case, "finish", label="true")
+    assert draft.send(label="false", url="nowhere").status_code == 422
+    assert [draft.send(url="").status_code, draft.send("publish").status_code] == [409, 303]

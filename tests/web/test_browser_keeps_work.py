@@ -9,7 +9,7 @@ import xlsxwriter
 from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import expect
 
-from dubito.store.cases.schema import user_tokens
+from dubito.store.schema import user_tokens
 from dubito.store.users import Users
 
 CLAIM, PASSWORD = "The Marlow Bay tram carried 4 million passengers in 2023.", "a long password"
@@ -113,7 +113,7 @@ def test_an_edit_held_over_an_expired_sign_in_waits_for_its_author(page, case, c
     sign_in(page, "Ada")
     page.get_by_role("radio", name="Mostly false").check()
     note(page).fill("My note")
-    with checker.store.write() as connection:
+    with checker.store.database.write() as connection:
         connection.execute(user_tokens.delete())
     press(page, "Yes")
     sign_in(page, "Bruno")

@@ -14,7 +14,7 @@ from fastapi.testclient import TestClient
 
 from dubito.checker import Checker
 from dubito.records import ClaimInput
-from dubito.store.databases.locations import open_database
+from dubito.store import open_database
 from dubito.store.move import copy_store
 from dubito.store.users import Users
 from dubito.web.app import create_app

@@ -7,7 +7,6 @@ from typer.testing import CliRunner
 
 from dubito.cli.app import app
 from dubito.errors import InputError
-from dubito.records import ClaimInput
 
 CLAIM = "In 2021 the city of Marlow Bay closed 12 public libraries."
 QUESTION = "Were new libraries opened in their place?"
@@ -27,8 +26,8 @@ def rejected(desk, checker, stocked):
 
 def test_the_export_has_each_pair_as_it_was_judged_and_no_other(desk, checker, stocked, rejected):
     checker.store.archive.add([stocked.model_copy(update={"speaker": "Ada Quill"})])
-    reworded = desk.client.app.state.bench.open(ClaimInput(claim=stocked.claim), "ada", like=rejected["id"])
-    assert stocked.id in desk.settled(reworded)["decision"]["matches"]
+    desk.client.post("/cases", data={"claim": stocked.claim, "like": rejected["id"]})
+    assert stocked.id in desk.settled(2)["decision"]["matches"]
     assert exported(desk.client, "matcher") == [
         {"claim": CLAIM, "speaker": "Ada Quill", "date": "2022-03-01", "rating": "false", "same": False}
         | {"checked": stocked.claim, "checked_speaker": "Bruno Vale", "checked_date": None, "checked_title": None}

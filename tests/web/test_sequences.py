@@ -225,6 +225,12 @@ class Desk(RuleBasedStateMachine):
     def the_history_is_what_happened(self):
         assert [(event.by, event.action) for event in self.bench.cases.history(1)] == self.log
 
+    @present
+    @invariant()
+    def a_stopped_case_is_never_said_to_wait(self):
+        assert self.case.status != ("waiting" if self.case.decision.cancelled else "stopped")
+        assert self.bench.cases.counts() == {self.case.status: 1}
+
     @precondition(lambda self: self.approved and not self.deleted)
     @invariant()
     def only_what_was_approved_is_published(self):

@@ -5,15 +5,18 @@ import re
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 from lxml import html
 
 import dubito.web
 from dubito.lexicon import LANGUAGES, lexicon
+from dubito.web.app import create_app
+from dubito.web.bench import Bench
 from dubito.web.telling import phrases, told
 
 CLAIM = {"claim": "Marlow Bay has 40 parks."}
 # These answer a script, or come before there is a page.
-NO_PAGE = {"api", "guard.py", "context.py", "drafts.py"}
+NO_PAGE = {"api.py", "guard.py", "visits.py"}
 
 
 def notice(reply):
@@ -69,3 +72,20 @@ def test_a_page_tells_its_reader_what_to_do(client, path, data, file, english, i
 
 def test_advice_for_a_terminal_is_left_out_of_a_message_that_the_lexicon_lacks():
     assert told("The model is odd. Name another, or use --profile quick.", "en") == "The model is odd."
+
+
+@pytest.mark.parametrize("path", ["/nowhere", "/cases/0", "/queue?status=x", "/archive/entry"])
+def test_a_wrong_address_is_explained_in_the_pages_language(client, path):
+    assert notice(client.get(path, headers={"Accept-Language": "it"})).startswith("Questa pagina non esiste. Torna")
+
+
+@pytest.mark.parametrize(
+    ("path", "field", "failing"),
+    [("/cases", "claim", "open"), ("/queue", "speech", "queue"), ("/archive/entry?id=library", "claim", "labelled")],
+)
+def test_an_unexpected_fault_brings_the_form_back_with_its_text(checker, stocked, monkeypatch, path, field, failing):
+    monkeypatch.setattr(Bench, failing, lambda *_: 1 / 0)
+    client = TestClient(create_app(checker), base_url="http://127.0.0.1", raise_server_exceptions=False)
+    reply = client.post(path, data={field: CLAIM["claim"], "sent": "abc"})
+    assert (reply.status_code, "dubito_stored" in reply.cookies) == (500, False)
+    assert html.fromstring(reply.text).xpath(f"//textarea[@name='{field}']/text()") == [CLAIM["claim"]]

@@ -1,17 +1,26 @@
-"""Running functions on a Ray cluster."""
+"""Checking and embedding on a Ray cluster, whose workers share no disk with the driver. Only the driver writes."""
 
 import logging
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
+from dubito.checker import Checker
 from dubito.errors import DubitoError, InputError
+from dubito.models import Models
+from dubito.models.protocols import Floats
+from dubito.records import ClaimInput
 from dubito.settings.models import ModelSettings
+from dubito.store import Store
+from dubito.store.databases.snapshot import Snapshot, portable
+from dubito.store.pages import pages
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")
@@ -19,6 +28,7 @@ Made = TypeVar("Made")
 # The models gain little from more threads, and each worker holds a copy of them.
 _CPUS_A_WORKER = 4
 _RETRIES = 3
+_TASKS_A_WORKER = 2
 _START = "Start one with `ray start --head`, and join this machine to it."
 
 _built: dict[str, Callable[[Any], Any]] = {}  # In a worker: what it has set up, by job
@@ -60,6 +70,35 @@ class Cluster:
                 f"The Ray cluster failed ({type(cause).__name__}: {_gist(cause)}). Check that every node is up, has "
                 "this release of Dubito and has 5 GB of memory a worker; --journal keeps finished claims."
             ) from error
+
+
+class ClusterEmbedder:
+    """Shares each call out among the workers."""
+
+    def __init__(self, name: str, cluster: Cluster) -> None:
+        self.name, self._tasks, settings = name, _TASKS_A_WORKER * cluster.workers, cluster.models
+        self._submit = cluster.job(lambda: Models(settings).embedder.embed)
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """One unit-length row a text."""
+        waits = [self._submit(share) for share in pages(texts, len(texts) // self._tasks + 1)]
+        return np.concatenate([wait() for wait in waits]) if waits else np.zeros((0, 0), np.float32)
+
+
+def packed(checker: Checker, verb: str, models: ModelSettings) -> Callable[[], Callable[[Sequence[ClaimInput]], Any]]:
+    """What builds `checker` in a worker: the settings, the evidence as the driver read it, and a way to the store."""
+    settings, method, top_k = checker.settings.model_copy(update={"models": models}), checker.method, checker.top_k
+    place = b"" if verb == "triage" else portable(checker.store.database)
+    held = checker.documents, checker.skipped, checker.examples() if verb in ("check", "decompose") else []
+
+    def build() -> Callable[[Sequence[ClaimInput]], Any]:
+        own = Models(settings.models)
+        store = Store(Snapshot(place) if isinstance(place, bytes) else place, own.embedder)
+        copy = Checker(method=method, top_k=top_k, settings=settings, models=own, store=store)
+        copy.documents, copy.skipped, copy.fixed_examples = held
+        return partial(copy.run, verb)
+
+    return build
 
 
 def _work(recipe: list[Any], given: Any) -> Any:

@@ -19,8 +19,6 @@ from dubito.cli import (
     evals,
     library,
     mcp,
-    move,
-    revisions,
     serve,
     setup,
     text,
@@ -79,14 +77,8 @@ app.command()(demo.demo)
 app.command()(setup.setup)
 for name, summary in verbs.VERBS.items():
     app.command(name, help=summary)(verbs.run_verb)
-app.command()(text.text)
-app.command()(watch.watch)
-app.command()(serve.serve)
-app.command()(mcp.mcp)
-app.command()(datasets.datasets)
-app.command()(challenge.challenge)
-for command in (move.move, revisions.history, revisions.undo):
-    archive.app.command()(command)
+for command in (text.text, watch.watch, serve.serve, mcp.mcp, datasets.datasets, challenge.challenge):
+    app.command()(command)
 app.add_typer(archive.app, name="archive")
 app.add_typer(library.app, name="library")
 app.add_typer(users.app, name="users")

@@ -4,55 +4,30 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from enum import StrEnum
+from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from dubito.cli.opening import opened
 from dubito.cli.options import ArchiveOption, DataOption, JsonOption
-from dubito.cli.outputs import spare
+from dubito.cli.outputs import desk_files, spare
 from dubito.errors import InputError
+from dubito.text.printing import printable
 
 if TYPE_CHECKING:
     from dubito.ingest.lists.entries import Summary
     from dubito.records import Entry
-    from dubito.settings import Settings
-    from dubito.store import Store
 
 app = typer.Typer(help="Keep the archive of earlier checks.", no_args_is_help=True)
 
+Format = Literal["jsonl", "csv", "claimreview"]
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
 _SHOWN = 20
 
 
-class Format(StrEnum):
-    """What the archive can be written as."""
-
-    JSONL = "jsonl"
-    CSV = "csv"
-    CLAIMREVIEW = "claimreview"
-
-
-@contextmanager
-def opened(
-    archive: str | None, *, reading: bool = False, ray: str | None = None
-) -> Iterator[tuple["Settings", "Store"]]:
-    """The settings and the store. One that is only read from is not created."""
-    from dubito.batch.embedding import embedder
-    from dubito.settings import load_settings
-    from dubito.store import Store
-
-    settings = load_settings(archive=archive)
-    with embedder(settings.models, ray) as model, closing(Store(settings.archive, model)) as store:
-        if not store.exists and reading:
-            print(f"There is no archive at {store.name} yet, so it counts as empty.", file=sys.stderr)
-        yield settings, store
-
-
 def _tally(counts: Mapping[str, int]) -> str:
-    from dubito.text.printing import printable
 
     shown = [f"{printable(name)[:60]} ({count:,})" for name, count in list(counts.items())[:8]]
     return ", ".join(shown) + (f" and {len(counts) - len(shown):,} more" if len(counts) > len(shown) else "")
@@ -104,22 +79,13 @@ def _left_out(summary: "Summary") -> Iterator[str]:
 
 
 def _import(
-    paths: Sequence[str | Path],
-    archive: str | None,
-    dry_run: bool,
-    as_json: bool,
-    columns: Mapping[str, str] | None = None,
-    date_order: str | None = None,
-    ray: str | None = None,
-    overwrite: bool = False,
+    paths: Sequence[str | Path], archive: str | None, dry_run: bool, as_json: bool, ray: str | None = None, **how: Any
 ) -> "Summary":
     from pydantic_core import to_jsonable_python
 
     from dubito.ingest.lists.entries import import_files
-    from dubito.text.printing import printable
 
     with opened(archive, ray=None if dry_run else ray) as (settings, store):
-        how: dict[str, Any] = {"columns": columns, "date_order": date_order, "overwrite": overwrite}
         summary = import_files(store.archive, paths, desk=settings.desk, dry_run=dry_run, **how)
     if as_json:
         print(json.dumps(vars(summary), default=to_jsonable_python))
@@ -144,7 +110,8 @@ def import_(
     """Add or correct checks from CSV, Excel, JSON, ClaimReview or saved pages."""
     from dubito.ingest.lists.columns import parse_columns
 
-    summary = _import(files, archive, dry_run, as_json, parse_columns(column or []), date_order, ray, overwrite)
+    how: dict[str, Any] = {"columns": parse_columns(column or []), "date_order": date_order, "overwrite": overwrite}
+    summary = _import(files, archive, dry_run, as_json, ray, **how)
     if summary.skipped:
         raise typer.Exit(1 if summary.added + summary.updated + summary.unchanged else 2)
 
@@ -179,13 +146,13 @@ def export(
     from dubito.publish.archive import export as write
     from dubito.publish.output import output
 
-    named = {".csv": Format.CSV, ".json": Format.CLAIMREVIEW, ".jsonld": Format.CLAIMREVIEW, ".jsonl": Format.JSONL}
-    kind = kind or (named.get(path.suffix.lower()) if path else Format.JSONL)
+    named: dict[str, Format] = {".csv": "csv", ".json": "claimreview", ".jsonld": "claimreview", ".jsonl": "jsonl"}
+    kind = kind or (named.get(path.suffix.lower()) if path else "jsonl")
     if kind is None:
         raise InputError(f"Cannot tell the format of {path}. Give --format jsonl, csv or claimreview.")
-    spare(path)
+    spare(path, desk_files(path, archive))
     with opened(archive, reading=True) as (settings, store):
-        if kind == Format.CLAIMREVIEW and not (settings.desk.name and settings.desk.url):
+        if kind == "claimreview" and not (settings.desk.name and settings.desk.url):
             print("Set name and url under [desk] in the settings, for checks that lack their own.", file=sys.stderr)
         if path is None:
             sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
@@ -209,7 +176,6 @@ def stats(archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
     """Count the entries by label, publisher, language and ambiguity."""
     from dubito.progress import track
     from dubito.records import Category
-    from dubito.text.printing import printable
 
     with opened(archive, reading=True) as (_, store):
         figures = store.archive.stats()
@@ -236,3 +202,49 @@ def remove(
             raise InputError(f"The archive has no entry {unknown[0]!r}. `dubito archive export` shows the ids.")
         store.archive.remove(*ids)
         print(f"Removed {len(set(ids)):,}. To take it back: dubito archive undo {store.archive.revisions.latest()}")
+
+
+@app.command()
+def history(
+    archive: ArchiveOption = None,
+    limit: Annotated[int, typer.Option(min=1, max=10_000, help="How many to list.")] = 20,
+    as_json: JsonOption = False,
+) -> None:
+    """List the imports and edits, the newest first."""
+    with opened(archive, reading=True) as (_, store):
+        for each in store.archive.revisions.recent(limit):
+            what = " ".join(filter(None, [each.kind, each.subject, each.by and f"by {each.by}"]))
+            counts = f"{each.added:,} added, {each.updated:,} updated, {each.removed:,} removed"
+            line = f"{each.number:>5}  {each.at:%Y-%m-%d %H:%M} UTC  {printable(what)}: {counts}"
+            print(each.model_dump_json() if as_json else line)
+
+
+@app.command()
+def undo(
+    number: Annotated[int, typer.Argument(metavar="REVISION", help="As `dubito archive history` lists it.")],
+    archive: ArchiveOption = None,
+) -> None:
+    """Take back an import, a correction or a removal. Entries that were changed again since stay as they are."""
+    with opened(archive) as (_, store):
+        restored, kept = store.archive.undo(number)
+    print(f"Entries put back as they were: {restored:,}.")
+    if kept:
+        print(f"Changed again since, and left: {printable(', '.join(kept[:20]))} ({len(kept):,} in all).")
+
+
+@app.command()
+def move(
+    destination: Annotated[str, typer.Argument(metavar="URL|PATH", help="An empty PostgreSQL database or a new file.")],
+    archive: ArchiveOption = None,
+) -> None:
+    """Copy the whole store (archive, library, cases and users) to another database. The original is kept."""
+    from dubito.store import open_database
+    from dubito.store.move import copy_store
+
+    with opened(archive) as (_, store), closing(open_database(destination)) as target:
+        rows = copy_store(store.database, target)
+    print(
+        f"Copied to {target.name}: entries {rows['entries']:,}, library documents {rows['library_documents']:,}, "
+        f"cases {rows['cases']:,}, users {rows['users']:,}.\n"
+        f"Set DUBITO_ARCHIVE to use the copy. {store.name} is as it was."
+    )

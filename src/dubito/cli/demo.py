@@ -24,7 +24,9 @@ def demo(as_json: JsonOption = False, profile: ProfileOption = None) -> None:
     print("The towns, checks and documents in this demo are invented.\n", file=sys.stderr if as_json else sys.stdout)
     settings = load_settings(profile=profile, sources={"use": []}, questions={"implied": False})
     named = settings.models
-    needed = [named.embedder, named.reranker, named.entailer, *[named.language] * (settings.profile == "careful")]
+    needed = [named.embedder, named.reranker, named.entailer]
+    if settings.profile == "careful":
+        needed.append(named.language)
     if sizes := to_download(needed):
         listed = "".join(f"\n  {name} ({megabytes:,} MB)" for name, megabytes in sizes.items())
         print(

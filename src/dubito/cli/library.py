@@ -3,13 +3,15 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dubito.cli.opening import opened
 from dubito.cli.options import ArchiveOption, DeviceOption, JsonOption
+from dubito.text.printing import printable
 
 if TYPE_CHECKING:
     from dubito.records import Paragraph
@@ -42,18 +44,13 @@ def _read(path: Path) -> list["Paragraph"]:
 @contextmanager
 def _open(archive: str | None, device: str | None = None) -> Iterator["Folders"]:
     from dubito.ingest.documents.evidence import VERSION
-    from dubito.models import Models
-    from dubito.settings import load_settings
-    from dubito.store import Store
     from dubito.store.library.folders import Folders
 
-    settings = load_settings(archive=archive, models={"device": device})
-    with closing(Store(settings.archive, Models(settings.models).embedder)) as store:
+    with opened(archive, device=device) as (_, store):
         yield Folders(store.library, _find, _read, VERSION)
 
 
 def _report(changes: "Changes", as_json: bool) -> None:
-    from dubito.text.printing import printable
 
     if as_json:
         print(json.dumps(vars(changes)))
@@ -84,8 +81,6 @@ def add(
 @app.command("list")
 def list_(archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
     """Show each document with its number of paragraphs."""
-    from dubito.text.printing import printable
-
     with _open(archive) as folders:
         sources, zims = folders.library.sources(), folders.library.zims()
     if not sources:

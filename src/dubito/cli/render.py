@@ -136,13 +136,9 @@ class _Page:
         words = _text(quote.text)
         if quote.deciding:
             words.highlight_words([printable(quote.text[quote.deciding.start : quote.deciding.end])], "bold")
-        page = [f"{self._words['page']} {quote.page}"] if quote.page else []
-        where = [
-            quote.source if quote.citation else self._words["given"],
-            *page,
-            *[self._words["after_claim"]] * quote.after_claim,
-            *[self._words["recognised"]] * quote.recognised,
-        ]
+        notes = [f"{self._words['page']} {quote.page}"] if quote.page else []
+        notes += [self._words[flag] for flag in ("after_claim", "recognised") if getattr(quote, flag)]
+        where = [quote.source if quote.citation else self._words["given"], *notes]
         return self._term("stances", quote.stance), _lines(
             Text.assemble("“", words, "”"), _text(", ".join(where), "dim")
         )

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from dubito.text.printing import printable
+
 
 def text(
     location: Annotated[str, typer.Argument(metavar="FILE", help="A document, picture, recording or URL.")],
@@ -13,6 +15,5 @@ def text(
     from dubito.cli.inputs import open_speech
     from dubito.models import Models
     from dubito.settings import load_settings
-    from dubito.text.printing import printable
 
     print(*map(printable, open_speech(location, Models(load_settings().models), lang).texts), sep="\n\n")

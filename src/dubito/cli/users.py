@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from dubito.cli.opening import opened
 from dubito.cli.options import ArchiveOption
 
 if TYPE_CHECKING:
@@ -19,13 +20,9 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="As it appears in the 
 
 @contextmanager
 def _users(archive: str | None) -> Iterator["Users"]:
-    from dubito.models import Models
-    from dubito.settings import load_settings
-    from dubito.store import Store
     from dubito.store.users import Users
 
-    settings = load_settings(archive=archive)
-    with closing(Store(settings.archive, Models(settings.models).embedder)) as store:
+    with opened(archive) as (_, store):
         yield Users(store)
         typer.echo(f"Store: {store.name}", err=True)
 

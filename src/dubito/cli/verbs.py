@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from dubito.cli.options import AllOption, ArchiveOption, DeviceOption, JsonOption, ProfileOption, TopOption
-from dubito.cli.outputs import spare
+from dubito.cli.outputs import desk_files, spare
 from dubito.errors import InputError
 
 if TYPE_CHECKING:
     from dubito.records import Failure, Result
-    from dubito.settings import Settings
 
 VERBS = {
     "check": "Give an explained verdict on a claim, or say why there is none.",
@@ -93,8 +92,7 @@ def run_verb(
     )
     if output and journal and output.resolve() == journal.resolve():
         raise InputError("--output and --journal name one file. Give each its own.")
-    if output and output.is_file():
-        spare(output, [source, text, *(evidence or []), *_library(settings)])
+    spare(output, [source, text, *(evidence or []), *desk_files(output, archive)])
     options = {"speaker": speaker, "date": date, "venue": venue, "language": lang, "count": count}
     verb, given = str(context.info_name), inputs.defaults(options, date_order)
     make_checker = partial(Checker, method=method, top_k=top_k, settings=settings)
@@ -119,17 +117,6 @@ def run_verb(
         render.warn(f"The speech has more claims that rank lower ({left_out:,}). Add --all or --top N to take them.")
     if failures:
         raise typer.Exit(1)
-
-
-def _library(settings: "Settings") -> list[str]:
-    """The paths of the library's documents, which every check reads."""
-    from contextlib import closing
-
-    from dubito.models import Models
-    from dubito.store import Store
-
-    with closing(Store(settings.archive, Models(settings.models).embedder)) as store:
-        return [source for source, *_ in store.library.sources()]
 
 
 def _deliver(

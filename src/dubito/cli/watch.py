@@ -2,24 +2,21 @@
 
 import json
 import time
-from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from dubito.cli.options import AllOption, ArchiveOption, JsonOption, TopOption
-from dubito.errors import ArchiveError, InputError
+from dubito.errors import InputError
+from dubito.text.printing import printable
 
 if TYPE_CHECKING:
     from dubito.shortlist import Listed
-    from dubito.web.bench import Bench
 
 
 def _report(name: str, each: "Listed", as_json: bool) -> None:
     """A line for each time that a checked claim was made."""
-    from dubito.text.printing import printable
-
     if each.match is None or each.verdict is None:
         return
     earlier = {"match": each.match.model_dump(mode="json"), "verdict": each.verdict.model_dump(mode="json")}
@@ -30,27 +27,6 @@ def _report(name: str, each: "Listed", as_json: bool) -> None:
             f"Checked before ({each.verdict.label or 'no rating lent'}): {place}: “{said.text}” {each.verdict.reason}"
         )
         print(json.dumps(about | earlier) if as_json else printable(f"{line} {each.match.url or ''}"), flush=True)
-
-
-def _round(bench: "Bench", location: str, about: Mapping[str, str], top: int | None, as_json: bool) -> None:
-    from dubito.cli.inputs import open_speech
-    from dubito.cli.render import warn
-    from dubito.ingest.speech.arrivals import arrivals
-    from dubito.web.watching import is_new, pass_over, take
-
-    read = partial(open_speech, models=bench.checker.models, language=about.get("language"))
-    for arrival in filter(partial(is_new, bench), arrivals(location, read)):
-        try:
-            taken = take(bench, arrival, about, top)
-        except ArchiveError:
-            raise
-        except InputError as error:
-            warn(f"Skipped: {error}")
-            pass_over(bench, arrival)
-            continue
-        warn(f"{arrival.name}: {taken.queued} queued, {len(taken.checked)} checked before.")
-        for each in taken.checked:
-            _report(arrival.name, each, as_json)
 
 
 def watch(
@@ -66,16 +42,25 @@ def watch(
 ) -> None:
     """Queue the claims of new recordings, transcripts and feed items, and report those that were checked before."""
     from dubito.checker import Checker
+    from dubito.cli.inputs import open_speech
     from dubito.cli.render import warn
     from dubito.ingest.fetch import is_url
+    from dubito.ingest.speech.arrivals import arrivals
     from dubito.settings import load_settings
     from dubito.shortlist import SHOWN
     from dubito.web.bench import Bench
     from dubito.web.limits import BusyError
+    from dubito.web.watching import take_new
 
     about = {name: value for name, value in (("speaker", speaker), ("language", lang)) if value}
+    top = None if everything else top or SHOWN
     with Checker(settings=load_settings(archive=archive, profile="quick")) as checker:
-        look = partial(_round, Bench(checker), location, about, None if everything else top or SHOWN, as_json)
+        bench, read = Bench(checker), partial(open_speech, models=checker.models, language=lang)
+
+        def look() -> None:
+            for name, each in take_new(bench, arrivals(location, read), about, top, warn):
+                _report(name, each, as_json)
+
         # A mistyped place stops the command, while a feed that fails later is tried again.
         look()
         while not once:

@@ -56,7 +56,8 @@ def _line(axes: Any, marks: list[Mark], write: Writer) -> None:
     apart = ceil(len(places) * (max(len(mark.label) for mark in marks) + 2) / _AXIS_LENGTH)
     ticked = [marks[-1]]
     for mark in reversed(marks):
-        ticked += [mark] * (places[ticked[-1].label] - places[mark.label] >= apart)
+        if places[ticked[-1].label] - places[mark.label] >= apart:
+            ticked.append(mark)
     axes.set_xticks([places[mark.label] for mark in ticked], [printable(mark.label) for mark in ticked])
     axes.yaxis.set_major_formatter(lambda value, _: write.exact(round(value, 12)))
     axes.margins(x=0.12, y=0.18)

@@ -36,17 +36,8 @@ def citable(case: Case, language: str) -> dict[str, Citation]:
         text = say("article", language, "rated", claim=match.claim.rstrip("."), rating=match.rating)
         source = match.publisher or host(match.url) or say("article", language, "earlier_check")
         url = match.url if is_url(match.url or "") else None
-        found.append(
-            _citation(
-                "check",
-                (match.id, match.claim, match.rating),
-                text,
-                None,
-                source=source,
-                date=match.review_date,
-                url=url,
-            )
-        )
+        origin = {"source": source, "date": match.review_date, "url": url}
+        found.append(_citation("check", (match.id, match.claim, match.rating), text, None, **origin))
     first = {citation.key: citation for citation in reversed(found)}
     return {citation.key: first[citation.key] for citation in found}
 
@@ -61,7 +52,7 @@ def findings(case: Case, label: Label | None, language: str) -> str:
         return bool(text) and not any(run in spaced for run in runs)
 
     reason = verdict.reason if verdict and label and verdict.label == label else ""
-    paragraphs = [reason] * is_own(reason)
+    paragraphs = [reason] if is_own(reason) else []
     for each in answered(case):
         if each.answer != "unknown" and is_own(each.text):
             note = each.note if is_own(each.note) and not each.answered_by_person and each.note != reason else ""

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from dubito.ingest.fetch import is_url
 from dubito.lexicon import lexicon
@@ -13,9 +15,6 @@ from dubito.records.matches import WORTH_SHOWING
 from dubito.tables.answering import is_computed
 from dubito.tables.arithmetic.writing import Writer
 from dubito.text.printing import printable
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 _UNRATED = {"rating": None, "label": None}
 _ADVICE = re.compile(r"`| --\w")
@@ -60,10 +59,8 @@ def _not_yet_quoted(result: Result) -> list[Evidence]:
     return [quote for quote in result.evidence if (quote.source, quote.paragraph) not in quoted]
 
 
-def environment(name: str, filters: dict[str, Callable[..., Any]]) -> "Environment":
+def environment(name: str, filters: dict[str, Callable[..., Any]]) -> Environment:
     """For one of this package's templates."""
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
     templates = Environment(
         loader=PackageLoader("dubito.publish"),
         autoescape=name.endswith(".html"),

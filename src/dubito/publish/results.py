@@ -28,17 +28,19 @@ def _id(result: Result | Failure) -> str | None:
     return None if result.id is None else str(result.id)
 
 
+def _yes(holds: bool) -> str:
+    return "yes" if holds else ""
+
+
 def _summary(result: Result | Failure) -> list[Any]:
     if isinstance(result, Failure):
         return [{"id": _id(result), "error": result.error}.get(name) for name in _SUMMARY]
     cells: dict[str, Any] = {"id": _id(result), "claim": result.claim, "language": result.language}
     cells |= result.model_dump(include={"speaker", "original", "worth"})
     if result.worth is not None:
-        cells |= {
-            "times_said": len(result.repeats) + 1,
-            "also_said_at": "\n".join(each.place for each in result.repeats),
-        }
-        cells |= {"already_checked": "yes" * checked_before(result), "recognised": "yes" * result.recognised}
+        places = [each.place for each in result.repeats]
+        cells |= {"times_said": len(places) + 1, "also_said_at": "\n".join(places)}
+        cells |= {"already_checked": _yes(checked_before(result)), "recognised": _yes(result.recognised)}
     cells["questions"] = "\n".join(
         q.text + (f" [{q.reply or q.answer}]" if result.verdict else "") for q in result.questions
     )

@@ -1,28 +1,19 @@
 """Copying a whole store from one database to another."""
 
-from importlib import import_module
-
 import sqlalchemy as sa
 
 from dubito.errors import ArchiveError
 from dubito.progress import track
 from dubito.store.databases.database import Database
 from dubito.store.pages import PAGE, pages
-from dubito.store.schema import archive_index, library_index, metadata
-from dubito.store.state import State
-
-
-def all_tables() -> list[sa.Table]:
-    """Every table of a store, each after those it refers to."""
-    import_module("dubito.store.cases.schema")  # Puts the workbench's tables on the metadata.
-    return metadata.sorted_tables
+from dubito.store.schema import State, archive_index, library_index, metadata
 
 
 def copy_store(source: Database, target: Database) -> dict[str, int]:
     """Copy one snapshot of `source` into the empty `target`, all or nothing. Returns the rows of each table."""
     if not source.exists():
         raise ArchiveError(f"There is no archive at {source.name}. Name the one to move with --archive.")
-    source, tables = source.readable(), all_tables()
+    source, tables = source.readable(), metadata.sorted_tables
     if target.exists():
         # Before the write, which would migrate a store that is in use.
         with target.read() as connection:
@@ -41,11 +32,11 @@ def copy_store(source: Database, target: Database) -> dict[str, int]:
             if table.autoincrement_column is not None:
                 target.skip_to(writing, table, source.last_issued(reading, table))
         for index in indexes:
-            state = State.load(writing, index.collection)
+            state = State.load(writing.execute, index.collection)
             target.tune(writing, index, state, state.size)
         return {table.name: writing.scalar(sa.select(sa.func.count()).select_from(table)) or 0 for table in tables}
 
 
 def _require_empty(target: Database, connection: sa.Connection) -> None:
-    if any(connection.scalar(sa.select(1).select_from(table).limit(1)) for table in all_tables()):
+    if any(connection.scalar(sa.select(1).select_from(table).limit(1)) for table in metadata.sorted_tables):
         raise ArchiveError(f"{target.name} is in use already. Move to a new, empty database.")

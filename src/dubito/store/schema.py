@@ -1,12 +1,17 @@
 """The tables as they are today. Any change needs a migration, and a test compares the two."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
 from dubito.store.databases.columns import Key, Vector
 
 metadata = sa.MetaData()
+Row = sa.Row[*tuple[Any, ...]]
+Execute = Callable[[sa.Executable], Iterable[Row]]
+"""`Database.rows`, or the `execute` of a connection in a transaction."""
 
 LENGTH_LIMIT = 2**15  # An item has fewer terms than this. No claim comes near it.
 
@@ -105,6 +110,111 @@ figures = sa.Table(
     sa.Column("record", sa.Text, nullable=False),
     sa.Column("cells", sa.LargeBinary, nullable=False),
 )
+
+
+# The workbench's records are stored as JSON text, which both databases keep byte for byte.
+cases = sa.Table(
+    "cases",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("created", sa.Double, nullable=False),
+    sa.Column("claim", sa.Text, nullable=False),
+    sa.Column("origin", sa.Text),
+    # Written by people's edits.
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("decision", sa.Text, nullable=False),
+    sa.Column("finished", sa.Boolean, nullable=False),
+    sa.Column("urgent", sa.Boolean, nullable=False),
+    # Written by the worker. A case is in the work queue while `computed` is behind `version`.
+    sa.Column("computed", sa.Integer, nullable=False),
+    sa.Column("suggestion", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("vector", sa.LargeBinary),
+    sa.Column("repeat_of", sa.Integer),
+    # The archive's last revision that the case has caught up with.
+    sa.Column("archive_at", sa.Integer, nullable=False, server_default="0"),
+    # Set by the worker when a check that the case borrowed changes, and cleared by a person.
+    sa.Column("flagged", sa.Boolean, nullable=False, server_default=sa.false()),
+    # When it was deleted. It can be restored until it is purged.
+    sa.Column("removed", sa.Double),
+    # A link to a removed case must not lead to a later one.
+    sqlite_autoincrement=True,
+)
+
+case_events = sa.Table(
+    "case_events",
+    metadata,
+    sa.Column("case_id", sa.Integer, sa.ForeignKey("cases.id"), primary_key=True),
+    sa.Column("place", sa.Integer, primary_key=True),
+    sa.Column("event", sa.Text, nullable=False),
+)
+
+case_documents = sa.Table(
+    "case_documents",
+    metadata,
+    sa.Column("case_id", sa.Integer, sa.ForeignKey("cases.id"), primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("paragraphs", sa.Text, nullable=False),
+)
+
+case_pages = sa.Table(
+    "case_pages",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("case_id", sa.Integer, sa.ForeignKey("cases.id"), nullable=False, index=True),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("retrieved", sa.Date, nullable=False),
+    sa.Column("page", sa.Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+users = sa.Table(
+    "users",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("salt", sa.LargeBinary, nullable=False),
+    sa.Column("password", sa.LargeBinary, nullable=False),
+    # The parameters N, r and p with which the password was hashed.
+    sa.Column("scrypt", sa.Text, nullable=False, server_default="16384 8 5"),
+)
+
+user_tokens = sa.Table(
+    "user_tokens",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, sa.ForeignKey("users.name"), nullable=False),
+    sa.Column("expires", sa.Double),
+)
+
+
+@dataclass
+class State:
+    """The row of `collections` that sums up the archive or the library."""
+
+    name: str
+    embedder: str = ""
+    dimensions: int = 0
+    size: int = 0
+    total_length: int = 0
+    last_number: int = 0
+    rewrites: int = 0
+    revision: str = ""
+
+    @property
+    def mean_length(self) -> float:
+        """The number of terms in an average item."""
+        return self.total_length / self.size
+
+    @classmethod
+    def load(cls, execute: Execute, name: str) -> "State":
+        """The state of a collection, blank if nothing was ever put in."""
+        return next((cls(*row) for row in execute(collections.select().filter_by(name=name))), cls(name))
+
+    def save(self, connection: sa.Connection) -> None:
+        """Write the state. The connection holds the write lock."""
+        connection.execute(collections.delete().where(collections.c.name == self.name))
+        connection.execute(collections.insert(), asdict(self))
 
 
 @dataclass(frozen=True)

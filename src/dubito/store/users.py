@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from dubito.errors import InputError
 from dubito.store import Store
-from dubito.store.cases.schema import user_tokens, users
+from dubito.store.schema import user_tokens, users
 
 MIN_PASSWORD = 10
 MAX_NAME = 60
@@ -37,7 +37,7 @@ class Users:
     """Named users, and the tokens of their browsers and scripts."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._database = store.database
 
     def add(self, name: str, password: str) -> None:
         """Add a user, or give one a new password, which ends their sessions and tokens."""
@@ -47,15 +47,14 @@ class Users:
             raise InputError(f"The password is too short. Give at least {MIN_PASSWORD} characters.")
         salt = secrets.token_bytes(16)
         row = {"name": name, "salt": salt, "password": _hashed(password, salt, SCRYPT), "scrypt": SCRYPT}
-        with self._store.write() as connection:
-            _forget(connection, name)
-            connection.execute(users.insert(), row)
+        self._database.execute(*_forgetting(name), users.insert().values(row))
 
     def remove(self, name: str, *, opening: bool = False) -> None:
         """Remove a user. Their name stays in the history of the cases. Only `opening` removes the last one."""
         self._require(name)
-        with self._store.write() as connection:
-            _forget(connection, name)
+        with self._database.write() as connection:
+            for statement in _forgetting(name):
+                connection.execute(statement)
             if not (opening or connection.scalar(sa.select(sa.func.count()).select_from(users))):
                 raise InputError(
                     f"{name} is the last user, and with no user nobody is asked to sign in. Add another first, "
@@ -64,17 +63,11 @@ class Users:
 
     def names(self) -> list[str]:
         """All users."""
-        if not self._store.exists:
-            return []
-        with self._store.read() as connection:
-            return sorted(connection.scalars(sa.select(users.c.name)))
+        return sorted(row.name for row in self._database.rows(users.select()))
 
     def verify(self, name: str, password: str) -> bool:
         """Whether the password is the user's. An unknown name takes as long as a known one."""
-        if not self._store.exists:
-            return False
-        with self._store.read() as connection:
-            row = connection.execute(users.select().where(users.c.name == (name if _is_name(name) else ""))).first()
+        row = next(iter(self._database.rows(users.select().filter_by(name=name if _is_name(name) else ""))), None)
         hashed = _hashed(password, row.salt, row.scrypt) if row else _hashed(password, b"", SCRYPT)
         return row is not None and hmac.compare_digest(hashed, row.password)
 
@@ -83,29 +76,24 @@ class Users:
         self._require(name)
         token, now = secrets.token_urlsafe(32), time.time()
         row = {"digest": _digest(token), "name": name, "expires": None if seconds is None else now + seconds}
-        with self._store.write() as connection:
-            connection.execute(user_tokens.delete().where(user_tokens.c.expires < now))
-            connection.execute(user_tokens.insert(), row)
+        expired = user_tokens.delete().where(user_tokens.c.expires < now)
+        self._database.execute(expired, user_tokens.insert().values(row))
         return token
 
     def holder(self, token: str) -> str | None:
         """The user that a token stands for."""
         valid = user_tokens.c.expires.is_(None) | (user_tokens.c.expires > time.time())
-        with self._store.read() as connection:
-            query = sa.select(user_tokens.c.name).where(user_tokens.c.digest == _digest(token), valid)
-            name: str | None = connection.scalar(query)
-        return name
+        rows = self._database.rows(user_tokens.select().filter_by(digest=_digest(token)).where(valid))
+        return next((row.name for row in rows), None)
 
     def revoke(self, token: str) -> None:
         """Make a token worthless."""
-        with self._store.write() as connection:
-            connection.execute(user_tokens.delete().where(user_tokens.c.digest == _digest(token)))
+        self._database.execute(user_tokens.delete().filter_by(digest=_digest(token)))
 
     def _require(self, name: str) -> None:
         if name not in self.names():
             raise InputError(f"There is no user {name!r}. See `dubito users list`.")
 
 
-def _forget(connection: sa.Connection, name: str) -> None:
-    for table in (user_tokens, users):
-        connection.execute(table.delete().where(table.c.name == name))
+def _forgetting(name: str) -> list[sa.Delete]:
+    return [table.delete().filter_by(name=name) for table in (user_tokens, users)]

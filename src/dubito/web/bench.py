@@ -1,4 +1,4 @@
-"""What the pages and the API both do to cases."""
+"""What the pages and the API both do to cases and entries."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -6,29 +6,18 @@ from itertools import groupby
 
 from dubito.checker import Checker
 from dubito.errors import InputError
-from dubito.records import Claim, ClaimInput, Failure, Paragraph
+from dubito.ingest.lists.mapped import with_mapped
+from dubito.ingest.lists.ratings import reconcile
+from dubito.records import Claim, ClaimInput, Entry, Failure, Paragraph
 from dubito.records.cases import Case, Decision, Document, Ruling
 from dubito.records.evidence import GIVEN
 from dubito.store.cases.copies import Copies
-from dubito.store.cases.editing import Cases, Change, ConflictError, apply
+from dubito.store.cases.editing import Cases, Change, ConflictError, NotFoundError, apply
 from dubito.store.databases.columns import storable
-from dubito.web.edits import (
-    AddEvidence,
-    AnyEdit,
-    Cancel,
-    CorrectEvidence,
-    Finish,
-    GoOn,
-    NoteChanges,
-    Refresh,
-    event,
-    question_text,
-)
+from dubito.web.edits import AddEvidence, AnyEdit, CorrectEvidence, Direct, Finish, event, question_text
 from dubito.web.finishing import finish
-from dubito.web.limits import MAX_LIST, MAX_PARAGRAPHS, MAX_QUEUED, MAX_WAITING, BusyError, TooLargeError
-from dubito.web.recordings import Recordings
-from dubito.web.uploads import Uploads
-from dubito.web.worker import Lane, Worker
+from dubito.web.limits import MAX_LIST, MAX_PARAGRAPHS, MAX_QUEUED, MAX_WAITING, BusyError, Lane, TooLargeError
+from dubito.web.worker import Worker
 
 Documents = Sequence[Sequence[Paragraph]]
 
@@ -43,9 +32,8 @@ class Bench:
         self.cases = Cases(checker.store)
         self.copies = Copies(checker.store)
         self.worker = Worker(checker)
-        # Apart, so that a script's checks do not hold up a person's upload.
-        self.checks, self.files = Lane(), Lane()
-        self.uploads, self.recordings = Uploads(), Recordings(checker.models.transcriber)
+        # Apart, so that neither a script's checks nor a stranger's tries at signing in hold up a person's upload.
+        self.checks, self.files, self.passwords = Lane(), Lane(), Lane()
 
     def open(self, given: ClaimInput, by: str, documents: Documents = (), like: int | None = None) -> int:
         """Start a case that a person is waiting for. One that rewords the case `like` keeps the desk's work on it."""
@@ -56,9 +44,7 @@ class Bench:
         claim, change = self._opening(given, by, [*(list(own) for _, own in attached), *documents])
         rejected = {id: judgement for id, judgement in earlier.matches.items() if judgement.relation == "different"}
         decision = change.decision.model_copy(update={"matches": rejected, "answers": earlier.answers})
-        [number] = self.cases.open([(claim, replace(change, decision=decision))])
-        self.worker.wake()
-        return number
+        return self.cases.open([(claim, replace(change, decision=decision))])[0]
 
     def queue(self, rows: Sequence[ClaimInput | Failure], by: str, origin: str) -> tuple[int, list[str]]:
         """Queue a list. Returns how many claims went in, and why each of the others did not."""
@@ -74,7 +60,6 @@ class Bench:
                 skipped.append(f"“{row.claim[:60]}”: {error}")
         if openings:
             self.cases.open(openings, storable(origin))
-            self.worker.wake()
         return len(openings), skipped
 
     def edit(self, number: int, edit: AnyEdit, by: str, documents: Documents = ()) -> Case:
@@ -93,18 +78,28 @@ class Bench:
             self.cases.edit(number, change)
         else:
             self.cases.edit(number, edit.apply(case, by))
-        self.worker.wake()
         return self.cases.get(number)
 
-    def edit_all(self, edits: Mapping[int, GoOn | Refresh | Cancel | NoteChanges], by: str) -> None:
+    def edit_all(self, versions: Mapping[int, int], action: str, by: str) -> None:
         """Apply an edit to each of several cases, all or none. Only work in hand is stopped."""
-        cases = [self.cases.get(number) for number in edits]
-        if any(case.version != edits[case.id].version for case in cases):
+        cases = [self.cases.get(number) for number in versions]
+        if any(case.version != versions[case.id] for case in cases):
             raise ConflictError
-        with self.checker.store.write() as connection:
-            for case in cases:
-                if case.working or not isinstance(edits[case.id], Cancel):
-                    apply(connection, case.id, edits[case.id].apply(case, by))
+        with self.checker.store.database.write() as connection:
+            for case in (case for case in cases if case.working or action != "cancel"):
+                edit = Direct.model_validate({"action": action, "version": case.version})
+                apply(connection, case.id, edit.apply(case, by))
+
+    def entry(self, id: str) -> Entry:
+        """The archive's entry with this id."""
+        if (entry := self.archive.get(id)) is None:
+            raise NotFoundError("The archive has no such entry. Search for it by its words.")
+        return entry
+
+    def labelled(self, entries: Sequence[Entry]) -> list[Entry]:
+        """Each with the label that an import would give it."""
+        own = with_mapped(self.desk, self.archive).labels()
+        return [each.model_copy(update={"label": reconcile(each.rating, each.label, own)}) for each in entries]
 
     def published(self, number: int) -> Ruling:
         """A finished case's article."""

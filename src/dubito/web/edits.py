@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 from dubito.case_result import answered
 from dubito.errors import InputError
 from dubito.records import Answer, Entry, Label, Paragraph, Record
-from dubito.records.cases import Case, Document, Event, Judgement, Sameness, one_line
+from dubito.records.cases import Case, Event, Judgement, Sameness, one_line
 from dubito.records.claims import MAX_CLAIM_LENGTH, MAX_QUESTIONS, ClaimText
 from dubito.records.evidence import GIVEN
 from dubito.records.tables import Choice, Correction, Pick, Working
@@ -28,6 +28,7 @@ def question_text(text: str) -> str:
     return line
 
 
+Direction = Literal["go-on", "refresh", "cancel", "note-changes"]
 QuestionText = Annotated[str, AfterValidator(question_text)]
 Line = Annotated[str, Field(max_length=2_000)]
 Address = Annotated[Line, Field(pattern=r"^https?://[^\s/]\S*$")]
@@ -187,26 +188,20 @@ class AddEvidence(Edit):
     paragraphs: list[str] = Field(default=[])
 
 
-class RemoveEvidence(Edit):
-    """Take a document off the case. It is kept, and can be restored."""
+class MoveEvidence(Edit):
+    """Take a document off the case, or put it back. A removed one is kept."""
 
-    action: Literal["remove-evidence"]
+    action: Literal["remove-evidence", "restore-evidence"]
     name: str
 
     def apply(self, case: Case, by: str) -> Change:
-        kept, removed = _moved(self.name, case.decision.documents, case.decision.removed_documents)
-        return self.change(case, by, self.name, documents=kept, removed_documents=removed, answer_from=case.version + 1)
-
-
-class RestoreEvidence(Edit):
-    """Put a removed document back on the case."""
-
-    action: Literal["restore-evidence"]
-    name: str
-
-    def apply(self, case: Case, by: str) -> Change:
-        removed, kept = _moved(self.name, case.decision.removed_documents, case.decision.documents)
-        return self.change(case, by, self.name, documents=kept, removed_documents=removed, answer_from=case.version + 1)
+        lists = ("documents", "removed_documents")
+        source, target = lists if self.action == "remove-evidence" else reversed(lists)
+        held = dict(case.decision)
+        if not (moved := [document for document in held[source] if document.name == self.name]):
+            raise InputError("This case has no document of that name. Give the name of one that it has.")
+        left = {source: [each for each in held[source] if each not in moved], target: held[target] + moved}
+        return self.change(case, by, self.name, **left, answer_from=case.version + 1)
 
 
 class CorrectEvidence(Edit):
@@ -228,43 +223,28 @@ class CorrectEvidence(Edit):
         return replace(change, documents={self.name: paragraphs})
 
 
-class Cancel(Edit):
-    """Stop the machine's work after the stage in hand. Any other edit but finishing takes it up again."""
+class Direct(Edit):
+    """Direct the machine's work on a case.
 
-    action: Literal["cancel"]
+    `go-on` asks questions although the check stopped before them. `refresh` searches and reads again.
+    `cancel` stops after the stage in hand, until any other edit but finishing.
+    `note-changes` says that the changes to borrowed checks have been seen to.
+    """
 
-    def apply(self, case: Case, by: str) -> Change:
-        return self.change(case, by, cancelled=True)
-
-
-class NoteChanges(Edit):
-    """Say that the changes to borrowed checks have been seen to."""
-
-    action: Literal["note-changes"]
-    seen: str | None = Field(default=None, description="What the page showed. Any change since is a conflict.")
+    action: Direction
+    seen: str | None = Field(default=None, description="The changes that the page showed. Any since is a conflict.")
 
     def apply(self, case: Case, by: str) -> Change:
         if self.seen not in (None, case.flags_shown):
             raise ConflictError
-        return self.change(case, by, changes_from=case.version + 1, cancelled=case.decision.cancelled)
-
-
-class GoOn(Edit):
-    """Ask questions and read evidence although the check stopped before them."""
-
-    action: Literal["go-on"]
-
-    def apply(self, case: Case, by: str) -> Change:
-        return self.change(case, by, go_on=True)
-
-
-class Refresh(Edit):
-    """Search the archive and read the evidence again, as after an import or a failure."""
-
-    action: Literal["refresh"]
-
-    def apply(self, case: Case, by: str) -> Change:
-        return self.change(case, by, match_from=case.version + 1, answer_from=case.version + 1)
+        now = case.version + 1
+        decided: dict[Direction, dict[str, Any]] = {
+            "go-on": {"go_on": True},
+            "refresh": {"match_from": now, "answer_from": now},
+            "cancel": {"cancelled": True},
+            "note-changes": {"changes_from": now, "cancelled": case.decision.cancelled},
+        }
+        return self.change(case, by, **decided[self.action])
 
 
 class Cited(Record):
@@ -309,13 +289,9 @@ AnyEdit = Annotated[
     | PickCells
     | CorrectTable
     | AddEvidence
-    | RemoveEvidence
-    | RestoreEvidence
+    | MoveEvidence
     | CorrectEvidence
-    | Cancel
-    | NoteChanges
-    | GoOn
-    | Refresh
+    | Direct
     | Finish,
     Field(discriminator="action"),
 ]
@@ -323,12 +299,6 @@ AnyEdit = Annotated[
 
 def _without(table: dict[str, Any], key: str) -> dict[str, Any]:
     return {name: value for name, value in table.items() if name != key}
-
-
-def _moved(name: str, source: list[Document], target: list[Document]) -> tuple[list[Document], list[Document]]:
-    if not (found := [document for document in source if document.name == name]):
-        raise InputError("This case has no document of that name. Give the name of one that it has.")
-    return [document for document in source if document.name != name], [*target, *found]
 
 
 def _working(case: Case, question: str) -> Working:

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,12 @@ from dubito.records.entries import Revision
 from dubito.settings.desk import DeskSettings
 from dubito.store.databases.columns import storable
 from dubito.web.bench import Bench
-from dubito.web.forms import Form, Saved
+from dubito.web.forms import Form, Kept, Saved
 
 FIELDS = ("claim", "rating", "speaker", "claim_date", "review_date", "title", "url", "publisher", "id")
 _SAMPLE, _MOST_RATINGS = 5, 50
+# Between the preview and the import, so that nobody chooses the files twice.
+_uploads = Kept[Saved]()
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,7 @@ def chosen_labels(form: Form) -> dict[str, str]:
 
 def _sample(path: Path, desk: DeskSettings, sheet: _Sheet, order: str | None) -> list[Entry]:
     with suppress(InputError):
-        return [
-            entry
-            for _, entry in zip(range(_SAMPLE), EntryReader(desk, sheet.columns, order).read([path]), strict=False)
-        ]
+        return list(islice(EntryReader(desk, sheet.columns, order).read([path]), _SAMPLE))
     return []
 
 
@@ -83,14 +83,14 @@ def import_form(form: Form, bench: Bench, user: str) -> dict[str, Any]:
     """What the page shows next. Nothing is written while the claim or a rating is unmapped and unconfirmed."""
     if not form.files and "upload" not in form.fields:
         raise InputError("There is nothing to import. Choose a file.")
-    token = form.fields.get("upload") or bench.uploads.keep(form, user)
-    saved, order = bench.uploads.get(token, user), form.fields.get("date_order")
+    token = form.fields.get("upload") or _uploads.keep(Saved(form.files), user)
+    saved, order = _uploads.get(token, user), form.fields.get("date_order")
     ratings = {words: label for words, label in chosen_labels(form).items() if label}
     first = next(iter(saved.names))
     sheet, desk = _sheet(first, form, bench), with_mapped(bench.desk, bench.archive, ratings)
     paths, bad = _readable(saved, sheet, order)
     if not (paths or sheet.header):
-        bench.uploads.drop(token)
+        _uploads.drop(token, user)
         raise InputError(saved.renamed(" ".join(each.cause for each in bad)))
     revision = Revision(kind="import", by=user, subject=storable(", ".join(saved.names[path] for path in paths))[:200])
 
@@ -110,7 +110,6 @@ def import_form(form: Form, bench: Bench, user: str) -> dict[str, Any]:
         if "upload" in form.fields:
             bench.archive.notes.update(sheet.note, {field: sheet.shown.get(field, "") for field in FIELDS})
             bench.archive.notes.update(RATINGS, ratings)
-        bench.uploads.drop(token)
-        bench.worker.wake()
+        _uploads.drop(token, user)
     skipped = [saved.renamed(f"{r.file}, {r.row}: {r.cause}" if r.row else r.cause) for r in [*bad, *summary.skipped]]
     return shown | {"skipped": skipped, "summary": summary, "fields": FIELDS, "form": form.fields}

@@ -1,13 +1,10 @@
-"""Where the slow work runs, so that the threads that serve pages stay free."""
+"""The threads that work through the cases."""
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import ParamSpec, TypeVar
-
-import anyio
 
 from dubito.checker import Checker
 from dubito.errors import ArchiveError, DubitoError, ModelError, ReplyError
@@ -17,10 +14,7 @@ from dubito.store.cases.copies import Copies
 from dubito.store.cases.editing import Cases
 from dubito.store.cases.queue import CaseQueue
 from dubito.web.following import borrowed, followed
-from dubito.web.limits import MAX_WAITING, BusyError
 
-P = ParamSpec("P")
-T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
 UNEXPECTED = "Dubito met an unexpected fault. The server's log has the details."
@@ -32,36 +26,17 @@ _REPEAT_CANDIDATES = 3
 _FOLLOWED_AT_ONCE = 100
 
 
-class Lane:
-    """Slow calls that a request waits for: two at a time, and a bounded number behind them."""
-
-    def __init__(self) -> None:
-        self._threads = anyio.CapacityLimiter(2)
-        self._inside = 0
-
-    async def run(self, call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Wait for a turn without holding a thread."""
-        if self._inside >= MAX_WAITING:
-            raise BusyError(f"{MAX_WAITING} requests are waiting already. Try again shortly.")
-        self._inside += 1
-        try:
-            return await anyio.to_thread.run_sync(partial(call, *args, **kwargs), limiter=self._threads)
-        finally:
-            self._inside -= 1
-
-
 class Worker:
-    """Two threads that work through the cases. One never takes a queued list, so a person never waits for one."""
+    """Of its two threads, one never takes a queued list, so a person never waits for one."""
 
     def __init__(self, checker: Checker) -> None:
         self._checker = checker
         self._cases, self._queue = Cases(checker.store), CaseQueue(checker.store)
-        self._changed = threading.Condition()
-        self._taken: set[int] = set()
-        self._troubles: dict[bool, str | None] = {True: None, False: None}
-        self._wakes = 0
+        self._taking, self._taken = threading.Lock(), set[int]()
+        self._woken = {urgent_only: threading.Event() for urgent_only in (True, False)}
+        self._troubles: dict[bool, str | None] = dict.fromkeys(self._woken)
         self._stopping = False
-        self._threads = [threading.Thread(target=self._work, args=[only], daemon=True) for only in (True, False)]
+        self._threads = [threading.Thread(target=self._work, args=[only], daemon=True) for only in self._woken]
 
     def start(self) -> None:
         """Begin with whatever an earlier run left."""
@@ -70,9 +45,8 @@ class Worker:
 
     def wake(self) -> None:
         """There is new work."""
-        with self._changed:
-            self._wakes += 1
-            self._changed.notify_all()
+        for woken in self._woken.values():
+            woken.set()
 
     def stop(self) -> None:
         """End after the stage in hand."""
@@ -90,21 +64,18 @@ class Worker:
 
     def _work(self, urgent_only: bool) -> None:
         while not self._stopping:
-            wakes, busy, trouble = self._wakes, False, None
             try:
-                busy = self._follow() or self._step(urgent_only)
+                busy, self._troubles[urgent_only] = self._follow() or self._step(urgent_only), None
             except Exception as error:  # The thread must outlive any fault.
-                trouble = _told(error, "The queue is paused.")
-            self._troubles[urgent_only] = trouble
-            with self._changed:
-                if not busy and wakes == self._wakes and not self._stopping:
-                    self._changed.wait(_IDLE_SECONDS)
+                busy, self._troubles[urgent_only] = False, _told(error, "The queue is paused.")
+            self._woken[urgent_only].wait(0 if busy else _IDLE_SECONDS)
+            self._woken[urgent_only].clear()
 
     def _follow(self) -> bool:
         """Bring some cases up to date with the archive, whichever process changed it."""
         archive = self._checker.store.archive
         revision = archive.revisions.latest()
-        with self._changed:
+        with self._taking:
             behind = self._queue.behind(revision, self._taken, _FOLLOWED_AT_ONCE) if revision else []
             numbers = {case.id for case, _, _ in behind}
             self._taken |= numbers
@@ -117,7 +88,7 @@ class Worker:
         return True
 
     def _step(self, urgent_only: bool) -> bool:
-        with self._changed:
+        with self._taking:
             case = self._queue.next(self._taken, urgent_only=urgent_only)
             if case is None:
                 return False
@@ -131,7 +102,7 @@ class Worker:
         try:
             yield
         finally:
-            with self._changed:
+            with self._taking:
                 self._taken -= numbers
 
     def _advance(self, case: Case) -> None:
@@ -152,8 +123,7 @@ class Worker:
                 raise
             message = _told(error, f"Case {case.id} failed.")
             suggestion, done = case.suggestion.model_copy(update={"error": message}), True
-        stopped = case.decision.cancelled and suggestion.status == "waiting"
-        self._queue.suggest(case, suggestion, "stopped" if stopped else suggestion.status, done=done)
+        self._queue.suggest(case, suggestion, suggestion.status, done=done)
 
     def _keep_quoted(self, case: Case, suggestion: Suggestion) -> None:
         if (inquiry := self._checker.outside.begun(case.claim)) and inquiry.pages:

@@ -8,9 +8,9 @@ import sqlalchemy as sa
 
 from dubito.records import Entry
 from dubito.store.databases import postgres
-from dubito.store.search import bm25
-from dubito.store.search.index_writer import Item
-from dubito.store.search.terms import terms
+from dubito.store.search import words
+from dubito.store.search.index import Item
+from dubito.store.search.words import terms
 
 TRAPS = {
     "covid-19": "Masks stop COVID-19.",
@@ -29,13 +29,13 @@ TRAPS = {
 
 def by_words(store, text, k):
     index = store.archive.index
-    with store.read() as connection:
-        return bm25.best(connection, index.tables, index.state(), text, k)
+    with store.database.read() as connection:
+        return words.best(connection, index.tables, index.state(), text, k)
 
 
 def fill(store, texts, vectors):
     index = store.archive.index
-    with store.write() as connection, index.writing(connection) as writer:
+    with store.database.write() as connection, index.writing(connection) as writer:
         index.claim_for_embedder(writer.state)
         writer.put([Item(writer.take_numbers(), text, vector) for text, vector in zip(texts, vectors, strict=True)])
 
@@ -68,14 +68,14 @@ def test_search_joins_words_and_meaning_and_gives_every_cosine(store, embedder):
     assert len(store.archive.nearest(vector, 10**20)) == 3
 
 
-@pytest.mark.parametrize("budget", [bm25.POSTINGS_BUDGET, 300])
+@pytest.mark.parametrize("budget", [words.POSTINGS_BUDGET, 300])
 def test_ranking_is_bm25_also_after_removals_and_when_common_terms_only_rescore(store, monkeypatch, budget):
-    monkeypatch.setattr(bm25, "POSTINGS_BUDGET", budget)
+    monkeypatch.setattr(words, "POSTINGS_BUDGET", budget)
     rng, vocabulary = random.Random(0), [f"w{rank}" for rank in range(300)]
     weights = [1 / rank for rank in range(1, 301)]
     texts = {number: rng.choices(vocabulary, weights, k=rng.randint(3, 20)) for number in range(1, 701)}
     fill(store, map(" ".join, texts.values()), unit_vectors(700))
-    with store.write() as connection, store.archive.index.writing(connection) as writer:
+    with store.database.write() as connection, store.archive.index.writing(connection) as writer:
         writer.drop(range(601, 701))
     kept = {number: Counter(texts[number]) for number in range(1, 601)}
     holders = Counter(term for text in kept.values() for term in text)
@@ -96,7 +96,7 @@ def test_vector_search_is_whole_across_blocks_the_graph_and_removals(store, monk
     vectors, index = unit_vectors(1500), store.archive.index
 
     def nearest(vector, k):
-        with store.read() as connection:
+        with store.database.read() as connection:
             if connection.dialect.name == "postgresql":
                 assert connection.scalar(sa.text("SELECT to_regclass('archive_items_graph')"))
             return [number - 1 for number in index.search(connection, "", vector, k)]
@@ -105,6 +105,6 @@ def test_vector_search_is_whole_across_blocks_the_graph_and_removals(store, monk
         fill(store, [""] * (end - start), vectors[start:end])
         assert nearest(vectors[end - 1], 10) == np.argsort(-vectors[:end] @ vectors[end - 1])[:10].tolist()
     ranking = np.argsort(-vectors @ vectors[0]).tolist()
-    with store.write() as connection, index.writing(connection) as writer:
+    with store.database.write() as connection, index.writing(connection) as writer:
         writer.drop(place + 1 for place in ranking[:400])
     assert nearest(vectors[0], 10) == ranking[400:410]

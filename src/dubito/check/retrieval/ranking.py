@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from dubito.check.retrieval.description import Described, describe, likeness
-from dubito.check.retrieval.search import bm25
 from dubito.check.retrieval.weights import RankingWeights
 from dubito.models import Models
 from dubito.models.linear import Features, sigmoid
 from dubito.models.protocols import CONTRADICTION, ENTAILMENT, Floats
 from dubito.records import Claim
+from dubito.text.bm25 import bm25
 from dubito.text.passages import WINDOW, Passage
 from dubito.text.words import stems
 

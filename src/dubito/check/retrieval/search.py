@@ -1,13 +1,11 @@
 """The cheap steps before NLI: words and embeddings shortlist the passages, and a cross-encoder orders those."""
 
-import math
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from dubito.models import Models
-from dubito.models.protocols import Floats
+from dubito.text.bm25 import bm25
 from dubito.text.passages import WINDOW, FoundPassage, Passage
 from dubito.text.words import stems
 
@@ -16,19 +14,6 @@ PLAINLY_RELEVANT = -2.0
 
 # Past this many passages in the query's language, only those that share most words with it are embedded.
 _EMBEDDED = 300
-
-
-def bm25(query: Sequence[str], documents: Sequence[Sequence[str]], k1: float = 1.2, b: float = 0.75) -> Floats:
-    """Okapi BM25 (Robertson et al. 1995), with Lucene's non-negative inverse document frequency."""
-    lengths = np.array([len(document) for document in documents], np.float32)
-    damping = k1 * (1 - b + b * lengths / max(lengths.sum() / max(len(lengths), 1), 1))
-    scores = np.zeros(len(documents), np.float32)
-    for term, repeats in Counter(query).items():
-        counts = np.array([document.count(term) for document in documents], np.float32)
-        holding = np.count_nonzero(counts)
-        rarity = math.log(1 + (len(documents) - holding + 0.5) / (holding + 0.5))
-        scores += repeats * rarity * counts * (k1 + 1) / (counts + damping)
-    return scores
 
 
 def search(query: str, language: str, passages: Sequence[Passage], models: Models) -> list[FoundPassage]:

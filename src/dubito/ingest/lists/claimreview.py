@@ -70,7 +70,11 @@ def words(value: Any) -> str | None:
     text = as_text(value)
     for _ in range(2):
         text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
-    return " ".join(_TAG.sub(lambda tag: " " * (tag[0].lower().strip("</ >") in ("p", "br")), text).split()) or None
+    return " ".join(_TAG.sub(_spaced, text).split()) or None
+
+
+def _spaced(tag: re.Match[str]) -> str:
+    return " " if tag[0].lower().strip("</ >") in ("p", "br") else ""
 
 
 def day(value: Any) -> dt.date | None:

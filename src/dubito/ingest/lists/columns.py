@@ -6,8 +6,7 @@ from functools import cache
 from typing import Any
 
 from dubito.errors import InputError
-from dubito.ingest.lists.rows import Row, as_text
-from dubito.ingest.lists.spelling import plain
+from dubito.ingest.lists.rows import Row, as_text, plain
 from dubito.lexicon import LANGUAGES, lexicon
 
 LISTS = ("evidence", "questions")

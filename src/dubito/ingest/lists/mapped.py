@@ -9,7 +9,7 @@ from dubito.records.entries import Revision
 from dubito.settings.desk import DeskSettings
 from dubito.store.archive.entries import Archive
 from dubito.store.archive.importing import Write
-from dubito.store.archive.notes import write_note
+from dubito.store.notes import update_note
 
 RATINGS = "ratings"
 """The archive's note with the label for each of them."""
@@ -35,7 +35,7 @@ def remap(archive: Archive, desk: DeskSettings, labels: Mapping[str, str], by: s
     subject = ", ".join(words for words, label in labels.items() if label != noted.get(words))[:200]
     write = Write(
         Revision(kind="mapping", by=by, subject=subject),
-        also=lambda connection: write_note(connection, RATINGS, noted | dict(labels)),
+        also=lambda connection: update_note(connection, RATINGS, labels),
         planned_at=planned_at,
     )
     return archive.add(due, write=write).updated

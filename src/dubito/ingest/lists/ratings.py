@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from dubito.ingest.lists.spelling import plain
+from dubito.ingest.lists.rows import plain
 from dubito.records import Label
 
 _EXPLANATION = re.compile(r"[.:!]\s+|\s+[-–—]\s+")

@@ -10,6 +10,7 @@ from typing import Any
 from dubito.lexicon import LANGUAGES, lexicon
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_ACCENTS = re.compile("[\u0300-\u036f\ufe0f]")
 _LOOSE_ACCENT = re.compile("[A-Za-z][\u0300-\u036f]+")  # as macOS writes them
 
 
@@ -58,3 +59,9 @@ def as_text(value: Any) -> str:
     if isinstance(value, dict):
         return as_text(value.get("name"))
     return str(value)
+
+
+def plain(text: str) -> str:
+    """A name or a rating in lower case without accents or punctuation. Hindi's vowel marks stay."""
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return " ".join("".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters).split())

@@ -12,7 +12,6 @@ from queue import Empty, SimpleQueue
 from typing import TypeVar
 from urllib.parse import unquote
 
-from dubito.check.retrieval.search import bm25
 from dubito.check.retrieval.sources import is_listed
 from dubito.errors import InputError
 from dubito.ingest.research.copies import once
@@ -26,6 +25,7 @@ from dubito.records import Claim, Paragraph, Question
 from dubito.records.research import Page, Spread
 from dubito.records.tables import Table
 from dubito.settings import Settings
+from dubito.text.bm25 import bm25
 from dubito.text.words import stems
 
 T = TypeVar("T")

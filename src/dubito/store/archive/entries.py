@@ -11,16 +11,16 @@ from dubito.errors import InputError
 from dubito.models.protocols import Embedder, Floats
 from dubito.records import Entry, Hit, Label, Record
 from dubito.records.entries import Revision
-from dubito.store.archive.importing import ImportCounts, Write, import_entries
-from dubito.store.archive.notes import Notes
-from dubito.store.archive.revisions import Revisions, latest
+from dubito.store.archive.importing import ImportCounts, Write, import_entries, to_entry
+from dubito.store.archive.revisions import Revisions
 from dubito.store.databases.columns import storable
 from dubito.store.databases.database import Database
+from dubito.store.notes import Notes
 from dubito.store.pages import PAGE, pages
 from dubito.store.schema import archive_index
 from dubito.store.schema import entries as table
 from dubito.store.search.index import Index
-from dubito.store.search.terms import terms
+from dubito.store.search.words import terms
 
 _MOST_BROWSE_TERMS = 32
 _LAST_CHARACTER = "\U0010ffff"
@@ -82,32 +82,29 @@ class Archive:
         since = {id for id, later in left.items() if later and later.before != now.get(id)}
         due = {id: entry for id, entry in before.items() if id not in since and entry != now.get(id)}
 
-        def unchanged(connection: sa.Connection) -> None:
-            if latest(connection) != seen:
-                raise InputError("The archive changed in the meantime, so nothing was undone. Try again.")
-
         revision = Revision(kind="undo", by=by, subject=str(number))
         added = [id for id, entry in due.items() if entry is None]
-        self.add(list(filter(None, due.values())), write=Write(revision, added, unchanged))
+        self.add(list(filter(None, due.values())), write=Write(revision, added, planned_at=seen))
         return len(due), sorted(id for id in since if before[id] != now.get(id))
 
     def several(self, ids: Iterable[str]) -> dict[str, Entry]:
         """Those of the entries that are here, by id."""
-        found = (entry for page in pages(ids) for entry in self._select(sa.select(table).where(table.c.id.in_(page))))
-        return {entry.identity: entry for entry in found}
+        return {entry.identity: entry for page in pages(ids) for entry in self._where(table.c.id.in_(page))}
 
     def worded(self, claims: Sequence[str]) -> list[Entry]:
         """The entries with exactly one of these claims."""
-        return list(self._select(sa.select(table).where(table.c.claim.in_(claims))))
+        return self._where(table.c.claim.in_(claims))
 
     def get(self, id: str) -> Entry | None:
         """The entry with this id."""
-        found = list(self._select(sa.select(table).where(table.c.id == storable(id))))
-        return found[0] if found else None
+        return next(iter(self._where(table.c.id == storable(id))), None)
 
     def entries(self) -> Iterator[Entry]:
         """Stream one snapshot of all entries, in the order in which they were first added."""
-        return self._select(sa.select(table).order_by(table.c.number).execution_options(yield_per=PAGE))
+        if self._database.exists():
+            with self._database.read() as connection:
+                query = table.select().order_by(table.c.number).execution_options(yield_per=PAGE)
+                yield from map(to_entry, connection.execute(query))
 
     def count(self) -> int:
         """The number of entries."""
@@ -121,7 +118,8 @@ class Archive:
             holders = sa.select(posting.number).where(posting.term >= term, posting.term < term + _LAST_CHARACTER)
             query = query.where(table.c.number.in_(holders))
         size = self.count()
-        return list(self._select(query.offset(min(max(offset, 0), size)).limit(min(max(limit, 0), size))))
+        query = query.offset(min(max(offset, 0), size)).limit(min(max(limit, 0), size))
+        return list(map(to_entry, self._database.rows(query)))
 
     def search(self, text: str, vector: Floats, k: int) -> list[Hit]:
         """The `k` best by words (BM25 over claim and title) with the `k` best by vector, nearest first."""
@@ -130,7 +128,7 @@ class Archive:
         with self._database.read() as connection:
             cosines = self.index.search(connection, text, vector, k)
             found = {
-                row.number: _entry(row)
+                row.number: to_entry(row)
                 for page in pages(cosines)
                 for row in connection.execute(sa.select(table).where(table.c.number.in_(page)))
             }
@@ -154,18 +152,8 @@ class Archive:
         }
 
     def _tally(self, column: sa.ColumnElement[str], *conditions: sa.ColumnElement[bool]) -> dict[str, int]:
-        if not self._database.exists():
-            return {}
         query = sa.select(column, sa.func.count()).where(column.is_not(None), *conditions).group_by(column)
-        with self._database.read() as connection:
-            rows = sorted(connection.execute(query), key=lambda row: (-row[1], row[0]))
-        return {row[0]: row[1] for row in rows}
+        return {row[0]: row[1] for row in sorted(self._database.rows(query), key=lambda row: (-row[1], row[0]))}
 
-    def _select(self, query: sa.Select[*tuple[Any, ...]]) -> Iterator[Entry]:
-        if self._database.exists():
-            with self._database.read() as connection:
-                yield from map(_entry, connection.execute(query))
-
-
-def _entry(row: sa.Row[*tuple[Any, ...]]) -> Entry:
-    return Entry.model_validate(row._asdict())
+    def _where(self, condition: sa.ColumnElement[bool]) -> list[Entry]:
+        return list(map(to_entry, self._database.rows(table.select().where(condition))))

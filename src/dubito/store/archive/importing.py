@@ -20,10 +20,9 @@ from dubito.store.archive.revisions import Recorder
 from dubito.store.archive.scratch import Scratch
 from dubito.store.databases.columns import storable
 from dubito.store.pages import pages
+from dubito.store.schema import Execute, Row, entry_changes
 from dubito.store.schema import entries as table
-from dubito.store.schema import entry_changes
-from dubito.store.search.index import Index
-from dubito.store.search.index_writer import IndexWriter, Item
+from dubito.store.search.index import Index, IndexWriter, Item
 
 
 @dataclass(frozen=True)
@@ -90,10 +89,7 @@ def import_entries(index: Index, entries: Iterable[Entry], dry_run: bool, write:
 def _plan(index: Index, scratch: Scratch) -> Counter[str]:
     tally: Counter[str] = Counter()
     for page in pages(scratch.entries()):
-        changes = [_Change(entry) for entry in page]
-        if index.database.exists():
-            with index.database.read() as connection:
-                changes = _compare(connection, page)
+        changes = _compare(index.database.rows, page)
         scratch.want(change.new.claim for change in changes if change.needs_vector)
         tally.update(map(_kind, changes))
     return tally
@@ -106,28 +102,25 @@ def _write(index: Index, scratch: Scratch, total: int, write: Write) -> Counter[
             write.also(connection)
         if total:
             index.claim_for_embedder(writer.state)
-        since = _changed_after(connection, write.planned_at)
+        since = set[str]()
+        if write.planned_at is not None:
+            later = entry_changes.c.revision > write.planned_at
+            since.update(connection.scalars(sa.select(entry_changes.c.id).where(later)))
         log = Recorder(connection, write.revision)
         for ids in pages(write.removed):
             _spare(since, ids)
             rows = connection.execute(table.delete().where(table.c.id.in_(ids)).returning(table)).all()
             writer.drop(row.number for row in rows)
-            log.note([(Entry.model_validate(row._asdict()), None) for row in rows])
+            log.note([(to_entry(row), None) for row in rows])
         for page in pages(track(scratch.entries(), "Writing", total)):
             # Compared again: another process may have written meanwhile.
-            changes = _compare(connection, page)
+            changes = _compare(connection.execute, page)
             tally.update(map(_kind, changes))
             changes = [change for change in changes if change.new != change.old]
             _spare(since, (change.new.identity for change in changes))
             _apply(index, connection, writer, scratch, changes)
             log.note([(change.old, change.new) for change in changes])
     return tally
-
-
-def _changed_after(connection: sa.Connection, revision: int | None) -> set[str]:
-    if revision is None:
-        return set()
-    return set(connection.scalars(sa.select(entry_changes.c.id).where(entry_changes.c.revision > revision)))
 
 
 def _spare(changed: set[str], ids: Iterable[str]) -> None:
@@ -156,9 +149,9 @@ def _apply(
     writer.put(items)
 
 
-def _compare(connection: sa.Connection, page: list[Entry]) -> list[_Change]:
-    rows = connection.execute(sa.select(table).where(table.c.id.in_([entry.id for entry in page]))).mappings()
-    stored = {row["id"]: (Entry.model_validate(dict(row)), row["number"]) for row in rows}
+def _compare(execute: Execute, page: list[Entry]) -> list[_Change]:
+    rows = execute(table.select().where(table.c.id.in_([entry.id for entry in page])))
+    stored = {row.id: (to_entry(row), row.number) for row in rows}
     return [_Change(entry, *stored.get(entry.id, (None, 0))) for entry in page]
 
 
@@ -174,3 +167,8 @@ def as_stored(entry: Entry) -> Entry:
     """The entry with its id, and with no character that a database refuses."""
     cleaned = entry.model_copy(update={field: storable(value) for field, value in entry if type(value) is str})
     return cleaned.model_copy(update={"id": cleaned.identity})
+
+
+def to_entry(row: Row) -> Entry:
+    """The record for a row of `entries`."""
+    return Entry.model_validate(row._asdict())

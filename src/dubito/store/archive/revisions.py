@@ -3,7 +3,7 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -62,7 +62,7 @@ class Revisions:
     def recent(self, limit: int, id: str | None = None) -> list[Revision]:
         """The newest first: all, or those that changed one entry."""
         query = sa.select(revisions.c.record).order_by(revisions.c.number.desc()).limit(limit)
-        found = self._rows(query if id is None else query.join(changes).where(changes.c.id == id))
+        found = self._database.rows(query if id is None else query.join(changes).where(changes.c.id == id))
         return [Revision.model_validate_json(row.record) for row in found]
 
     def latest(self) -> int:
@@ -71,23 +71,18 @@ class Revisions:
 
     def changed(self, first: int, last: int) -> set[str]:
         """The ids of the entries that these revisions, both included, added, corrected or removed."""
-        return {row.id for row in self._rows(sa.select(changes.c.id).where(changes.c.revision.between(first, last)))}
+        query = sa.select(changes.c.id).where(changes.c.revision.between(first, last))
+        return {row.id for row in self._database.rows(query)}
 
     def past(self, ids: Iterable[str]) -> dict[str, list[Past]]:
         """The changes to each entry, oldest first."""
         found = defaultdict(list)
         query = sa.select(changes, revisions.c.kind).join(revisions).order_by(changes.c.revision)
-        for row in (row for page in pages(ids) for row in self._rows(query.where(changes.c.id.in_(page)))):
+        for row in (row for page in pages(ids) for row in self._database.rows(query.where(changes.c.id.in_(page)))):
             found[row.id].append(Past(row.revision, row.kind, row.before and Entry.model_validate_json(row.before)))
         return found
 
     def edited(self) -> list[Entry]:
         """Each entry that a person corrected or removed, as it was before."""
         query = sa.select(changes.c.before).join(revisions).where(revisions.c.kind == "edit")
-        return [Entry.model_validate_json(row.before) for row in self._rows(query.where(changes.c.before.is_not(None)))]
-
-    def _rows(self, query: sa.Executable) -> Sequence[sa.Row[*tuple[Any, ...]]]:
-        if not self._database.exists():
-            return []
-        with self._database.read() as connection:
-            return connection.execute(query).all()
+        return [Entry.model_validate_json(row.before) for row in self._database.rows(query) if row.before]

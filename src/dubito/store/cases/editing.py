@@ -16,17 +16,20 @@ from dubito.records.cases import Case, Decision, Event, Status, Suggestion
 from dubito.records.tables import Table
 from dubito.store import Store
 from dubito.store.archive.revisions import latest
-from dubito.store.cases.schema import case_documents, case_events, case_pages, cases
+from dubito.store.schema import Row, case_documents, case_events, case_pages, cases
 from dubito.text.words import fold, words
 
 _PARAGRAPHS = TypeAdapter(list[Table | Paragraph])
-_STATUS = sa.case((cases.c.finished, "finished"), else_=cases.c.status)
+# Read from the decision, so that a case is in its group at once, and not only when the worker next comes to it.
+_STOPPED = (cases.c.status == "waiting") & cases.c.decision.contains('"cancelled":true')
+_GROUP = sa.case((cases.c.finished, "finished"), (_STOPPED, "stopped"), else_=cases.c.status)
+CASES = sa.select(cases, _GROUP.label("grouped"))
 PRESENT = cases.c.removed.is_(None)
 WORKING = PRESENT & (cases.c.computed < cases.c.version)
 _ASIDE: dict[str, sa.ColumnElement[bool]] = {"flagged": PRESENT & cases.c.flagged, "deleted": ~PRESENT}
 KEPT_DAYS = 30
 
-Shelf = Status | Literal["flagged", "deleted"]
+Group = Status | Literal["flagged", "deleted"]
 
 
 class NotFoundError(InputError):
@@ -49,13 +52,13 @@ class Change:
     documents: Mapping[str, Sequence[Paragraph]] = field(default_factory=dict)
 
 
-def to_case(row: sa.Row[Any]) -> Case:
-    """The record for a row of `cases`."""
+def to_case(row: Row) -> Case:
+    """The record for a row of `CASES`."""
     decision = Decision.model_validate_json(row.decision)
     return Case(
         id=row.id,
         version=row.version,
-        status="finished" if row.finished else row.status,
+        status=row.grouped,
         working=row.computed < row.version and not decision.cancelled,
         removed=row.removed is not None,
         claim=Claim.model_validate_json(row.claim),
@@ -70,14 +73,14 @@ class Cases:
     """Each write is one transaction, committed before the call returns."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._database, self._rows = store.database, store.database.rows
 
     def open(self, openings: Sequence[tuple[Claim, Change]], origin: str | None = None) -> list[int]:
         """Store new cases, all or none. Those with an `origin` wait behind the ones that a person is looking at."""
         start = {"created": time.time(), "origin": origin, "urgent": origin is None, "finished": False}
         untouched = {"version": 1, "computed": 0, "status": "waiting", "suggestion": Suggestion().model_dump_json()}
         numbers = []
-        with self._store.write() as connection:
+        with self._database.write() as connection:
             start["archive_at"] = latest(connection)
             for claim, change in openings:
                 own = {"claim": claim.model_dump_json(), "decision": change.decision.model_dump_json()}
@@ -88,7 +91,7 @@ class Cases:
 
     def edit(self, number: int, change: Change) -> None:
         """Store a change, unless the case has moved on from the version that it was made on."""
-        with self._store.write() as connection:
+        with self._database.write() as connection:
             apply(connection, number, change)
 
     def remove(self, versions: Mapping[int, int | None], by: str) -> None:
@@ -96,7 +99,7 @@ class Cases:
 
         A case's first repeat takes its place at the head of the others.
         """
-        with self._store.write() as connection:
+        with self._database.write() as connection:
             _purge(connection, cases.c.removed < time.time() - KEPT_DAYS * 24 * 3600)
             for number, version in versions.items():
                 unchanged = PRESENT, cases.c.id == number, sa.true() if version is None else cases.c.version == version
@@ -112,66 +115,60 @@ class Cases:
 
     def restore(self, numbers: Collection[int], by: str) -> None:
         """Bring deleted cases back."""
-        with self._store.write() as connection:
+        with self._database.write() as connection:
             back = cases.update().where(cases.c.id.in_(numbers), ~PRESENT).values(removed=None)
             for number in connection.scalars(back.returning(cases.c.id)).all():
                 _log(connection, number, by, "restore")
 
     def purge(self, numbers: Collection[int]) -> None:
         """Erase deleted cases, with their history and documents, and leave nothing of them in the store's files."""
-        with self._store.write() as connection:
+        with self._database.write() as connection:
             _purge(connection, cases.c.id.in_(numbers) & ~PRESENT)
-        self._store.database.scrub([cases, case_events, case_documents, case_pages])
+        self._database.scrub([cases, case_events, case_documents, case_pages])
 
     def deleted(self, numbers: Collection[int]) -> list[Case]:
         """Those of the cases that are deleted."""
-        return [to_case(row) for row in self._rows(cases.select().where(cases.c.id.in_(numbers), ~PRESENT))]
+        return [to_case(row) for row in self._rows(CASES.where(cases.c.id.in_(numbers), ~PRESENT))]
 
     def get(self, number: int) -> Case:
         """The case with this number."""
-        rows = self._rows(cases.select().where(cases.c.id == number, PRESENT))
+        rows = self._rows(CASES.where(cases.c.id == number, PRESENT))
         if not rows:
             raise NotFoundError(f"There is no case {number}. Look for it in the queue, or among the deleted ones.")
         return to_case(rows[0])
 
     def page(self, status: Status | None, offset: int, limit: int) -> list[Case]:
         """The newest first, a list in its own order, and repeats after the case that they repeat."""
-        return [to_case(row) for row in self._rows(_listed(cases.select(), status).offset(offset).limit(limit))]
+        return [to_case(row) for row in self._rows(_listed(CASES, status).offset(offset).limit(limit))]
 
     def groups(
-        self, shelf: Shelf | None, search: str, offset: int, limit: int, *, by_worth: bool = False
+        self, group: Group | None, search: str, offset: int, limit: int, *, by_worth: bool = False
     ) -> list[tuple[Case, list[int]]]:
         """In the same order, each claim once, with the numbers of its repeats. Every word searched for must occur."""
         wanted, grouped = words(search), dict[int, list[int]]()
         columns = cases.c.id, cases.c.repeat_of, *([cases.c.claim, cases.c.origin] if wanted or by_worth else [])
-        listed = self._rows(_listed(sa.select(*columns), shelf))
+        listed = self._rows(_listed(sa.select(*columns), group))
         for row in sorted(listed, key=_less_worth) if by_worth else listed:
             if not wanted or _mentions(row, wanted):
-                grouped.setdefault(row.id if shelf == "deleted" else row.repeat_of or row.id, []).append(row.id)
+                grouped.setdefault(row.id if group == "deleted" else row.repeat_of or row.id, []).append(row.id)
         shown = list(grouped.values())[offset : offset + limit]
-        rows = self._rows(cases.select().where(cases.c.id.in_([first for first, *_ in shown])))
+        rows = self._rows(CASES.where(cases.c.id.in_([first for first, *_ in shown])))
         found = {row.id: to_case(row) for row in rows}
         return [(found[first], repeats) for first, *repeats in shown if first in found]
 
-    def aside(self) -> dict[str, int]:
-        """How many cases are flagged, and how many deleted."""
-        counts = {shelf: self._rows(sa.select(sa.func.count()).where(on)) for shelf, on in _ASIDE.items()}
-        return {shelf: rows[0][0] if rows else 0 for shelf, rows in counts.items()}
-
     def counts(self) -> Counter[str]:
         """The number of cases in each status."""
-        columns = cases.c.finished, cases.c.status
-        counts: Counter[str] = Counter()
-        for finished, status, count in self._rows(
-            sa.select(*columns, sa.func.count()).where(PRESENT).group_by(*columns)
-        ):
-            counts["finished" if finished else status] += count
-        return counts
+        grouped = sa.select(_GROUP.label("name")).where(PRESENT).subquery()
+        rows = self._rows(sa.select(grouped.c.name, sa.func.count()).group_by(grouped.c.name))
+        return Counter({row[0]: row[1] for row in rows})
+
+    def aside(self) -> dict[str, int]:
+        """How many cases are flagged, and how many deleted."""
+        return {group: self._count(condition) for group, condition in _ASIDE.items()}
 
     def backlog(self, *, urgent: bool) -> int:
         """How many cases of one kind wait for the worker."""
-        rows = self._rows(sa.select(sa.func.count()).where(WORKING, cases.c.urgent == urgent))
-        return int(rows[0][0]) if rows else 0
+        return self._count(WORKING & (cases.c.urgent == urgent))
 
     def decided(self) -> Iterator[tuple[int, Claim, Decision]]:
         """Every case's number, claim and decision, oldest first."""
@@ -191,25 +188,22 @@ class Cases:
         rows = sorted(self._rows(query), key=lambda row: row.name)
         return [paragraph for row in rows for paragraph in _PARAGRAPHS.validate_json(row.paragraphs)]
 
-    def _rows(self, query: sa.Executable) -> Sequence[sa.Row[*tuple[Any, ...]]]:
-        if not self._store.exists:
-            return []
-        with self._store.read() as connection:
-            return connection.execute(query).all()
+    def _count(self, condition: sa.ColumnElement[bool]) -> int:
+        return sum(row[0] for row in self._rows(sa.select(sa.func.count()).where(condition)))
 
 
-def _listed(query: sa.Select[*tuple[Any, ...]], shelf: Shelf | None) -> sa.Select[*tuple[Any, ...]]:
+def _listed(query: sa.Select[*tuple[Any, ...]], group: Group | None) -> sa.Select[*tuple[Any, ...]]:
     head = cases.alias("head")
-    on = PRESENT if shelf is None else _ASIDE.get(shelf, PRESENT & (shelf == _STATUS))
+    on = PRESENT if group is None else _ASIDE.get(group, PRESENT & (group == _GROUP))
     query = query.join_from(cases, head, head.c.id == sa.func.coalesce(cases.c.repeat_of, cases.c.id))
     return query.where(on).order_by(head.c.created.desc(), head.c.id, cases.c.id)
 
 
-def _less_worth(row: sa.Row[*tuple[Any, ...]]) -> float:
+def _less_worth(row: Row) -> float:
     return -(Claim.model_validate_json(row.claim).worth or 0)
 
 
-def _mentions(row: sa.Row[*tuple[Any, ...]], wanted: Sequence[str]) -> bool:
+def _mentions(row: Row, wanted: Sequence[str]) -> bool:
     claim = Claim.model_validate_json(row.claim)
     text = fold(" ".join(filter(None, [claim.text, claim.speaker, claim.venue, row.origin])))
     return all(word in text for word in wanted)

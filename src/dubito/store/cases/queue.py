@@ -13,8 +13,8 @@ from dubito.models.protocols import Floats
 from dubito.records import Claim
 from dubito.records.cases import Case, Status, Suggestion
 from dubito.store import Store
-from dubito.store.cases.editing import PRESENT, WORKING, to_case
-from dubito.store.cases.schema import cases
+from dubito.store.cases.editing import CASES, PRESENT, WORKING, to_case
+from dubito.store.schema import cases
 
 # How far back to look for a case that a new one repeats.
 RECENT = 5_000
@@ -24,16 +24,12 @@ class CaseQueue:
     """The worker's side of the cases."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._database = store.database
 
     def next(self, taken: Collection[int], *, urgent_only: bool) -> Case | None:
         """The oldest case that has work left, those that a person is waiting for first."""
-        if not self._store.exists:
-            return None
-        query = cases.select().where(WORKING, cases.c.id.not_in(taken), cases.c.urgent if urgent_only else sa.true())
-        with self._store.read() as connection:
-            row = connection.execute(query.order_by(cases.c.urgent.desc(), cases.c.id).limit(1)).first()
-        return to_case(row) if row else None
+        query = CASES.where(WORKING, cases.c.id.not_in(taken), cases.c.urgent if urgent_only else sa.true())
+        return next(map(to_case, self._database.rows(query.order_by(cases.c.urgent.desc(), cases.c.id).limit(1))), None)
 
     def suggest(self, case: Case, suggestion: Suggestion, status: Status, *, done: bool) -> None:
         """Store a stage's outcome. `done` holds for the version that was read: a later edit keeps the case queued."""
@@ -46,11 +42,8 @@ class CaseQueue:
 
     def behind(self, revision: int, taken: Collection[int], limit: int) -> list[tuple[Case, int, Floats | None]]:
         """Idle cases that have not caught up with the archive, each with its last revision and its vector."""
-        if not self._store.exists:
-            return []
-        query = cases.select().where(PRESENT, ~WORKING, cases.c.archive_at < revision, cases.c.id.not_in(taken))
-        with self._store.read() as connection:
-            rows = connection.execute(query.order_by(cases.c.id.desc()).limit(limit)).all()
+        query = CASES.where(PRESENT, ~WORKING, cases.c.archive_at < revision, cases.c.id.not_in(taken))
+        rows = self._database.rows(query.order_by(cases.c.id.desc()).limit(limit))
         return [(to_case(row), row.archive_at, row.vector and np.frombuffer(row.vector, np.float32)) for row in rows]
 
     def catch_up(self, revision: int, followed: Sequence[tuple[Case, Suggestion]]) -> None:
@@ -58,7 +51,7 @@ class CaseQueue:
 
         A case that was edited in the meantime stays behind, and is followed again as it now stands.
         """
-        with self._store.write() as connection:
+        with self._database.write() as connection:
             for case, suggestion in followed:
                 values: dict[str, object] = {"archive_at": revision}
                 if suggestion != case.suggestion:
@@ -71,15 +64,9 @@ class CaseQueue:
 
     def earlier(self, case: Case, vector: Floats, k: int) -> list[tuple[int, Claim, float]]:
         """The number, claim and cosine of the `k` nearest earlier cases that are not repeats themselves."""
-        heads = (
-            PRESENT,
-            cases.c.id < case.id,
-            cases.c.repeat_of.is_(None),
-            sa.func.length(cases.c.vector) == vector.nbytes,
-        )
-        query = sa.select(cases.c.id, cases.c.claim, cases.c.vector).where(*heads).order_by(cases.c.id.desc())
-        with self._store.read() as connection:
-            rows = connection.execute(query.limit(RECENT)).all()
+        heads = cases.select().where(PRESENT, cases.c.id < case.id, cases.c.repeat_of.is_(None))
+        alike = heads.where(sa.func.length(cases.c.vector) == vector.nbytes).order_by(cases.c.id.desc()).limit(RECENT)
+        rows = self._database.rows(alike.with_only_columns(cases.c.id, cases.c.claim, cases.c.vector))
         cosines = np.frombuffer(b"".join(row.vector for row in rows), np.float32).reshape(-1, vector.size) @ vector
         nearest = np.argsort(-cosines, kind="stable")[:k]
         return [(rows[i].id, Claim.model_validate_json(rows[i].claim), float(cosines[i])) for i in nearest]
@@ -91,5 +78,4 @@ class CaseQueue:
         self._update(case, vector=vector.tobytes(), repeat_of=still_there)
 
     def _update(self, case: Case, **values: object) -> None:
-        with self._store.write() as connection:
-            connection.execute(cases.update().where(cases.c.id == case.id).values(**values))
+        self._database.execute(cases.update().filter_by(id=case.id).values(**values))

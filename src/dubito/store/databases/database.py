@@ -14,12 +14,11 @@ import sqlalchemy as sa
 from dubito.errors import ArchiveError
 from dubito.models.protocols import Floats
 from dubito.store import migrations
-from dubito.store.schema import IndexTables
-from dubito.store.state import State
+from dubito.store.schema import IndexTables, Row, State
 
 
 class Database(ABC):
-    """One place where a store is, or will be."""
+    """One place where a store is, or will be. Its `name` is fit to show: it holds no password."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -67,8 +66,21 @@ class Database(ABC):
             return self._stand_in
 
     def read(self) -> AbstractContextManager[sa.Connection]:
-        """One snapshot of a store that exists."""
+        """One snapshot of a store that exists. It never waits for a writer."""
         return self.readable()._snapshot()
+
+    def rows(self, query: sa.Executable) -> Sequence[Row]:
+        """What a query finds. A store that does not exist has nothing."""
+        if not self.exists():
+            return []
+        with self.read() as connection:
+            return connection.execute(query).all()
+
+    def execute(self, *statements: sa.Executable) -> None:
+        """Write, in one transaction."""
+        with self.write() as connection:
+            for statement in statements:
+                connection.execute(statement)
 
     @contextmanager
     def _snapshot(self) -> Iterator[sa.Connection]:

@@ -13,8 +13,7 @@ from dubito.store.databases.columns import Vector, pgvector_bytes
 from dubito.store.databases.database import Database
 from dubito.store.databases.sqlite import Sqlite
 from dubito.store.pages import PAGE
-from dubito.store.schema import IndexTables
-from dubito.store.state import State
+from dubito.store.schema import IndexTables, State
 
 GRAPH_FROM = 20_000  # Fewer vectors are scanned, which is exact and quick enough.
 _GRAPH_MAX_DIMENSIONS = 4000

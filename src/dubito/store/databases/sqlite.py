@@ -15,9 +15,8 @@ from dubito.errors import ArchiveError
 from dubito.models.protocols import Floats
 from dubito.private import create_private
 from dubito.store.databases.database import Database
-from dubito.store.schema import IndexTables
+from dubito.store.schema import IndexTables, State
 from dubito.store.search.matrix import Matrix
-from dubito.store.state import State
 
 WRITE_WAIT_SECONDS = 300
 SCRUB_WAIT_SECONDS = 20

@@ -14,9 +14,8 @@ from dubito.store.databases.columns import storable
 from dubito.store.databases.database import Database
 from dubito.store.library.windows import windows
 from dubito.store.pages import pages
-from dubito.store.schema import documents, figures, library_index, paragraphs, roots
-from dubito.store.search.index import Index
-from dubito.store.search.index_writer import IndexWriter, Item
+from dubito.store.schema import Row, documents, figures, library_index, paragraphs, roots
+from dubito.store.search.index import Index, IndexWriter, Item
 
 _WINDOWS_A_CALL = 512
 # How many of the best items a table must be among to count as found by its words.
@@ -36,7 +35,7 @@ class Library:
     """A paragraph is indexed in windows and comes back whole."""
 
     def __init__(self, database: Database, embedder: Embedder) -> None:
-        self._database = database
+        self._database, self._rows = database, database.rows
         self.index = Index(database, library_index, embedder, "`dubito library remove` its files and add them again")
 
     def add(self, source: str, digest: str, read: Callable[[], list[Paragraph]], title: str | None = None) -> bool:
@@ -58,24 +57,19 @@ class Library:
             _delete(connection, writer, source)
             connection.execute(documents.insert(), {"source": source, "digest": digest, "title": title})
             for page in pages(found):
-                rows, items = [], []
+                rows, tables, items = [], [], []
                 for paragraph, parts in page:
                     first = writer.take_numbers(len(parts))
-                    place = {"number": first, "windows": len(parts), "source": source}
-                    rows.append(
-                        paragraph.model_dump(include=set(Paragraph.model_fields))
-                        | place
-                        | {"text": storable(paragraph.text)}
-                    )
+                    place = {"number": first, "windows": len(parts), "source": source, "text": storable(paragraph.text)}
+                    rows.append(paragraph.model_dump(include=set(Paragraph.model_fields)) | place)
                     items += [Item(number, part, vectors[part]) for number, part in enumerate(parts, first)]
+                    if isinstance(paragraph, Table):
+                        record = paragraph.model_dump(mode="json", exclude={"cells", *Paragraph.model_fields})
+                        tables.append({"number": first, "record": json.dumps(record), "cells": paragraph.cells})
                 connection.execute(paragraphs.insert(), rows)
+                if tables:
+                    connection.execute(figures.insert(), tables)
                 writer.put(items)
-                for (table, _), row in zip(page, rows, strict=True):
-                    if isinstance(table, Table):
-                        record = json.dumps(table.model_dump(mode="json", exclude={"cells", *Paragraph.model_fields}))
-                        connection.execute(
-                            figures.insert(), {"number": row["number"], "record": record, "cells": table.cells}
-                        )
         return True
 
     def remove(self, source: str) -> bool:
@@ -155,10 +149,8 @@ class Library:
 
     def change_roots(self, *, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
         """Say which files and folders a refresh is to walk, or walk no more."""
-        with self._database.write() as connection:
-            connection.execute(roots.delete().where(roots.c.path.in_([*add, *remove])))
-            for path in add:
-                connection.execute(roots.insert(), {"path": path})
+        forget = roots.delete().where(roots.c.path.in_([*add, *remove]))
+        self._database.execute(forget, *(roots.insert().values(path=path) for path in add))
 
     def _embed(self, source: str, parts: list[str]) -> dict[str, Floats]:
         """A vector for each part. Those that the earlier version of the document had are not embedded again."""
@@ -177,18 +169,12 @@ class Library:
             vectors.update(zip(page, self.index.embedder.embed(page), strict=True))
         return vectors
 
-    def _rows(self, query: sa.Select[*tuple[Any, ...]]) -> Sequence[sa.Row[*tuple[Any, ...]]]:
-        if not self._database.exists():
-            return []
-        with self._database.read() as connection:
-            return connection.execute(query).all()
-
 
 def _paragraphs_of(source: str) -> sa.Select[*tuple[Any, ...]]:
     return sa.select(paragraphs).where(paragraphs.c.source == source).order_by(paragraphs.c.number)
 
 
-def _paragraph(row: sa.Row[*tuple[Any, ...]]) -> Paragraph:
+def _paragraph(row: Row) -> Paragraph:
     return Paragraph.model_validate(row._asdict())
 
 

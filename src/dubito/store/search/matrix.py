@@ -1,15 +1,14 @@
 """Exact vector search over a copy in memory, kept in step with the file."""
 
 import threading
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from dubito.models.protocols import Floats
-from dubito.store.search.ranking import top
-from dubito.store.state import State
+from dubito.store.schema import State
 
 _BLOCK_ROWS = 4096
 
@@ -52,3 +51,10 @@ class Matrix:
             blocks.append(_Block(np.array(numbers), np.frombuffer(b"".join(vectors), "<f4").reshape(len(page), -1)))
         self._blocks, self._state = blocks, state
         return blocks
+
+
+def top(scores: NDArray[Any], k: int) -> NDArray[np.intp]:
+    """The places of the `k` highest scores, highest first. The earlier place wins a tie, so results repeat."""
+    cut = max(len(scores) - k, 0)
+    best = np.flatnonzero(scores >= np.partition(scores, cut)[cut])
+    return best[np.argsort(-scores[best], kind="stable")[:k]]

@@ -1,9 +1,9 @@
 """The draft of a case's article. It is published only as it was last shown."""
 
+from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
-from fastapi.responses import RedirectResponse
+from fastapi import APIRouter, Response
 from markupsafe import Markup
 from pydantic import TypeAdapter
 
@@ -15,14 +15,11 @@ from dubito.records import Label
 from dubito.records.articles import Article, Citation
 from dubito.records.base import fingerprint
 from dubito.records.cases import Case
-from dubito.store.cases.editing import ConflictError
-from dubito.web.bench import Bench
-from dubito.web.context import CaseNumber, TheBench, User
 from dubito.web.edits import Finish
 from dubito.web.finishing import drafted, require_current, starting
-from dubito.web.forms import Form, Posted
+from dubito.web.forms import Form
 from dubito.web.pages.cases import missed
-from dubito.web.rendering import language_of, page
+from dubito.web.visits import Number, TheVisit, Visit
 
 router = APIRouter()
 
@@ -46,12 +43,15 @@ def _edit(fields: Fields) -> Finish:
     for each in (each for each in citations if f"listed-{each['key']}" in fields):
         each |= {name: fields.get(f"{name}-{each['key']}") for name in _DESCRIBED}
     blank = {name: None for name in _TYPED if name not in fields}
-    return Form(fields, []).read(_FINISH, **blank, action="finish", citations=citations)
+    return Form(fields).read(_FINISH, **blank, action="finish", citations=citations)
+
+
+def _label(fields: Fields) -> Label | None:
+    return next((each for each in Label if each == fields.get("label")), None)
 
 
 def _with_findings(case: Case, fields: Fields) -> Fields:
-    label = next((each for each in Label if each == fields.get("label")), None)
-    found = findings(case, label, case.claim.language)
+    found = findings(case, _label(fields), case.claim.language)
     return fields | {"note": "\n\n".join(filter(None, [fields.get("note"), found]))}
 
 
@@ -60,54 +60,48 @@ def _approval(case: Case, article: Article) -> str:
     return fingerprint(article.model_dump_json() + case.flags_shown)
 
 
-def _draft_page(request: Request, bench: Bench, case: Case, fields: Fields, user: str, **values: Any) -> Response:
-    request.state.sent_for_good = False
+def _draft_page(visit: Visit, id: int, fields: Fields, **values: Any) -> Response:
+    case, desk = visit.bench.cases.get(id), visit.bench.desk
     language = fields.get("language", case.claim.language)
 
     def draw(cited: Citation) -> Markup:
         image = Markup('<img class="chart" src="/cases/{}/chart?citation={}&amp;written={}" alt="{}">')
-        return image.format(case.id, cited.key, language, say("tables", language, "chart", series=cited.text))
+        return image.format(id, cited.key, language, say("tables", language, "chart", series=cited.text))
 
     if "label" in fields:
         try:
-            article = drafted(case, _edit(fields), user, bench.desk)
-            values |= {"body": articles.body(article, bench.desk, draw), "approval": _approval(case, article)}
+            article = drafted(case, _edit(fields), visit.user, desk)
+            values |= {"body": articles.body(article, desk, draw), "approval": _approval(case, article)}
             values["left_over"] = left_over(case, article)
         except DubitoError as error:
             values = {"error": error, "fault": error} | values
-    current = next((each for each in Label if each == fields.get("label")), None)
-    values |= {"steps": articles.steps(bench.desk, language_of(request), current), "draw": draw}
-    return page(request, "article.html", case=case, form=fields, offered=citable(case, language).values(), **values)
+    values |= {"steps": articles.steps(desk, visit.language, _label(fields)), "missed": missed(visit, id, values)}
+    offered = citable(case, language).values()
+    return visit.page("article.html", stored=False, case=case, form=fields, offered=offered, draw=draw, **values)
 
 
 @router.get("/cases/{id}/article")
-def show_draft(request: Request, id: CaseNumber, bench: TheBench, user: User) -> Response:
-    case = bench.cases.get(id)
-    fields = _start(case, user)
-    return _draft_page(request, bench, case, fields if case.decision.ruling else _with_findings(case, fields), user)
+def show_draft(visit: TheVisit, id: Number) -> Response:
+    case = visit.bench.cases.get(id)
+    fields = _start(case, visit.user)
+    return _draft_page(visit, id, fields if case.decision.ruling else _with_findings(case, fields))
 
 
 @router.post("/cases/{id}/article")
-def send_draft(request: Request, id: CaseNumber, form: Posted, bench: TheBench, user: User) -> Response:
+def send_draft(visit: TheVisit, id: Number) -> Response:
     """From the case's page come only a rating and a note. The draft's own form is `whole`."""
-    case, step = bench.cases.get(id), form.fields.get("step")
-    whole = "whole" in form.fields
-    fields = form.fields if whole else _start(case, user) | form.fields
-    shown: dict[str, Any] = {"fresh": step == "findings" or not (whole or "note" in fields)}
-    fields = _with_findings(case, fields) if shown["fresh"] else fields
-    try:
-        edit = _edit(fields)
-        require_current(case, edit, bench.cases)
-        if step == "publish" and fields.get("approved") == _approval(case, drafted(case, edit, user, bench.desk)):
-            bench.edit(id, edit, user)
-            return RedirectResponse(f"/cases/{id}#finish", 303)
-        shown["unread"] = step == "publish"
-    except ConflictError as error:
-        case = bench.cases.get(id)
-        shown |= {"error": error, "missed": missed(bench, id, form)}
-    except DubitoError as error:
-        shown["error"] = error
-    return _draft_page(request, bench, case, fields, user, **shown)
+    bench, fields = visit.bench, visit.form.fields
+    case, step, whole = bench.cases.get(id), fields.get("step"), "whole" in fields
+    fields = fields if whole else _start(case, visit.user) | fields
+    fresh = step == "findings" or not (whole or "note" in fields)
+    fields = _with_findings(case, fields) if fresh else fields
+    visit.again = partial(_draft_page, visit, id, fields, fresh=fresh)
+    edit = _edit(fields)
+    require_current(case, edit, bench.cases)
+    if step == "publish" and fields.get("approved") == _approval(case, drafted(case, edit, visit.user, bench.desk)):
+        bench.edit(id, edit, visit.user)
+        return visit.redirect(f"/cases/{id}#finish")
+    return visit.again(unread=step == "publish")
 
 
 @router.get("/article.css")

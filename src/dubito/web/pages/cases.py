@@ -2,33 +2,30 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import RedirectResponse
+from fastapi import APIRouter, Query, Response
 from pydantic import Field, TypeAdapter
 
 from dubito.case_result import as_read
-from dubito.errors import DubitoError, InputError
+from dubito.errors import InputError
 from dubito.ingest.documents.evidence import open_document
 from dubito.publish.articles import steps
 from dubito.publish.charts import chart
 from dubito.publish.drafting import citable
-from dubito.records import ClaimInput, Match, Record
+from dubito.records import ClaimInput, Paragraph, Record
 from dubito.records.base import fingerprint
-from dubito.records.cases import Case, Event
+from dubito.records.cases import Event
 from dubito.records.matches import WORTH_SHOWING
 from dubito.store.cases.editing import ConflictError, NotFoundError
-from dubito.web.bench import Bench
-from dubito.web.context import CaseNumber, TheBench, User
 from dubito.web.edits import AnyEdit
-from dubito.web.forms import Form, Posted
+from dubito.web.forms import Saved
+from dubito.web.guard import SELF_CONTAINED
 from dubito.web.learn import EXPORTS
 from dubito.web.limits import MAX_NUMBER
 from dubito.web.pages.queue import queue_page
-from dubito.web.rendering import language_of, page
+from dubito.web.visits import Number, TheVisit, Visit
 
 router = APIRouter()
 
@@ -43,80 +40,72 @@ _NUMBERS = TypeAdapter(_Numbers)
 _INPUT = TypeAdapter(ClaimInput)
 _EDIT: TypeAdapter[AnyEdit] = TypeAdapter(AnyEdit)
 _RECENT = 5
-_CHART_HEADERS = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"}
 
 
-def _check_page(request: Request, bench: Bench, **values: Any) -> Response:
-    recent = bench.cases.page(None, 0, _RECENT)
+def _check_page(visit: Visit, **values: Any) -> Response:
+    bench, recent = visit.bench, visit.bench.cases.page(None, 0, _RECENT)
     values["sourceless"] = not (bench.checker.settings.sources.use or bench.checker.store.library.sources())
-    return page(request, "check.html", path="/", recent=recent, entries=bench.archive.count(), **values)
+    return visit.page("check.html", path="/", recent=recent, entries=bench.archive.count(), **values)
 
 
 @router.get("/")
-def check_form(
-    request: Request, bench: TheBench, like: Annotated[int | None, Query(ge=1, le=MAX_NUMBER)] = None
-) -> Response:
+def check_form(visit: TheVisit, like: Annotated[int | None, Query(ge=1, le=MAX_NUMBER)] = None) -> Response:
     """The form, filled in from an earlier case if its claim is to be reworded."""
-    form = bench.cases.get(like).claim.model_dump(mode="json") if like else {"text": ""}
-    return _check_page(request, bench, form=form | {"claim": form["text"], "like": like})
-
-
-def _recognised(form: Form) -> str:
-    if not form.pictures:
-        raise InputError("There is no picture to read. Choose one.")
-    with replace(form, files=form.pictures).saved() as saved:
-        return "\n".join(text for path in saved.names for text in open_document(path).texts)
+    form = visit.bench.cases.get(like).claim.model_dump(mode="json") if like else {"text": ""}
+    return _check_page(visit, form=form | {"claim": form["text"], "like": like})
 
 
 @router.post("/")
-async def read_picture(request: Request, form: Posted, bench: TheBench) -> Response:
+def read_picture(visit: TheVisit) -> Response:
     """The form again, with a screenshot's text added to its claim, for a person to correct."""
-    request.state.sent_for_good = False
-    try:
-        text = await bench.files.run(_recognised, form)
-    except DubitoError as error:
-        return await run_in_threadpool(_check_page, request, bench, error=error, form=form.fields)
-    fields = form.fields | {"claim": f"{form.fields.get('claim', '')}\n{text}".strip()}
-    return await run_in_threadpool(_check_page, request, bench, form=fields, recognised=True)
+    fields = visit.form.fields
+    visit.again = partial(_check_page, visit, form=fields)
+    if not visit.form.pictures:
+        raise InputError("There is no picture to read. Choose one.")
+    with visit.bench.files, Saved(visit.form.pictures) as saved:
+        texts = [fields.get("claim", ""), *(text for path in saved.names for text in open_document(path).texts)]
+    return _check_page(visit, stored=False, form=fields | {"claim": "\n".join(texts).strip()}, recognised=True)
+
+
+def _documents(visit: Visit) -> tuple[list[list[Paragraph]], list[str]]:
+    if not (visit.form.files or "address" in visit.form.fields):
+        return [], []
+    with visit.bench.files:
+        return visit.form.documents()
+
+
+def _shown(visit: Visit, number: int, notices: list[str]) -> Response:
+    if notices:
+        return _case_page(visit, number, notices=notices)
+    anchor = visit.form.fields.get("anchor", "")
+    return visit.redirect(f"/cases/{number}" + (f"#{anchor}" if re.fullmatch(r"[a-z0-9-]+", anchor) else ""))
 
 
 @router.post("/cases")
-async def open_case(request: Request, form: Posted, bench: TheBench, user: User) -> Response:
-    try:
-        given = form.read(_INPUT, claim=form.fields.get("claim", "").strip(), evidence=form.pasted)
-        documents, notices = await bench.files.run(form.documents) if form.has_documents else ([], [])
-        like = form.read(_NUMBERS).like
-        number = await run_in_threadpool(bench.open, given, user, documents, like)
-    except DubitoError as error:
-        return await run_in_threadpool(_check_page, request, bench, error=error, form=form.fields)
-    return await _shown(request, bench, number, notices)
+def open_case(visit: TheVisit) -> Response:
+    form = visit.form
+    visit.again = partial(_check_page, visit, form=form.fields)
+    given = form.read(_INPUT, claim=form.fields.get("claim", "").strip(), evidence=form.pasted)
+    documents, notices = _documents(visit)
+    return _shown(visit, visit.bench.open(given, visit.user, documents, form.read(_NUMBERS).like), notices)
 
 
-async def _shown(request: Request, bench: Bench, number: int, notices: list[str], anchor: str = "") -> Response:
-    if notices:
-        return await run_in_threadpool(_case_page, request, bench, number, notices=notices)
-    return RedirectResponse(f"/cases/{number}" + (f"#{anchor}" if re.fullmatch(r"[a-z0-9-]+", anchor) else ""), 303)
-
-
-def missed(bench: Bench, number: int, form: Form) -> list[Event]:
-    """The last things that were done to a case since a form's page was drawn, or its text begun."""
-    numbers = form.read(_NUMBERS)
+def missed(visit: Visit, number: int, shown: dict[str, Any]) -> list[Event]:
+    """After a conflict, the last things that were done to a case since the form was drawn, or its text begun."""
+    if not isinstance(shown.get("error"), ConflictError):
+        return []
+    numbers = visit.form.read(_NUMBERS)
     since = min(filter(None, [numbers.version, numbers.begun]), default=MAX_NUMBER)
-    return [event for event in bench.cases.history(number) if event.version > since][-_RECENT:]
+    return [event for event in visit.bench.cases.history(number) if event.version > since][-_RECENT:]
 
 
-def _bears(case: Case, match: Match) -> bool:
-    return match.score >= WORTH_SHOWING or match.id in case.decision.matches
-
-
-def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Response:
-    case = bench.cases.get(number)
+def _case_page(visit: Visit, number: int, **values: Any) -> Response:
+    bench, case = visit.bench, visit.bench.cases.get(number)
     matches, ruling = case.suggestion.matches or [], case.decision.ruling
-    near = [match for match in matches if _bears(case, match)]
+    near = [match for match in matches if match.score >= WORTH_SHOWING or match.id in case.decision.matches]
     written = [question.text for question in case.suggestion.questions or []]
     kept = {*case.asked, *case.decision.reworded.values()}
-    return page(
-        request,
+    return visit.page(
         "case.html",
         case=case,
         path=f"/cases/{number}",
@@ -131,45 +120,38 @@ def _case_page(request: Request, bench: Bench, number: int, **values: Any) -> Re
         inquiry=bench.checker.outside.begun(case.claim),
         archived=bench.archive.get(ruling.entry) if ruling else None,
         desk=bench.desk,
-        steps=steps(bench.desk, language_of(request), ruling.label if ruling else None),
+        steps=steps(bench.desk, visit.language, ruling.label if ruling else None),
+        missed=missed(visit, number, values),
+        typed=visit.form.typed,
         **values,
     )
 
 
 @router.get("/cases/{id}")
-def show_case(request: Request, id: CaseNumber, bench: TheBench) -> Response:
-    return _case_page(request, bench, id)
+def show_case(visit: TheVisit, id: Number) -> Response:
+    return _case_page(visit, id)
 
 
 @router.post("/cases/{id}")
-async def edit_case(request: Request, id: CaseNumber, form: Posted, bench: TheBench, user: User) -> Response:
-    try:
-        edit = form.read(_EDIT, paragraphs=form.pasted)
-        documents, notices = await bench.files.run(form.documents) if form.has_documents else ([], [])
-        await run_in_threadpool(bench.edit, id, edit, user, documents)
-    except DubitoError as error:
-        return await run_in_threadpool(_refused, request, bench, id, form, error)
-    return await _shown(request, bench, id, notices, form.fields.get("anchor", ""))
-
-
-def _refused(request: Request, bench: Bench, number: int, form: Form, error: DubitoError) -> Response:
-    since = missed(bench, number, form) if isinstance(error, ConflictError) else []
-    return _case_page(request, bench, number, error=error, typed=form.typed, missed=since)
+def edit_case(visit: TheVisit, id: Number) -> Response:
+    visit.again = partial(_case_page, visit, id)
+    edit = visit.form.read(_EDIT, paragraphs=visit.form.pasted)
+    documents, notices = _documents(visit)
+    visit.bench.edit(id, edit, visit.user, documents)
+    return _shown(visit, id, notices)
 
 
 @router.post("/cases/{id}/remove")
-def remove_case(request: Request, id: CaseNumber, form: Posted, bench: TheBench, user: User) -> Response:
-    try:
-        bench.cases.remove({bench.cases.get(id).id: form.read(_NUMBERS).version}, user)
-    except ConflictError as error:
-        return _refused(request, bench, id, form, error)
-    return queue_page(request, bench, deleted=[id])
+def remove_case(visit: TheVisit, id: Number) -> Response:
+    visit.again, cases = partial(_case_page, visit, id), visit.bench.cases
+    cases.remove({cases.get(id).id: visit.form.read(_NUMBERS).version}, visit.user)
+    return queue_page(visit, deleted=[id])
 
 
 @router.get("/cases/{id}/source")
-def show_source(request: Request, id: CaseNumber, name: str, bench: TheBench, copy: str = "") -> Response:
+def show_source(visit: TheVisit, id: Number, name: str, copy: str = "") -> Response:
     """The text as the store holds it. Of a page that a search found, that is a copy: by default the newest."""
-    case = bench.cases.get(id)
+    bench, case = visit.bench, visit.bench.cases.get(id)
     quotes = [quote for quote in case.suggestion.quotes if quote.source == name]
     paragraphs = [paragraph for paragraph in bench.cases.paragraphs(id) if paragraph.source == name]
     if kept := bench.copies.get(id, name, copy) if copy or not paragraphs else None:
@@ -183,22 +165,20 @@ def show_source(request: Request, id: CaseNumber, name: str, bench: TheBench, co
     for quote in quotes:
         if quote.deciding and quote.stance != "context":
             deciding[quote.text].append(quote.deciding)
-    return page(request, "source.html", case=case, name=name, paragraphs=paragraphs, deciding=deciding, kept=kept)
+    return visit.page("source.html", case=case, name=name, paragraphs=paragraphs, deciding=deciding, kept=kept)
 
 
 @router.get("/cases/{id}/chart")
-def show_chart(
-    request: Request, id: CaseNumber, bench: TheBench, question: str = "", citation: str = "", written: str = ""
-) -> Response:
+def show_chart(visit: TheVisit, id: Number, question: str = "", citation: str = "", written: str = "") -> Response:
     """Of a computed `question`, by its fingerprint, or of a `citation` in an article `written` in some language."""
-    case, language = bench.cases.get(id), written or language_of(request)
+    case, language = visit.bench.cases.get(id), written or visit.language
     charts = {fingerprint(text): each.working for text, each in case.suggestion.answers.items()}
     charts |= {key: each.chart for key, each in citable(case, language).items()}
     if not ((working := charts.get(question or citation)) and working.chart):
         raise NotFoundError("This case has no such chart. Open the case again.")
-    return Response(chart(working, language), media_type="image/svg+xml", headers=_CHART_HEADERS)
+    return Response(chart(working, language), media_type="image/svg+xml", headers=SELF_CONTAINED)
 
 
 @router.get("/learn")
-def show_learn(request: Request, bench: TheBench) -> Response:
-    return page(request, "learn.html", counts={name: len(rows(bench)) for name, rows in EXPORTS.items()})
+def show_learn(visit: TheVisit) -> Response:
+    return visit.page("learn.html", counts={name: len(rows(visit.bench)) for name, rows in EXPORTS.items()})

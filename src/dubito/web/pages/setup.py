@@ -3,28 +3,22 @@
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Response
 from pydantic import TypeAdapter
 
-from dubito.errors import DubitoError
 from dubito.lexicon import say
-from dubito.setting_up import NEEDS, SOURCES, Choices, StepReport, current, downloads, set_up, starters
+from dubito.setting_up import NEEDS, SOURCES, Choices, current, downloads, set_up, starters
 from dubito.settings import load_settings
-from dubito.web.bench import Bench
-from dubito.web.context import TheBench
-from dubito.web.forms import Posted
-from dubito.web.rendering import language_of, page
+from dubito.web.visits import TheVisit, Visit
 
 router = APIRouter()
 
 _CHOICES = TypeAdapter(Choices)
 
 
-def _page(request: Request, bench: Bench, choices: Choices | None = None, **values: Any) -> Response:
-    settings, language = bench.checker.settings, language_of(request)
-    return page(
-        request,
+def _page(visit: Visit, choices: Choices | None = None, **values: Any) -> Response:
+    settings, language = visit.bench.checker.settings, visit.language
+    return visit.page(
         "setup.html",
         s=partial(say, "setup", language),
         choices=choices or current(settings),
@@ -37,30 +31,20 @@ def _page(request: Request, bench: Bench, choices: Choices | None = None, **valu
     )
 
 
-def _apply(choices: Choices, bench: Bench, language: str) -> list[StepReport]:
-    checker = bench.checker
-    outcomes = set_up(choices, checker.settings, language)
-    checker.reconfigure(
-        load_settings(archive=checker.settings.archive, models={"device": checker.settings.models.device})
-    )
-    bench.worker.wake()
-    return outcomes
-
-
 @router.get("/setup")
-def show_setup(request: Request, bench: TheBench) -> Response:
-    return _page(request, bench)
+def show_setup(visit: TheVisit) -> Response:
+    return _page(visit)
 
 
 @router.post("/setup")
-async def take_setup(request: Request, form: Posted, bench: TheBench) -> Response:
-    if request.state.shared:
-        return await run_in_threadpool(_page, request, bench, status=403)
-    choices = None
-    try:
-        typed = {name: value.strip() for name, value in form.fields.items()}
-        choices = form.read(_CHOICES, **typed | {"sources": [name for name in SOURCES if name in typed]})
-        outcomes = await bench.files.run(_apply, choices, bench, language_of(request))
-    except DubitoError as error:
-        return await run_in_threadpool(_page, request, bench, choices, error=error)
-    return await run_in_threadpool(_page, request, bench, choices, outcomes=outcomes)
+def take_setup(visit: TheVisit) -> Response:
+    if visit.signed_in:
+        return _page(visit, status=403)
+    visit.again, checker = partial(_page, visit), visit.bench.checker
+    typed = {name: value.strip() for name, value in visit.form.fields.items()}
+    choices = visit.form.read(_CHOICES, **typed | {"sources": [name for name in SOURCES if name in typed]})
+    visit.again, settings = partial(_page, visit, choices), checker.settings
+    with visit.bench.files:
+        outcomes = set_up(choices, settings, visit.language)
+        checker.reconfigure(load_settings(archive=settings.archive, models={"device": settings.models.device}))
+    return _page(visit, choices, outcomes=outcomes)

@@ -7,12 +7,12 @@ from typing import Any, Literal
 import numpy as np
 
 from dubito.check.questions.plain import whole
-from dubito.check.retrieval.search import bm25
 from dubito.checker import Checker, own_paragraphs
 from dubito.lab.evaluation.estimates import estimate, mean
 from dubito.lab.training.ranking import Marked
 from dubito.progress import track
 from dubito.records import ClaimInput
+from dubito.text.bm25 import bm25
 from dubito.text.words import stems
 
 Baseline = Literal["random", "bm25"]

@@ -1,4 +1,4 @@
-"""Okapi BM25 (Robertson and Zaragoza 2009) over plain tables, so that both databases rank alike.
+"""Search by words, over plain tables, so that both databases rank alike.
 
 PostgreSQL's own text search is not BM25, and FTS5 scores every row that holds "the". Here the rarest
 terms pick the candidates and all the terms rank them.
@@ -6,31 +6,46 @@ terms pick the candidates and all the terms rank them.
 
 import math
 from collections import Counter
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
+import regex
 import sqlalchemy as sa
 
+from dubito.lexicon import LANGUAGES
 from dubito.records import MAX_CLAIM_LENGTH
 from dubito.store.pages import pages
-from dubito.store.schema import LENGTH_LIMIT, IndexTables
-from dubito.store.search.ranking import top
-from dubito.store.search.terms import topic_terms
-from dubito.store.state import State
+from dubito.store.schema import LENGTH_LIMIT, IndexTables, State
+from dubito.store.search.matrix import top
+from dubito.text.bm25 import rarity, term_score
+from dubito.text.words import stop_words, words
 
-K1, B = 1.2, 0.75
+# Cutting words short stems them nearly as well as Snowball, and needs nobody to know the language.
+_STEM_LETTERS = 6
+_LONGEST_TERM = 40
+_UNSPACED = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
 POSTINGS_BUDGET = 60_000
 _MOST_LEADING_TERMS = 64
 _CANDIDATES = 300
 
 
-def _idf(holders: int, size: int) -> float:
-    return math.log(1 + (size - holders + 0.5) / (holders + 0.5))
+def terms(text: str) -> list[str]:
+    """The terms of `text`, in order and with repeats. They are stored, so a change here needs a migration."""
+    return [term for word in words(text) for term in _of_word(word)]
 
 
-def _saturation(repeats: Any, length: Any, state: State) -> Any:
-    """Takes numbers or arrays."""
-    return repeats * (K1 + 1) / (repeats + K1 * (1 - B) + length * (K1 * B * state.size / state.total_length))
+def _topic_terms(text: str) -> set[str]:
+    """The terms to search for: without stop words, unless the text has nothing else."""
+    said = set(words(text))
+    topical = said.difference(*map(stop_words, LANGUAGES))
+    return {term for word in topical or said for term in _of_word(word)}
+
+
+@lru_cache(maxsize=50_000)
+def _of_word(word: str) -> tuple[str, ...]:
+    if _UNSPACED.match(word):  # A whole phrase, in these scripts.
+        return tuple(word[start : start + 3] for start in range(max(len(word) - 2, 1)))
+    return (word[: _STEM_LETTERS if word.isalpha() else _LONGEST_TERM],)
 
 
 def _leading(holders: dict[str, int], wanted: int) -> list[str]:
@@ -58,19 +73,19 @@ def _candidates(
         rest, length = np.divmod(np.fromstring(row[1], np.int64, sep=" "), LENGTH_LIMIT)
         number, repeats = np.divmod(rest, LENGTH_LIMIT)
         numbers.append(number)
-        weights.append(idf[row.term] * _saturation(repeats, length, state))
+        weights.append(term_score(idf[row.term], repeats, length, state.mean_length))
     distinct, places = np.unique(np.concatenate(numbers), return_inverse=True)
     return list(distinct[top(np.bincount(places, np.concatenate(weights)), count)].tolist())
 
 
 def best(connection: sa.Connection, tables: IndexTables, state: State, text: str, k: int) -> list[int]:
     """The numbers of the `k` items that score highest for `text`, best first."""
-    asked = topic_terms(text[:MAX_CLAIM_LENGTH])
+    asked = _topic_terms(text[:MAX_CLAIM_LENGTH])
     known = connection.execute(sa.select(tables.terms).where(tables.terms.c.term.in_(asked)))
     holders = {row.term: row.holders for row in known}
     if not holders:
         return []
-    idf = {term: _idf(count, state.size) for term, count in holders.items()}
+    idf = {term: rarity(count, state.size) for term, count in holders.items()}
     leading = {term: idf[term] for term in _leading(holders, k)}
     if len(leading) == len(idf):
         return _candidates(connection, tables, state, idf, k)
@@ -79,6 +94,6 @@ def best(connection: sa.Connection, tables: IndexTables, state: State, text: str
     for page in pages(_candidates(connection, tables, state, leading, _CANDIDATES + k)):
         for row in connection.execute(sa.select(item.number, item.terms).where(item.number.in_(page))):
             held = row.terms.split()
-            shared = Counter(filter(idf.__contains__, held))
-            scores[row.number] = math.fsum(idf[term] * _saturation(n, len(held), state) for term, n in shared.items())
+            shared = Counter(filter(idf.__contains__, held)).items()
+            scores[row.number] = math.fsum(term_score(idf[t], n, len(held), state.mean_length) for t, n in shared)
     return sorted(scores, key=lambda number: (-scores[number], number))[:k]
