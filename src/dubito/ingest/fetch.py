@@ -3,11 +3,13 @@
 import ipaddress
 import re
 import socket
+import ssl
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import TYPE_CHECKING
 
 from dubito.errors import InputError
@@ -59,6 +61,27 @@ def _pin_to_public(request: "httpx2.Request") -> None:
         request.extensions["sni_hostname"] = host
 
 
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them takes longer than reading a page."""
+    import httpx2
+
+    return httpx2.create_ssl_context()
+
+
+@cache
+def _headers(contact: str | None) -> dict[str, str]:
+    from importlib.metadata import version
+
+    agent = f"Dubito/{version('dubito')} ({contact or 'fact-checking assistant'})"
+    return {
+        "User-Agent": " ".join(agent.encode("ascii", "ignore").decode().split()),
+        # SearXNG's limiter takes a request without these for a bot's.
+        "Accept": "*/*, text/html",
+        "Accept-Language": "en, it;q=0.9, *;q=0.5",
+    }
+
+
 def _retry_after(value: str) -> float:
     try:
         return float(value) if value.isdecimal() else max(parsedate_to_datetime(value).timestamp() - time.time(), 0)
@@ -98,16 +121,12 @@ class Fetcher:
     @contextmanager
     def stream(self, url: str, params: Params | None = None, *, post: bool = False) -> Iterator["httpx2.Response"]:
         """A successful reply whose body is still to be read."""
-        from importlib.metadata import version
-
         import httpx2
 
-        agent = f"Dubito/{version('dubito')} ({self.contact or 'fact-checking assistant'})"
-        headers = {"User-Agent": " ".join(agent.encode("ascii", "ignore").decode().split())}
-        # SearXNG's limiter takes a request without these for a bot's.
-        headers |= {"Accept": "*/*, text/html", "Accept-Language": "en, it;q=0.9, *;q=0.5"}
         try:
-            with httpx2.Client(timeout=self.timeout, headers=headers, transport=self.transport) as client:
+            with httpx2.Client(
+                timeout=self.timeout, headers=_headers(self.contact), verify=_certificates(), transport=self.transport
+            ) as client:
                 target = httpx2.URL(url).copy_merge_params(params) if params and not post else httpx2.URL(url)
                 yield self._follow(client, target, params if post else None)
         except httpx2.TimeoutException:
