@@ -38,6 +38,8 @@ def test_a_person_changes_the_period_or_the_series_and_the_result_follows(client
     case = desk.edit(case, "pick-cells", question=asked, end="2019")
     moved = case["suggestion"]["answers"][asked]
     assert (moved["answer"], verdict(case), moved["working"]["sums"][0]) == ("unknown", None, "3 − 5 = −2")
+    [cited, _] = client.get("/api/cases/1/citations").json()
+    assert "3 − 5 = −2" in cited["text"] and "question" not in cited["text"]
     [other] = [choice for choice in read["working"]["choices"] if ODD in choice]
     case = desk.edit(case, "pick-cells", question=asked, series=other)
     assert [cell["value"] for cell in case["suggestion"]["answers"][asked]["working"]["cells"]] == [8, 6]

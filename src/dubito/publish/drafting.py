@@ -106,11 +106,12 @@ def _worked(question: Question, language: str) -> Iterator[Citation]:
         for cell in working.cells
     ]
     place = "; ".join(places if len(places) <= _CELLS_NAMED else [places[0], "…", places[-1]])
-    text = "\n".join([question.note or "", *working.sums]).strip()
+    series = working.series or first.series
+    # The note of an open question tells the desk why it is open, which is nothing for readers.
+    text = "\n".join([series if question.answer == "unknown" else question.note or "", *working.sums]).strip()
     yield _citation("sum", (first.source, text), text, place, **origin)
     if len(working.chart) > 1:
         drawn = Working(unit=working.unit, chart=working.chart, over_time=working.over_time)
-        series = working.series or first.series
         yield _citation("chart", (first.source, series, drawn.unit, working.chart), series, None, chart=drawn, **origin)
 
 
