@@ -10,7 +10,7 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Pt, RGBColor
 
 from dubito.errors import InputError
-from dubito.ingest.documents.evidence import read_document
+from dubito.ingest.documents.evidence import read_document, read_evidence
 
 SEEN, OTHER = "The ferry carried 210,000 passengers in 2023.", "A gale sank 45 yachts in 2019."
 WHITE = RGBColor(255, 255, 255)
@@ -58,6 +58,28 @@ def test_a_page_is_read_through_its_style_sheet(text_of, css, shown):
 
 
 @pytest.mark.parametrize(
+    ("head", "shown"),
+    [
+        ("<link rel='stylesheet' href='./My%20page_files/hiding.css?v=3'>", False),
+        ("<link rel='stylesheet' href='My page_files/importing.css'>", False),
+        ("<style>@import 'My page_files/hiding.css' screen;</style>", False),
+        ("<link rel='stylesheet' href='My page_files/hiding.css'><style>#x {display: block}</style>", True),
+        ("<link rel='stylesheet' href='My page_files/hiding.css' media='print'>", True),
+        ("<link rel='alternate stylesheet' href='My page_files/hiding.css'>", True),
+        ("<link rel='stylesheet' href='../outside.css'>", True),
+        ("<link rel='stylesheet' href='lost.css'><style>article {background: black}</style>", True),
+    ],
+)
+def test_a_style_sheet_that_was_saved_beside_the_page(text_of, tmp_path, head, shown):
+    (beside := tmp_path / "saved" / "My page_files").mkdir(parents=True)
+    for path in (beside / "hiding.css", tmp_path / "outside.css"):
+        path.write_text("#x {display: none}", encoding="utf-8-sig")
+    (beside / "importing.css").write_text("@import url(importing.css); @import url('hiding.css');")
+    page = f"<head>{head}</head><article><p>{SEEN}</p><p id='x'>{OTHER}</p></article>"
+    assert text_of("saved/My page.html", page) == (f"{SEEN} {OTHER}" if shown else SEEN)
+
+
+@pytest.mark.parametrize(
     ("marked", "shown"),
     [
         ("~~{}~~", ""),
@@ -88,6 +110,60 @@ def test_word_text_is_judged_against_what_is_behind_it(text_of, tmp_path):
     cell.add_paragraph(SEEN, "Pale")
     document.save(tmp_path / "a.docx")
     assert text_of("a.docx") == SEEN
+
+
+SHAPES = (
+    f"{nsdecls('w', 'wp', 'a')} xmlns:v='urn:schemas-microsoft-com:vml' "
+    "xmlns:wps='http://schemas.microsoft.com/office/word/2010/wordprocessingShape'"
+)
+BLACK_FILL, WHITE_FILL = (
+    f"<a:solidFill>{c}</a:solidFill>" for c in ("<a:srgbClr val='000000'/>", "<a:schemeClr val='bg1'/>")
+)
+LAST, BOXED = "The pier was shut for 12 days.", "Fares rose by 4%."
+
+
+def shape(fill=BLACK_FILL, top=0, height=16, left=0, behind=0, hidden=0, ink=None, wrap="None"):
+    run = f"<w:r><w:rPr><w:color w:val='{ink}'/></w:rPr><w:t>{BOXED}</w:t></w:r>"
+    box = f"<wps:txbx><w:txbxContent><w:p>{run}</w:p></w:txbxContent></wps:txbx>" if ink else ""
+    return f"""<w:drawing {SHAPES}><wp:anchor behindDoc='{behind}'>
+        <wp:positionH relativeFrom='column'><wp:posOffset>{12700 * left}</wp:posOffset></wp:positionH>
+        <wp:positionV relativeFrom='paragraph'><wp:posOffset>{12700 * top}</wp:posOffset></wp:positionV>
+        <wp:extent cx='2540000' cy='{12700 * height}'/><wp:wrap{wrap}/><wp:docPr id='1' hidden='{hidden}'/>
+        <a:graphic><a:graphicData><wps:wsp><wps:spPr>{fill}</wps:spPr>{box}</wps:wsp></a:graphicData></a:graphic>
+        </wp:anchor></w:drawing>"""
+
+
+@pytest.mark.parametrize(
+    ("drawn", "shown"),
+    [
+        (shape(), [SEEN, LAST]),
+        (shape(height=40), [SEEN]),
+        (shape(top=-16), [OTHER, LAST]),
+        (shape(WHITE_FILL, ink="000000"), [SEEN, BOXED, LAST]),
+        (
+            f"<w:pict {SHAPES}><v:rect style='position:absolute;margin-top:0;width:3in;height:16pt'/></w:pict>",
+            [SEEN, LAST],
+        ),
+        (shape("<a:noFill/>"), [SEEN, OTHER, LAST]),
+        (shape(BLACK_FILL.replace("/>", "><a:alpha val='30000'/></a:srgbClr>")), [SEEN, OTHER, LAST]),
+        (shape(behind=1), [SEEN, OTHER, LAST]),
+        (shape(height=1), [SEEN, OTHER, LAST]),
+        (shape(left=-250), [SEEN, OTHER, LAST]),
+        (shape(ink="FFFFFF", wrap="Square"), [SEEN, OTHER, BOXED, LAST]),
+        (shape(ink="FFFFFF", hidden=1), [SEEN, OTHER, LAST]),
+        (shape(WHITE_FILL, ink="FFFFFF", wrap="Square"), [SEEN, OTHER, LAST]),
+        (shape("<a:noFill/>", ink="FFFFFF", wrap="Square"), [SEEN, OTHER, LAST]),
+    ],
+    ids=range(14),
+)
+def test_word_text_behind_or_inside_a_shape(tmp_path, drawn, shown):
+    document = docx.Document()
+    _, anchor, _ = map(document.add_paragraph, [SEEN, OTHER, LAST])
+    anchor.add_run()._r.append(parse_xml(drawn))
+    document.save(tmp_path / "a.docx")
+    paragraphs, warnings = read_evidence([tmp_path / "a.docx"])
+    assert " ".join(each.text for each in paragraphs) == " ".join(shown)
+    assert ["shape over its text" in each for each in warnings] == ([] if {SEEN, OTHER, LAST} <= {*shown} else [True])
 
 
 def test_a_word_file_that_would_fill_the_memory_is_refused(text_of, tmp_path):

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from dubito.ingest.documents.pages import page_date, parse_page
@@ -65,8 +66,8 @@ def _take_tables(tree: Any, name: str, under: dict[Any, list[str]]) -> Iterator[
             yield from found
 
 
-def read_article(data: bytes, name: str) -> Document:
-    """Paragraphs, tables, and the date of publication if the page states one."""
+def read_article(data: bytes, name: str, folder: Path | None = None) -> Document:
+    """Paragraphs, tables, and the date of publication if the page states one. A saved page has a `folder`."""
     with warnings.catch_warnings(action="ignore"):  # it misses a proxy library that is of no use here
         import trafilatura
 
@@ -74,7 +75,7 @@ def read_article(data: bytes, name: str) -> Document:
 
     tree = parse_page(data, name)
     date = page_date(tree)
-    as_shown(tree)
+    as_shown(tree, folder)
     under = {table: _after(table) for table in tree.xpath("//table[not(.//table)]")}
     for element in tree.xpath(_AROUND):
         element.drop_tree()

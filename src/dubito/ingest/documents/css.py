@@ -1,12 +1,20 @@
-"""The declarations that win for each element of a page, on a desktop screen. Linked style sheets are never fetched."""
+"""The declarations that win for each element of a page, on a desktop screen.
+
+A linked style sheet counts if it was saved in the page's folder. None is ever fetched.
+"""
 
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import cssselect2
 import tinycss2
+from tinycss2.bytes import decode_stylesheet_bytes
+
+from dubito.limits import MAX_PAGE
 
 Declared = dict[str, str]
 
@@ -17,6 +25,10 @@ sup {vertical-align: super}
 """
 _SAME = {"background-color": "background", "text-decoration-line": "text-decoration", "max-height": "height"}
 _SCREEN_PIXELS, _EM = 1280, 16
+_SHEETS = """(//style | //link[contains(translate(@rel, 'STYLEH', 'styleh'), 'stylesheet')])
+    [not(@disabled or contains(@rel, 'alternate') or ancestor::noscript or ancestor::template)]"""
+_IMPORTED = re.compile(r"""(?:url\(\s*)?["']?(?P<address>[^"')]+)["']?\s*\)?(?P<media>.*)""", re.DOTALL)
+_DEEPEST = 8
 _WIDTH = re.compile(r"\((min-|max-)?width[:<>=]*?([<>])?=?([\d.]+)(px|r?em)\)")
 
 
@@ -36,27 +48,51 @@ def _on_screen(media: str) -> bool:
     )
 
 
-def _rules(source: Any, depth: int = 0) -> Iterator[Any]:
-    for rule in tinycss2.parse_stylesheet(source, skip_comments=True, skip_whitespace=True):
-        if rule.type == "qualified-rule":
-            yield rule
-        elif rule.type == "at-rule" and rule.content and depth < 8:
-            condition, kind = tinycss2.serialize(rule.prelude).strip(), rule.lower_at_keyword
-            applies = _on_screen(condition) if kind == "media" else not condition.startswith("not")
-            if applies and kind in ("media", "supports", "layer"):
-                yield from _rules(rule.content, depth + 1)
-
-
 class Cascade:
-    """A page's style sheets and `style` attributes, for the properties in `wanted`."""
+    """A page's style sheets and `style` attributes, for the properties in `wanted`.
 
-    def __init__(self, tree: Any, wanted: Collection[str]) -> None:
-        self._wanted, self._matcher = wanted, cssselect2.Matcher()
+    It is `complete` unless the page links to a sheet that is not in `folder`.
+    """
+
+    def __init__(self, tree: Any, wanted: Collection[str], folder: Path | None) -> None:
+        self._wanted, self._matcher, self._folder = wanted, cssselect2.Matcher(), folder and folder.resolve()
         self._inline = lru_cache(1024)(self._declarations)
-        self._add(_BROWSER, origin=0)
-        for sheet in tree.xpath("//style[not(ancestor::noscript or ancestor::template)]"):
+        self.complete, self._opened, self._room = True, set[Path](), MAX_PAGE
+        self._add(self._rules(_BROWSER), origin=0)
+        for sheet in tree.xpath(_SHEETS):
             if _on_screen(sheet.get("media", "")):
-                self._add(sheet.text or "", origin=1)
+                own = self._rules(sheet.text or "") if sheet.tag == "style" else self._linked(sheet.get("href", ""))
+                self._add(own, origin=1)
+
+    def _linked(self, address: str, within: Path = Path(), depth: int = 0) -> Iterator[Any]:
+        """The rules of a saved sheet, whose address is relative to the folder `within`."""
+        try:
+            if self._folder is None or urlsplit(address).netloc:
+                raise FileNotFoundError(address)
+            path = (self._folder / within / unquote(urlsplit(address).path)).resolve()
+            if path in self._opened:
+                return
+            if not (path.is_relative_to(self._folder) and path.is_file() and path.stat().st_size <= self._room):
+                raise FileNotFoundError(address)
+            data = path.read_bytes()
+        except (OSError, ValueError, RuntimeError):
+            self.complete = False
+            return
+        self._opened.add(path)
+        self._room -= len(data)
+        yield from self._rules(decode_stylesheet_bytes(data)[0], path.parent, depth)
+
+    def _rules(self, source: Any, within: Path = Path(), depth: int = 0) -> Iterator[Any]:
+        for rule in tinycss2.parse_stylesheet(source, skip_comments=True, skip_whitespace=True):
+            if rule.type == "qualified-rule":
+                yield rule
+            elif rule.type == "at-rule" and depth < _DEEPEST:
+                condition, kind = tinycss2.serialize(rule.prelude).strip(), rule.lower_at_keyword
+                applies = _on_screen(condition) if kind == "media" else not condition.startswith("not")
+                if applies and rule.content and kind in ("media", "supports", "layer"):
+                    yield from self._rules(rule.content, within, depth + 1)
+                elif kind == "import" and (named := _IMPORTED.fullmatch(condition)) and _on_screen(named["media"]):
+                    yield from self._linked(named["address"], within, depth + 1)
 
     def _declarations(self, source: Any) -> list[tuple[bool, str, str]]:
         parsed = (each for each in tinycss2.parse_blocks_contents(source) if each.type == "declaration")
@@ -66,8 +102,8 @@ class Cascade:
             if (name := _SAME.get(each.lower_name, each.lower_name)) in self._wanted
         ]
 
-    def _add(self, sheet: str, origin: int) -> None:
-        for rule in _rules(sheet):
+    def _add(self, rules: Iterator[Any], origin: int) -> None:
+        for rule in rules:
             declarations = self._declarations(rule.content)
             try:
                 selectors = cssselect2.compile_selector_list(rule.prelude) if declarations else []

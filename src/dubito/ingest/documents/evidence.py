@@ -1,4 +1,4 @@
-"""Evidence: files, folders and URLs, as paragraphs and tables. No reader opens or fetches what a document links to."""
+"""Evidence: files, folders and URLs, as paragraphs and tables. No reader fetches what a document links to."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -22,7 +22,7 @@ from dubito.tables.files.titles import with_titles
 _PROSE = (".txt", ".text", *markdown.SUFFIXES)
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonstat", ".dic", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".pdf", ".docx", *PAGE_SUFFIXES, *_PROSE, *_TABLES, *pictures.SUFFIXES, *subtitles.SUFFIXES)
-VERSION = 4
+VERSION = 5
 """Goes up when a reader would get other text out of the same file, so that the library reads its files again."""
 
 _REMEDY = "Give PDF, Word (.docx), HTML, Markdown, text, subtitles, a picture, CSV, a workbook or JSON-stat."
@@ -52,7 +52,7 @@ def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Doc
     if data.startswith((OLE, b"{\\rtf")):
         raise InputError(f"{name} is in an older Office format or needs a password. {_REMEDY}")
     if suffix in PAGE_SUFFIXES or (suffix not in _PROSE and is_page(data)):
-        return read_article(data, name)
+        return read_article(data, name, path and path.parent)
     return _from_text(decode(data, name), name, suffix)
 
 
@@ -96,7 +96,11 @@ def cautions(document: Document, name: str) -> list[str]:
     """What its user should know of how a document was read."""
     if document.heard:
         return [f"The words of {name} were recognised by machine. Check names and figures against the recording."]
-    found = [f"{name} was read by text recognition. Check its figures against the picture."] * bool(document.recognised)
+    found = []
+    if document.recognised:
+        found.append(f"{name} was read by text recognition. Check its figures against the picture.")
+    if document.covered:
+        found.append(f"{name} has a shape over its text, so the paragraphs there are left out. Save it as a PDF.")
     if document.unread:
         many = len(document.unread) > MAX_SCANNED_PAGES
         remedy = f"Split it into files of {MAX_SCANNED_PAGES} such pages at most." if many else "Look at them yourself."

@@ -1,6 +1,7 @@
 """A page as a browser shows it: without what is struck out or hidden, and without the marks of footnotes."""
 
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from cssselect2 import ElementWrapper
@@ -89,11 +90,11 @@ def _lower(element: Any) -> None:
         element.drop_tag()
 
 
-def as_shown(tree: Any) -> None:
+def as_shown(tree: Any, folder: Path | None = None) -> None:
     """Changes an lxml tree in place. A page that hides its whole body is taken to show it by a script."""
-    cascade, gone, up = Cascade(tree, _PROPERTIES), [], []
+    cascade, gone, up = Cascade(tree, _PROPERTIES, folder), [], []
     # A style sheet that we do not have may give the text any colour.
-    ink = None if tree.xpath("//link[contains(@rel, 'stylesheet')]") else BLACK
+    ink = BLACK if cascade.complete else None
     waiting = [(ElementWrapper.from_html_root(tree), _Look(False, False, ink, WHITE))]
     blank = []
     while waiting:

@@ -88,6 +88,8 @@ def read_word(data: bytes, name: str) -> Document:
     import docx
     from lxml.etree import XMLSyntaxError
 
+    from dubito.ingest.documents.word_shapes import blank_out
+
     file = BytesIO(data)
     check_unpacked(file, name)
     if sum(each.file_size for each in ZipFile(file).infolist() if each.filename.endswith(".xml")) > MAX_WORD_MARKUP:
@@ -96,6 +98,7 @@ def read_word(data: bytes, name: str) -> Document:
         document = docx.Document(file)
     except (KeyError, ValueError, BadZipFile, ZlibError, XMLSyntaxError) as error:
         raise InputError(f"{name} is not a Word file that can be opened. Save it as .docx, PDF or text.") from error
+    covered = blank_out(document.element.body)
     looks, texts, tables, numbers = Looks(document), list[str](), list[Table](), count(1)
     for block, look in _within(document.element.body, ("p", "tbl"), looks, looks.page):
         if _kind(block) == "p":
@@ -104,4 +107,4 @@ def read_word(data: bytes, name: str) -> Document:
             tables += found
         else:
             texts += filter(None, (" | ".join(filter(None, row)) for row in grid))
-    return Document(texts, tables=tables)
+    return Document(texts, tables=tables, covered=covered)

@@ -16,6 +16,7 @@ _HIGHLIGHTS = {
     **{"black": "000000", "white": "FFFFFF", "red": "FF0000", "green": "00FF00", "blue": "0000FF"},
     **{"yellow": "FFFF00", "cyan": "00FFFF", "magenta": "FF00FF", "lightGray": "C0C0C0", "darkGray": "808080"},
 }
+_FILLS = _HIGHLIGHTS | {"bg1": "FFFFFF", "lt1": "FFFFFF", "tx1": "000000", "dk1": "000000"}
 
 
 def _own(element: Any, *kinds: str) -> Look:
@@ -29,6 +30,20 @@ def _own(element: Any, *kinds: str) -> Look:
             elif (fill := each.get(W + ("color" if value == "solid" else "fill"), "auto")) != "auto":
                 look["ground"] = fill
     return look
+
+
+def _fill(shape: Any) -> str | None:
+    """The ground of a text box, or None if the page shows through. In a group, another shape may lie behind it."""
+    if next(shape.iterancestors("{*}wgp", "{*}wpc", "{*}group"), None) is not None:
+        return "auto"
+    if shape.find("{*}spPr/{*}noFill") is not None or shape.get("filled", "t").startswith("f"):
+        return None
+    plain = shape.find("{*}spPr/{*}solidFill/*")
+    named = shape.get("fillcolor", "white") if shape.get("style") else "auto"
+    if plain is not None and not len(plain):
+        named = plain.get("val", "auto")
+    code = named.partition(" ")[0].lstrip("#")
+    return str(_FILLS.get(code, code))
 
 
 @cache
@@ -78,6 +93,6 @@ class Looks:
         """The look in a table, a cell, a paragraph, a run or a text box, from the look around it."""
         kind = element.tag.removeprefix(W)
         if kind == "txbxContent":
-            return self.page | {"ground": "auto"}
+            return self.page | {"ground": _fill(element.getparent().getparent()) or self.page["ground"]}
         own = _own(element, f"{kind}Pr")
         return around | self._style(own.get(f"{kind}Style", self._normal if kind == "p" else None)) | own
