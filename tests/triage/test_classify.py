@@ -3,7 +3,7 @@ from datetime import date
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dubito.lexicon import lexicon
@@ -14,11 +14,12 @@ from dubito.triage import triage
 DAY = date(2024, 5, 1)
 
 
-def of(text, **context):
-    return triage(Claim(text=text, language=detect(text), **context))
+@pytest.fixture
+def of(models):
+    return lambda text, **context: triage(Claim(text=text, language=detect(text), **context), models.spotting)
 
 
-def test_development_cases():
+def test_development_cases(of):
     rows = map(json.loads, Path(__file__).with_name("development.jsonl").read_text(encoding="utf-8").splitlines())
     assert [row for row in rows if of(row["claim"]).category != row["category"]] == []
 
@@ -32,7 +33,7 @@ def test_development_cases():
         ("How many people live in Rome?", ["How many"], "Give the answer"),
     ],
 )
-def test_reasons_quote_the_words_and_say_what_to_add(text, pointed, advice):
+def test_reasons_quote_the_words_and_say_what_to_add(of, text, pointed, advice):
     found = of(text)
     assert [text[span.start : span.end] for span in found.spans] == pointed
     assert all(words in reason for words, reason in zip(pointed, found.reasons, strict=True))
@@ -48,21 +49,21 @@ def test_reasons_quote_the_words_and_say_what_to_add(text, pointed, advice):
         ("Says he cut taxes five times.", {"speaker": "Ann Lee"}, {"date": DAY}),
     ],
 )
-def test_context_resolves_only_what_it_tells(text, helps, does_not):
+def test_context_resolves_only_what_it_tells(of, text, helps, does_not):
     assert (of(text, **helps).category, of(text, **does_not).category) == ("none", "lack-of-context")
 
 
-def test_nothing_says_who_they_are():
+def test_nothing_says_who_they_are(of):
     assert of("They cut it by half last year.", speaker="Ann Lee", date=DAY).category == "lack-of-context"
 
 
-def test_the_most_severe_class_wins_and_the_other_is_still_told():
+def test_the_most_severe_class_wins_and_the_other_is_still_told(of):
     found = of("Did they really cut it by half?")
     assert found.category == "lack-of-context"
     assert "is a question" in found.reasons[-1]
 
 
-def test_a_vague_debunk_is_still_a_debunk():
+def test_a_vague_debunk_is_still_a_debunk(of):
     assert of("No, the government did not raise taxes last year").category == "discordant-label"
 
 
@@ -84,25 +85,25 @@ def test_a_vague_debunk_is_still_a_debunk():
         ("Iceland has no army.", None),
     ],
 )
-def test_underlying_claim(text, claim):
+def test_underlying_claim(of, text, claim):
     assert of(text).underlying_claim == claim
 
 
 @pytest.mark.parametrize(
     "text", ["😮!!!", "https://example.org/a", "Hello, how are you?", "Il governo e i numeri sulle pensioni"]
 )
-def test_nothing_to_check(text):
+def test_nothing_to_check(of, text):
     assert not of(text).checkable
 
 
 @pytest.mark.parametrize(
     "text", ["Vaccines and autism", "Why did Italy ban lab meat?", "What they will do is socialism."]
 )
-def test_doubt_only_warns(text):
+def test_doubt_only_warns(of, text):
     assert (of(text).category, of(text).checkable) == ("missing-information", True)
 
 
-def test_other_languages_are_not_judged_by_english_rules():
+def test_other_languages_are_not_judged_by_english_rules(of):
     assert (of("Die Erde ist flach").category, of("疫苗导致自闭症？").category) == ("none", "claim-as-question")
 
 
@@ -143,8 +144,12 @@ WORDS = [
 ]
 
 
-@given(st.text() | st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join), st.sampled_from(["en", "it", "fr"]))
-def test_any_text_gets_a_class_with_its_reasons(text, language):
-    found = triage(Claim(text=text, language=language))
+@settings(deadline=None)
+@given(
+    text=st.text() | st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join),
+    language=st.sampled_from(["en", "it", "fr"]),
+)
+def test_any_text_gets_a_class_with_its_reasons(models, text, language):
+    found = triage(Claim(text=text, language=language), models.spotting)
     assert bool(found.reasons) == (found.category != "none")
     assert all(0 <= span.start <= span.end <= len(text) for span in found.spans)

@@ -67,6 +67,14 @@ def test_other_languages_are_served_too(models):
     assert greeting is None and claim > 0.5
 
 
+@pytest.mark.parametrize(
+    "lesser", ["My aunt moved house three times in 2019.", "They then took 12 percent off that one as well."]
+)
+def test_an_anecdote_or_a_leaning_sentence_ranks_well_below_a_claim(models, lesser):
+    whole, other = spot(models.spotting, ["Rents in Ohio rose by 12 percent in 2019.", lesser], "en")
+    assert whole > (other or 0) + 0.2
+
+
 def test_a_claim_that_does_not_stand_alone_ranks_below_one_that_does(models):
     said = "cut the school budget by 12 percent in 2022"
     texts = [f"The mayor {said}.", f"He {said}.", f"which {said}.", "Good evening to you all."]

@@ -18,6 +18,7 @@ from dubito.text.printing import printable
 
 if TYPE_CHECKING:
     from dubito.ingest.lists.entries import Summary
+    from dubito.models.protocols import Embedder
     from dubito.records import Entry
 
 app = typer.Typer(help="Keep the archive of earlier checks.", no_args_is_help=True)
@@ -162,24 +163,27 @@ def export(
                 write(store.archive.entries(), kind, file, settings.desk)
 
 
-def _ambiguity(entry: "Entry") -> str:
+def _ambiguity(entry: "Entry", embedder: "Embedder") -> str:
     from dubito.records import Claim
     from dubito.text.language import detect
     from dubito.triage import triage
 
     language = entry.language or detect(entry.claim)
-    return triage(Claim(text=entry.claim, language=language, speaker=entry.speaker, date=entry.claim_date)).category
+    claim = Claim(text=entry.claim, language=language, speaker=entry.speaker, date=entry.claim_date)
+    return triage(claim, embedder).category
 
 
 @app.command()
 def stats(archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
     """Count the entries by label, publisher, language and ambiguity."""
+    from dubito.models import Models
     from dubito.progress import track
     from dubito.records import Category
 
-    with opened(archive, reading=True) as (_, store):
-        figures = store.archive.stats()
-        classes = Counter(map(_ambiguity, track(store.archive.entries(), "Triage", figures["entries"])))
+    with opened(archive, reading=True) as (settings, store):
+        figures, embedder = store.archive.stats(), Models(settings.models).spotting
+        entries = track(store.archive.entries(), "Triage", figures["entries"])
+        classes = Counter(_ambiguity(entry, embedder) for entry in entries)
     figures["ambiguity"] = {category.value: classes[category] for category in Category}
     if as_json:
         print(json.dumps(figures))

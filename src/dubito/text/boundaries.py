@@ -24,7 +24,8 @@ def fitted(language: str) -> Weights:
     return dict(json.loads((files("dubito.text") / f"boundaries-{language}.json").read_bytes()))
 
 
-def _is_verb(word: str, language: str) -> bool:
+def is_verb(word: str, language: str) -> bool:
+    """A rough guess from one folded word."""
     if language == "it":
         return word == "è" or italian_verbs.is_finite([word.rpartition("'")[2]], 0)
     known = word.removesuffix("s") in word_set("predicates", "en", "verbs")
@@ -38,7 +39,7 @@ class Gaps:
     def __init__(self, typed: Sequence[str], language: str) -> None:
         self._stop = stop_words(language) | {"è"}
         plain = ["è" if word in ("è", "È") else fold(word) for word in typed]
-        self.verbs = [_is_verb(word, language) for word in plain]
+        self.verbs = [is_verb(word, language) for word in plain]
         self._words = [self._figure(word) or word for word in plain]
         self._kinds = [self._kind(word, verb) for word, verb in zip(self._words, self.verbs, strict=True)]
 

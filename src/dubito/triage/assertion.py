@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from dubito.triage.predicates import has_rare_verb
-from dubito.triage.reading import Flaw, Sentence
+from dubito.triage.kinds import Kind
+from dubito.triage.reading import Flaw, KindsOf, Sentence
 
-# A sentence longer than this is taken to assert something, even if no verb is recognised in it.
-_TITLE_WORDS = 14
-_PHRASE_WORDS = 6
+# A longer sentence is taken to assert something.
+_LONGEST = 16
+_EMPTY: tuple[Kind, ...] = ("pleasantry", "opinion", "topic", "open_question", "commentary")
+# The chance of asserting nothing from which a sentence is flagged, and from which it is not even checked.
+_LIKELY, _SURE = 0.65, 0.98
 
 
 class Lack(NamedTuple):
@@ -17,81 +19,27 @@ class Lack(NamedTuple):
     sure: bool
 
 
-def lack(sentence: Sentence) -> Lack | None:
+def lack(sentence: Sentence, kinds: KindsOf) -> Lack | None:
     """What keeps the sentence from asserting anything, if something does. A yes/no question asserts."""
-    if sentence.length <= 2 * _TITLE_WORDS and sentence.find("pleasantry"):
-        return Lack(Flaw("pleasantry", sentence.span()), True)
-    if found := _open_question(sentence):
-        return found
-    if sentence.length > _TITLE_WORDS + 4:
+    if sentence.asks and (match := sentence.find("wh")) and sentence.text[slice(*match.span("at"))] != "WHO":
+        # "Why did Italy ban it?" takes a fact for granted, and that fact can be checked.
+        return Lack(sentence.finding("open_question", match), not (sentence.find("presumes") or sentence.quantities))
+    if sentence.length > _LONGEST or _has_figure(sentence):
         return None
-    if (match := sentence.find("teaser")) and not _states_before(sentence, match.start()):
-        return Lack(Flaw("topic", sentence.span()), not sentence.quantities and not sentence.find("why"))
-    if (match := sentence.find("commentary")) and not _gives_statement(sentence, match.end()):
-        return Lack(sentence.finding("commentary", match), False)
-    if (
-        (match := sentence.find("opinion"))
-        and not sentence.quantities
-        and len(sentence.verbs) <= 1
-        and sentence.length <= _TITLE_WORDS
-    ):
-        return Lack(sentence.finding("opinion", match), False)
-    return _title(sentence)
-
-
-def _open_question(sentence: Sentence) -> Lack | None:
-    match = sentence.find("wh")
-    if match is None or sentence.text[slice(*match.span("at"))] == "WHO" or _states_before(sentence, match.start()):
+    if match := sentence.find("commentary"):
+        # "X is right: prices fell" gives the statement.
+        rest = sentence.plain[match.end() :]
+        return (
+            None if rest.lstrip().startswith(",") or ":" in rest else Lack(sentence.finding("commentary", match), False)
+        )
+    chances = kinds(sentence)
+    kind = max(_EMPTY, key=chances.__getitem__)
+    if sum(chances[each] for each in _EMPTY) < _LIKELY or (sentence.asks and kind in ("topic", "opinion")):
         return None
-    rest = sentence.plain[match.end() :]
-    # "When I took office, prices were lower" and "Chi evade paga meno" go on to a main clause.
-    clauses = sum(verb >= match.start() for verb in sentence.verbs)
-    if not sentence.asks and (
-        clauses > 1 or (clauses and "," in rest) or sentence.length > _TITLE_WORDS or match[0][0] == ","
-    ):
-        return None
-    if not sentence.asks and match["at"] == "chi" and sentence.text.endswith("."):
-        return None
-    if sentence.asks and "," in rest and clauses > 1 and match["at"] in ("when", "quando", "come", "chi"):
-        return None
-    # "Why did Italy ban it?" takes a fact for granted, and that fact can be checked.
-    sure = (
-        not sentence.find("why")
-        and not sentence.quantities
-        and (sentence.asks or not (sentence.names or sentence.text.endswith(".")))
-    )
-    finding = sentence.finding("open_question", match) if sentence.asks else Flaw("topic", sentence.span())
-    return Lack(finding, sure and match["at"] not in ("when", "quando"))
-
-
-def _states_before(sentence: Sentence, position: int) -> bool:
-    return position > 0 and any(verb < position for verb in sentence.verbs)
-
-
-def _gives_statement(sentence: Sentence, end: int) -> bool:
-    """ "X is right: prices fell" gives the statement, and so does a figure."""
-    rest = sentence.plain[end:]
-    return rest.lstrip().startswith(",") or ":" in rest or _has_figure(sentence)
+    sure = kind in ("pleasantry", "topic") and chances[kind] > _SURE
+    return Lack(Flaw("topic" if kind == "open_question" else kind, sentence.span()), sure)
 
 
 def _has_figure(sentence: Sentence) -> bool:
-    return any(found.unit not in ("ordinal", "year") for found in sentence.quantities)
-
-
-def _may_hide_a_verb(sentence: Sentence) -> bool:
-    if sentence.length > _PHRASE_WORDS and sentence.text.endswith(".") and not sentence.find("title"):
-        return True
-    return sentence.language == "en" and has_rare_verb(sentence.text, sentence.plain)
-
-
-def _title(sentence: Sentence) -> Lack | None:
-    if sentence.verbs or sentence.length > _TITLE_WORDS:
-        return None
-    topic = sentence.find("topic")
-    if not topic and (sentence.find("predicate") or _has_figure(sentence)):
-        return None
-    if not topic and _may_hide_a_verb(sentence):
-        return None
-    if not topic and sentence.asks and sentence.length > 2 and not {"o", "or", "e", "and"} & {*sentence.plain.split()}:
-        return None  # "Italia, potenza industriale?"
-    return Lack(Flaw("topic", sentence.span()), bool(topic and not sentence.quantities) or sentence.length == 1)
+    counted = (each for each in sentence.quantities if each.unit not in ("ordinal", "year"))
+    return any(char.isdigit() for each in counted for char in sentence.text[each.start : each.end])

@@ -1,11 +1,15 @@
 """The most severe class that applies to a claim, with the reasons for it."""
 
+from functools import cache
+
 from dubito.lexicon import LANGUAGES, say
+from dubito.models.protocols import Embedder
 from dubito.records import Ambiguity, Category, Claim, Span
 from dubito.text.statements import to_statement
 from dubito.triage.assertion import lack
 from dubito.triage.context import dangling, occasion
 from dubito.triage.debunk import debunk
+from dubito.triage.kinds import shipped
 from dubito.triage.reading import Flaw, Sentence, read
 
 _QUOTED = 80
@@ -13,8 +17,8 @@ _MOST_REASONS = 3
 _LONGEST_QUESTION = 100
 
 
-def triage(claim: Claim) -> Ambiguity:
-    """Classifies a claim by rule. Outside English and Italian only empty texts and questions are recognised."""
+def triage(claim: Claim, embedder: Embedder) -> Ambiguity:
+    """`embedder` is the default one. Outside English and Italian only empty texts and questions are recognised."""
     sentences = read(claim.text, claim.language)
     if not sentences:
         return _report(
@@ -28,7 +32,8 @@ def triage(claim: Claim) -> Ambiguity:
             else Ambiguity(category=Category.NONE)
         )
     denial = debunk(sentences)
-    lacks = [lack(sentence) for sentence in sentences]
+    kinds = cache(lambda sentence: shipped().chances([sentence.text], claim.language, embedder)[0])
+    lacks = [lack(sentence, kinds) for sentence in sentences]
     asserting = [sentence for sentence, missing in zip(sentences, lacks, strict=True) if missing is None]
     if not asserting and not denial:
         found = [missing for missing in lacks if missing]
@@ -38,10 +43,9 @@ def triage(claim: Claim) -> Ambiguity:
     underlying = (denial and denial.denied) or (
         question and question.length <= _LONGEST_QUESTION and _statement(question)
     )
-    # A debunk that names no place or time is still first of all a debunk: its rating must never be lent.
-    gaps = dangling(sentences) + ([] if denial else occasion(claim, sentences))
     found_in = {
-        Category.LACK_OF_CONTEXT: gaps,
+        # A vague debunk is still first of all a debunk: its rating must never be lent.
+        Category.LACK_OF_CONTEXT: [] if denial else dangling(sentences, kinds) + occasion(claim, sentences),
         Category.DISCORDANT_LABEL: [denial.finding] if denial else [],
         Category.CLAIM_AS_QUESTION: [Flaw("question", question.span())] if question else [],
     }

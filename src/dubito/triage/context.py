@@ -4,36 +4,29 @@ from collections.abc import Iterator
 
 from dubito.records import Claim
 from dubito.text.words import word_set
-from dubito.triage.reading import Flaw, Sentence
+from dubito.triage.reading import Flaw, KindsOf, Sentence
 
 # A longer passage mostly explains itself, and flagging each "we" or "last year" in it would flag every quotation.
 _SHORT = 20
 _BARE = 10
 _PERSONAL = ("he", "she", "they", "his", "her", "their", "lui", "lei", "loro")
+# The chance of leaning on other words below which a pronoun is taken to point inside its own sentence.
+_POSSIBLY = 0.15
 
 
-def dangling(sentences: list[Sentence]) -> list[Flaw]:
-    """A pronoun with nothing before it to refer to. No speaker or date says who "they" are."""
-    first, length = sentences[0], _length(sentences)
-    if length > 2 * _SHORT or first.find("dummy") or first.find("reported"):
+def dangling(sentences: list[Sentence], kinds: KindsOf) -> list[Flaw]:
+    """A word with nothing to refer to. No speaker or date says who "they" are."""
+    first = sentences[0]
+    # In "Says he cut taxes", he is the speaker.
+    if _length(sentences) > 2 * _SHORT or first.find("reported"):
         return []
-    if match := first.find("pronoun"):
-        return [first.finding("pronoun", match)] if match["at"] in _PERSONAL or not _is_named(sentences) else []
-    if length > _SHORT:
+    if (opening := first.find("pronoun")) and opening["at"] in _PERSONAL:
+        return [first.finding("pronoun", opening)]
+    if _is_named(sentences):
         return []
-    if match := first.find("subject"):
-        return [] if _is_named(sentences) else [first.finding("subject", match)]
-    if (match := first.find("stray_pronoun")) and not _has_antecedent(first, match[0], match.start()):
-        return [] if _is_named(sentences) else [first.finding("pronoun", match)]
-    return []
-
-
-def _has_antecedent(sentence: Sentence, pronoun: str, position: int) -> bool:
-    """As in "Cats purr when they are hurt": a clause with a subject of its own comes first."""
-    if " " in pronoun:
-        return False
-    earlier = [verb for verb in sentence.verbs if 0 < verb < position]
-    return bool(sentence.part(0, position).find("subordinate")) or len(earlier) >= (2 if pronoun == "it" else 1)
+    pointers = [("pronoun", opening), ("subject", first.find("subject")), ("pronoun", first.find("stray_pronoun"))]
+    found = [first.finding(message, match) for message, match in pointers if match][:1]
+    return found if found and kinds(first)["leaning"] > _POSSIBLY else []
 
 
 def occasion(claim: Claim, sentences: list[Sentence]) -> list[Flaw]:
@@ -82,12 +75,5 @@ def _unanchored(sentences: list[Sentence]) -> Iterator[Flaw]:
     sentence = sentences[0]
     if sentence.periods or sentence.find("general"):
         return
-    if match := sentence.find("trend"):
-        if not _is_named(sentences):
-            yield sentence.finding("trend", match)
-    elif not sentence.verbs and _opens_with_figure(sentence) and not _is_named(sentences):
-        yield Flaw("trend", sentence.span())
-
-
-def _opens_with_figure(sentence: Sentence) -> bool:
-    return any(len(sentence.text[: each.start].split()) <= 1 for each in sentence.quantities)
+    if (match := sentence.find("trend")) and not _is_named(sentences):
+        yield sentence.finding("trend", match)

@@ -1,6 +1,7 @@
 """What the rules of triage see of a claim, and what they report."""
 
-from functools import cache, cached_property
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -11,7 +12,7 @@ from dubito.text.numbers.analysed import Analysed
 from dubito.text.sentences import sentences
 from dubito.text.social import mask
 from dubito.text.words import fold
-from dubito.triage.predicates import finite_verbs
+from dubito.triage.kinds import Chances
 
 # Quotation marks and an editor's brackets change nothing of what a sentence asserts.
 _DECORATION = regex.compile(r"""\[(?:\.\.\.|…)\]|\((?:\.\.\.|…)\)|[«»“”"\[\]*_]|(?<!\w)'(?=\w)""")
@@ -63,10 +64,9 @@ class Sentence(Analysed):
         start, end = match.span("at") if match.groupdict().get("at") else match.span()
         return Flaw(message, self.span(start, start + len(self.plain[start:end].rstrip(" .!,"))))
 
-    @cached_property
-    def verbs(self) -> list[int]:
-        """The position of each clause's verb."""
-        return finite_verbs(self.text, self.plain, self.language)
+
+KindsOf = Callable[[Sentence], Chances]
+"""Runs the embedder, so it is asked last."""
 
 
 def read(text: str, language: str) -> list[Sentence]:

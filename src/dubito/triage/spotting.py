@@ -6,19 +6,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dubito.lexicon import LANGUAGES
 from dubito.models.linear import load_fitted
 from dubito.models.protocols import Embedder, Floats
 from dubito.records import Record
 from dubito.text.numbers.quantities import quantities
 from dubito.text.words import words
-from dubito.triage.context import dangling
-from dubito.triage.reading import read
+from dubito.triage.kinds import Chances, shipped
 
 _FEWEST_WORDS = 3
 _BROKEN_OFF = re.compile(r"^(?:\.\.\.|…|[-–—]+ )|(?:\.\.\.|…|[-–—,])\W{0,2}$")
-# What is left of the worth of a claim that a colleague could not take up as it stands.
-_LEANING, _FRAGMENT = 0.85, 0.5
+# What is left of the worth of a sentence that a colleague surely could not take up as it stands.
+_LEAST_SHARE = 0.4
 
 
 class SpotterWeights(Record):
@@ -51,17 +49,19 @@ def worth(embedder: Embedder, texts: Sequence[str], language: str) -> list[float
     return _fitted().chances(features(texts, language, embedder)) if texts else []
 
 
-def _standing(text: str, language: str, cased: bool) -> float:
+def _share(text: str, kinds: Chances, cased: bool) -> float:
+    """What is left of a sentence's worth. A fragment may read as a whole claim, but cannot be quoted as one."""
     if _BROKEN_OFF.search(text) or (cased and text.split()[0].islower() and text[0].isalpha()):
-        return _FRAGMENT
-    sentences = read(text, language) if language in LANGUAGES else []
-    return _LEANING if sentences and dangling(sentences) else 1.0
+        return _LEAST_SHARE
+    return _LEAST_SHARE + (1 - _LEAST_SHARE) * kinds["claim"]
 
 
 def spot(embedder: Embedder, texts: Sequence[str], language: str) -> list[float | None]:
-    """Each sentence's worth, or None where it is not picked. One that does not stand alone is worth less."""
+    """Each sentence's worth, or None where it is not picked. An anecdote or a leaning sentence is worth less."""
     stated = [text for text in texts if len(words(text)) >= _FEWEST_WORDS and not text.rstrip('"”» ').endswith("?")]
     chances, threshold = zip(stated, worth(embedder, stated, language), strict=True), _fitted().threshold
     cased = 2 * sum(text[0].islower() for text in stated) < len(stated)
-    picked = {text: chance * _standing(text, language, cased) for text, chance in chances if chance >= threshold}
+    likely = {text: chance for text, chance in chances if chance >= threshold}
+    kinds = zip(likely, shipped().chances(list(likely), language, embedder), strict=True)
+    picked = {text: likely[text] * _share(text, kind, cased) for text, kind in kinds}
     return [round(picked[text], 3) if text in picked else None for text in texts]

@@ -108,7 +108,7 @@ def match(given: ClaimInput, visit: TheVisit) -> Result:
 
 @verbs.post("/triage")
 def triage(given: ClaimInput, visit: TheVisit) -> Result:
-    """Whether the claim can be checked as worded. Without a `context` it runs no model, so it never waits."""
+    """Whether the claim can be checked as worded. Without a `context` it runs no language model, so it never waits."""
     verb = visit.bench.checker.triage
     return _in_turn(visit, verb, given) if given.context else verb(given)
 

@@ -35,6 +35,7 @@ def _table(name: str, figures: dict[str, Any]) -> str:
     lines = [
         f"{name}: {figures['claims']} claims",
         "  macro-F1              {value:.3f}  ({low:.3f} to {high:.3f})".format(**figures["macro_f1"]),
+        "  of labelled classes   {value:.3f}  ({low:.3f} to {high:.3f})".format(**figures["macro_f1_of_labelled"]),
         "  clear claims flagged  {value:.1%}  ({low:.1%} to {high:.1%})".format(**figures["clear_flagged"]),
         f"  {'class':20}{'labelled':>10}{'share':>7}{'found':>7}{'precision':>11}{'recall':>8}{'F1':>6}",
     ]

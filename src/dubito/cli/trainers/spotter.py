@@ -1,4 +1,4 @@
-"""`dubito train spotter`."""
+"""`dubito train spotter` and `dubito train kinds`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -28,4 +28,18 @@ def spotter(output: Annotated[Path, typer.Option(help="The weights to write.")],
         weights = fit(*read_split(folder, "train"), embedder)
         print(compare(losses(current, *unseen, embedder), losses(weights, *unseen, embedder)))
         draft.write_text(weights.model_dump_json() + "\n", encoding="utf-8")
+    print(f"Wrote {output}.")
+
+
+@app.command("kinds")
+def kinds(output: Annotated[Path, typer.Option(help="The weights to write.")]) -> None:
+    """Fit the model that tells a claim from a title, an opinion or a leaning sentence, on Dubito's own sentences."""
+    from dubito.lab.training.kinds import examples, fit, held_out_accuracy
+    from dubito.models import Models
+    from dubito.settings import load_settings
+
+    taught, embedder = examples(), Models(load_settings().models).spotting
+    with fitted(output) as draft:
+        print(f"{held_out_accuracy(taught, embedder):.0%} of the held-out sentences are right.")
+        draft.write_text(fit(taught, embedder).model_dump_json() + "\n", encoding="utf-8")
     print(f"Wrote {output}.")

@@ -55,7 +55,10 @@ def _category(label: str, place: str) -> Category:
 
 def run(checker: Checker, labelled: Sequence[Labelled]) -> list[Triaged]:
     """Triage of each claim, its language detected as it would be for a user."""
-    return [Triaged(row.claim, label, triage(checker.prepare(row)).category) for row, label in labelled]
+    return [
+        Triaged(row.claim, label, triage(checker.prepare(row), checker.models.spotting).category)
+        for row, label in labelled
+    ]
 
 
 def class_scores(outcomes: Sequence[Triaged]) -> dict[str, dict[str, float]]:
@@ -79,6 +82,11 @@ def macro_f1(outcomes: Sequence[Triaged]) -> float:
     return fmean(scores["f1"] for scores in class_scores(outcomes).values())
 
 
+def macro_f1_of_labelled(outcomes: Sequence[Triaged]) -> float:
+    """Over the classes that occur among the labels."""
+    return fmean(scores["f1"] for scores in class_scores(outcomes).values() if scores["expected"])
+
+
 def clear_flagged(outcomes: Sequence[Triaged]) -> float:
     """The share of claims without ambiguity that are given one."""
     return fmean([each.found != Category.NONE for each in outcomes if each.expected == Category.NONE] or [0])
@@ -87,7 +95,7 @@ def clear_flagged(outcomes: Sequence[Triaged]) -> float:
 def summarise(outcomes: Sequence[Triaged]) -> dict[str, Any]:
     """The headline figures with their 95% bootstrap intervals, and the scores by class."""
     figures: dict[str, Any] = {"claims": len(outcomes)}
-    for measure in (macro_f1, clear_flagged):
+    for measure in (macro_f1, macro_f1_of_labelled, clear_flagged):
         low, high = bootstrap(outcomes, measure)
         figures[measure.__name__] = {"value": measure(outcomes), "low": low, "high": high}
     return figures | {"classes": class_scores(outcomes)}

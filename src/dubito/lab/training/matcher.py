@@ -82,9 +82,15 @@ def _marked(search: Search, found: Iterable[ranking.RankedEntry]) -> list[Exampl
     return [(candidate.features, candidate.entry.id in search.expected) for candidate in found]
 
 
+def _matcher(checker: Checker, weights: Weights) -> Matcher:
+    return Matcher(
+        checker.models, checker.settings.match, lambda claim: triage(claim, checker.models.spotting), weights
+    )
+
+
 def gate_examples(checker: Checker, weights: Weights, found: Iterable[Search]) -> list[Example]:
     """The candidates that reach the gate."""
-    matcher = Matcher(checker.models, checker.settings.match, triage, weights)
+    matcher = _matcher(checker, weights)
     return [
         (judgement.features, candidate.entry.id in search.expected)
         for search in track(found, "Reading pairs")
@@ -99,7 +105,7 @@ def fit(checker: Checker, for_ranking: Sequence[Search], for_gate: Sequence[Sear
     weights = load_weights().model_copy(update={"models": checker.models.names, "gate": Linear(bias=9, weights={})})
     shortlist = fit_ranker([_marked(s, ranking.candidates(s.claim, s.hits)) for s in for_ranking])
     weights = weights.model_copy(update={"shortlist": shortlist})
-    matcher = Matcher(checker.models, checker.settings.match, triage, weights)
+    matcher = _matcher(checker, weights)
     ranked = ((search, matcher.rank(search.claim, search.hits)) for search in track(for_ranking, "Reranking"))
     rank = fit_ranker([_marked(search, (c for c in found if c.reranked)) for search, found in ranked])
     weights = weights.model_copy(update={"rank": rank})
@@ -111,7 +117,7 @@ def fit(checker: Checker, for_ranking: Sequence[Search], for_gate: Sequence[Sear
 
 def losses(checker: Checker, weights: Weights, found: Iterable[Search]) -> list[Losses]:
     """For each search, whether the checks taken for the same claim are anything but its own."""
-    matcher = Matcher(checker.models, checker.settings.match, triage, weights)
+    matcher = _matcher(checker, weights)
     outcomes: list[Losses] = []
     for search in track(found, "Comparing"):
         judged = matcher.judge(search.claim, matcher.rank(search.claim, search.hits))
