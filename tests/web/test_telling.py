@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 from lxml import html
 
 import dubito.web
-from dubito.lexicon import LANGUAGES, lexicon
+from dubito.lexicon import LANGUAGES, lexicon, say
 from dubito.web.app import create_app
 from dubito.web.bench import Bench
 from dubito.web.telling import phrases, told
@@ -89,3 +89,8 @@ def test_an_unexpected_fault_brings_the_form_back_with_its_text(checker, stocked
     reply = client.post(path, data={field: CLAIM["claim"], "sent": "abc"})
     assert (reply.status_code, "dubito_stored" in reply.cookies) == (500, False)
     assert html.fromstring(reply.text).xpath(f"//textarea[@name='{field}']/text()") == [CLAIM["claim"]]
+
+
+def test_the_cause_of_a_sources_failure_is_in_the_pages_language():
+    warning = say("sources", "it", "unread", page="a.example", cause="it is over the limit of 5 MB")
+    assert "(supera il limite di 5 MB)" in told(warning, "it")
