@@ -19,6 +19,7 @@ MAX_SCANNED_PAGES = 50
 MAX_RECORDING_HOURS = 4
 MAX_PIXELS = 50_000_000
 MAX_PICTURE_SIDE = 30_000
+MAX_PICTURE_LETTERS = 15_000
 
 
 def check_size(name: object, size: int, limit: int) -> None:

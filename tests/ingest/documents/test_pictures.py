@@ -36,6 +36,17 @@ def test_a_screenshot_that_does_not_say_that_it_is_turned(tmp_path, angle):
     assert read_document(tmp_path / "a.png")[0].text == SAID[0]
 
 
+def test_a_picture_of_many_lines_is_read_whole_or_refused(tmp_path, monkeypatch):
+    lines, image = [f"Pier {n} cost £{n},480 in 2019." for n in range(1, 10)], Image.new("RGB", (450, 460), "white")
+    for at, line in enumerate(lines):
+        image.paste(picture(line).crop((0, 40, 450, 90)), (0, 50 * at))
+    image.convert("P").save(tmp_path / "a.png")
+    assert " ".join(paragraph.text for paragraph in read_document(tmp_path / "a.png")) == " ".join(lines)
+    monkeypatch.setattr("dubito.ingest.documents.pictures.MAX_PICTURE_LETTERS", 40)
+    with pytest.raises(InputError, match="about 40 letters"):
+        read_document(tmp_path / "a.png")
+
+
 def test_too_many_pixels_and_a_cut_file_are_refused(tmp_path):
     Image.new("1", (8000, 8000)).save(tmp_path / "huge.png")
     Image.new("1", (20, 400_000)).save(tmp_path / "tall.png")

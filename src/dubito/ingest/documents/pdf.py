@@ -30,10 +30,10 @@ def _is_scan(page: Any, words: list[Word]) -> bool:
     return len(words) <= _STAMPED_WORDS and any((right - left) * (top - low) > half for left, low, right, top in boxes)
 
 
-def _recognised(pdf: Any, number: int) -> list[layout.Row]:
+def _recognised(pdf: Any, name: str, number: int) -> list[layout.Row]:
     with _PDFIUM, closing(pdf[number - 1]) as page:
         picture = page.render(scale=pictures.PAGE_PIXELS / max(page.get_size())).to_pil().copy()
-    return pictures.recognise(picture)
+    return pictures.recognise(picture, name)
 
 
 def _is_tabular(row: layout.Row) -> bool:
@@ -96,7 +96,7 @@ def read_pdf(data: bytes, name: str) -> Document:
     with _opened(data, name) as pdf:
         typeset, scans = _pages(pdf, name)
         unread = scans if len(scans) > MAX_SCANNED_PAGES else []
-        seen = {number: _recognised(pdf, number) for number in scans if not unread}
+        seen = {number: _recognised(pdf, name, number) for number in scans if not unread}
     unread = unread or [number for number, rows in seen.items() if not rows]
     pages, tables, opening = dict[int, list[layout.Block]](), list[Table](), list[str]()
     for number, rows in layout.without_furniture(typeset).items():

@@ -1,13 +1,14 @@
 """Screenshots and scans, by RapidOCR, whose models ship with it."""
 
+import math
 import re
 import threading
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from io import BytesIO
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from dubito.errors import InputError
 from dubito.ingest.documents import layout
 from dubito.ingest.documents.prose import Document
 from dubito.lexicon import LANGUAGES
-from dubito.limits import MAX_PICTURE_SIDE, MAX_PIXELS, MAX_SCANNED_PAGES
+from dubito.limits import MAX_PICTURE_LETTERS, MAX_PICTURE_SIDE, MAX_PIXELS, MAX_SCANNED_PAGES
 from dubito.tables.files.inside import Word
 from dubito.text.words import stop_words
 
@@ -24,10 +25,24 @@ SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....W
 PAGE_PIXELS = 2000
 """The longest side that is read at once."""
 
+_ORIENTATION = 0x0112
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 _GLUED = re.compile(r"(?<=[\d%])[a-z]{2,5}(?![a-z])|(?<![A-Za-z])[a-z]{2,5}(?=\d)")
-_SURE, _NARROWEST = 0.9, 64
+_SURE, _PLAUSIBLE, _NARROWEST = 0.9, 0.5, 64
+# Which way up a picture lies is told from its first lines.
+_TRIED_LINES = 6
+# A line's box, with its margins, holds about so many letters for each time that its height goes into its width.
+_LETTERS_A_SQUARE = 2.3
+# In heights. A shorter line is padded, and takes as long to read.
+_SHORTEST_LINE = 7
 _TURN = threading.Lock()
+
+
+class _Line(NamedTuple):
+    """A line that has been found but not yet read."""
+
+    box: Word
+    pixels: Any
 
 
 @cache
@@ -37,6 +52,8 @@ def _engine() -> Any:
     return RapidOCR(
         params={"Global.log_level": "error", "Global.max_side_len": PAGE_PIXELS, "Global.use_cls": False}
         | {"Det.limit_type": "max", "Det.limit_side_len": PAGE_PIXELS}
+        # Long lines that are read together take a gigabyte, and no less time.
+        | {"Rec.rec_batch_num": 1}
     )
 
 
@@ -49,7 +66,7 @@ def _strips(picture: Any) -> Iterator[tuple[int, Any]]:
             first = top + PAGE_PIXELS // 2
             busy = np.asarray(picture.crop((0, first, picture.width, top + PAGE_PIXELS)).convert("L")).std(axis=1)
             end = first + int(np.convolve(busy, np.ones(9), "valid").argmin()) + 4
-        yield top, picture.crop((0, top, picture.width, end))
+        yield top, picture.crop((0, top, picture.width, end)).convert("RGBA")
         top = end
 
 
@@ -62,12 +79,19 @@ def _spaced(text: str) -> str:
     return " ".join(_GLUED.sub(apart, text).split())
 
 
-def _read(picture: Any) -> Iterator[list[tuple[Word, float]]]:
-    """For each strip that has text, its lines and how sure each is."""
+def _turned(picture: Any, angle: int) -> Any:
+    """No wider than is read at once. It is shrunk first, since each copy of a large picture takes 200 MB."""
+    scale = PAGE_PIXELS / (picture.height if angle % 180 else picture.width)
+    if scale < 1:
+        smooth = picture.convert("RGBA") if picture.mode in ("1", "P") else picture
+        picture = smooth.resize([math.ceil(side * scale - 1e-6) for side in picture.size], reducing_gap=2)
+    return picture.rotate(angle, expand=True) if angle else picture
+
+
+def _found(picture: Any) -> Iterator[list[_Line]]:
+    """The lines of each strip that has text."""
     from PIL import Image
 
-    picture = picture.convert("RGBA")
-    picture.thumbnail((PAGE_PIXELS, picture.height))
     for top, strip in _strips(picture):
         if strip.getcolors(1):  # all of one colour
             continue
@@ -75,32 +99,56 @@ def _read(picture: Any) -> Iterator[list[tuple[Word, float]]]:
         sheet = Image.new("RGB", (max(strip.width, _NARROWEST), max(strip.height, _NARROWEST)), "white")
         sheet.paste(strip, mask=strip)
         with _TURN:
-            seen = _engine()(sheet)
-        found = []
-        for text, corners, score in zip(seen.txts, seen.boxes, seen.scores, strict=True) if seen.txts else []:
-            across, down = corners[:, 0], corners[:, 1]
-            height = float(down[2] + down[3] - down[0] - down[1]) / 2
-            bottom = -top - float(down.mean()) - height / 2
-            found.append((Word(_spaced(text), float(across.min()), float(across.max()), bottom, height), score))
-        yield from [found] * bool(found)
+            boxes = _engine()(sheet, use_rec=False).boxes
+        if boxes is not None:
+            cut_out = _engine().crop_text_regions(_engine().load_img(sheet), boxes)
+            yield [_Line(_box(corners, top), pixels) for corners, pixels in zip(boxes, cut_out, strict=True)]
 
 
-def _legible(lines: list[tuple[Word, float]]) -> int:
-    """How many characters lie level and were read surely."""
-    return sum(len(line.text) for line, score in lines if score > _SURE and line.right - line.left > line.height)
+def _box(corners: Any, top: int) -> Word:
+    across, down = corners[:, 0], corners[:, 1]
+    height = float(down[2] + down[3] - down[0] - down[1]) / 2
+    return Word("", float(across.min()), float(across.max()), -top - float(down.mean()) - height / 2, height)
 
 
-def recognise(picture: Any) -> list[layout.Row]:
-    """The lines of text in a Pillow image, from the top. One that reads badly as it lies is turned."""
-    most, best = -1, iter(list[list[tuple[Word, float]]]())
+def _read(lines: Sequence[_Line]) -> list[tuple[Word, float]]:
+    """The lines that hold text, and how sure each is."""
+    found = []
+    for line in lines:
+        with _TURN:
+            seen = _engine().recognize_txt([line.pixels])
+        if seen.scores[0] >= _PLAUSIBLE and (text := _spaced(seen.txts[0])):
+            found.append((line.box._replace(text=text), seen.scores[0]))
+    return found
+
+
+def _upright(picture: Any) -> tuple[list[tuple[Word, float]], Iterator[_Line]]:
+    """The first lines, read the way up in which most letters lie level and are sure, and the lines after them."""
+    tried = []
     for angle in (0, 90, 270, 180):
-        strips = _read(picture.rotate(angle, expand=True))
+        strips = _found(_turned(picture, angle))
         first = next(strips, [])
-        if (legible := _legible(first)) > most:
-            most, best = legible, chain([first], strips)
-        if 2 * legible > sum(len(line.text) for line, _ in first):
+        read = _read(first[:_TRIED_LINES])
+        legible = sum(len(line.text) for line, score in read if score > _SURE and line.right - line.left > line.height)
+        tried.append((legible, read, chain(first[_TRIED_LINES:], chain.from_iterable(strips))))
+        if 2 * legible > sum(len(line.text) for line, _ in read):
             break
-    return layout.rows(line for strip in best for line, _ in strip if line.text)
+        tried = [max(tried, key=lambda each: each[0])]
+    return max(tried, key=lambda each: each[0])[1:]
+
+
+def recognise(picture: Any, name: str, most_letters: float = math.inf) -> list[layout.Row]:
+    """The lines of text in a Pillow image, from the top. Finding lines is quick, so they are counted before reading."""
+    read, later = _upright(picture)
+    waiting, letters = [], 0.0
+    for line in later:
+        waiting.append(line)
+        letters += _LETTERS_A_SQUARE * max(line.pixels.shape[1] / line.pixels.shape[0], _SHORTEST_LINE)
+        if letters > most_letters:
+            raise InputError(
+                f"{name} is over the limit of about {most_letters:,} letters in a picture. Cut it into parts."
+            )
+    return layout.rows(line for line, _ in [*read, *_read(waiting)])
 
 
 def paragraphs(pages: Mapping[int, list[layout.Row]]) -> list[tuple[int, str]]:
@@ -131,7 +179,8 @@ def _frames(data: bytes, name: str) -> Iterator[Any]:
             picture.seek(number)
             if picture.width * picture.height > MAX_PIXELS or max(picture.size) > MAX_PICTURE_SIDE:
                 raise too_large
-            yield ImageOps.exif_transpose(picture)
+            picture.load()
+            yield ImageOps.exif_transpose(picture) if picture.getexif().get(_ORIENTATION, 1) != 1 else picture
     except Image.DecompressionBombError:
         raise too_large from None
     except InputError:
@@ -142,7 +191,7 @@ def _frames(data: bytes, name: str) -> Iterator[Any]:
 
 def read_picture(data: bytes, name: str) -> Document:
     """The text in a picture."""
-    pages = {number: recognise(frame) for number, frame in enumerate(_frames(data, name), 1)}
+    pages = {number: recognise(frame, name, MAX_PICTURE_LETTERS) for number, frame in enumerate(_frames(data, name), 1)}
     found = paragraphs(pages)
     numbers = [number for number, _ in found] if len(pages) > 1 else []
     return Document([text for _, text in found], numbers, recognised=frozenset(range(len(found))))
