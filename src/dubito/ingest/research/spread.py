@@ -86,9 +86,9 @@ def _beside(claimed: list[str], said: list[str], language: str) -> list[str] | N
 
     A word in place of another may be a correction, so such a sentence stays evidence.
     """
-    stemmed = ([stem(word, language) for word in each] for each in (claimed, said))
+    one, other = ([stem(word, language) for word in each] for each in (claimed, said))
     kept, differences = 0, []
-    for change, start, end, first, last in SequenceMatcher(None, *stemmed, autojunk=False).get_opcodes():
+    for change, start, end, first, last in SequenceMatcher(None, one, other, autojunk=False).get_opcodes():
         if change == "replace" or (change == "insert" and 0 < start < len(claimed) and last - first > _PUT_IN):
             return None
         if change == "equal":

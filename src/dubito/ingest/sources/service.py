@@ -76,8 +76,8 @@ class Service:
                 body = self._fetcher.get(url, params, post=self._post)[0]
                 reply = read(body)
             except FetchError as error:
-                if error.status in self._remedies:
-                    error.args = (f"{error}: {self._remedies[error.status]}",)
+                if remedy := self._remedies.get(error.status or 0):
+                    error.args = (f"{error}: {remedy}",)
                 if error.status != TOO_LARGE:  # That says nothing of the next request.
                     self._failure, self._down_until = error, time.monotonic() + max(error.wait, REST)
                 raise
