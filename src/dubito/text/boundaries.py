@@ -67,6 +67,7 @@ class Gaps:
         verb = ahead.index(True) if any(ahead) else -1
         between = [kind for kind in self._kinds[at + 1 : at + max(verb, 0)] if kind in self._stop]
         seen = {"a": a, "b": b, "c": c, "d": d, "ab": f"{a} {b}", "cd": f"{c} {d}", "b$": b[-3:], "c$": c[-3:]}
+        seen |= {"bc": f"{b} {c}", "br": f"{b} {r}", "qc": f"{q} {c}", "qrs": f"{q} {r} {s}"}
         kinds = [f"pq {p} {q}", f"qr {q} {r}", f"rs {r} {s}", f"pqr {p} {q} {r}", f"rst {r} {s} {t}"]
         verbs = [f"verb {verb}", f"verb {min(verb, 4)} {r}", f"verb {verb > 0} after {q}"]
         verbs += [f"between {kind}" for kind in between]

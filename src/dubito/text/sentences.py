@@ -19,7 +19,9 @@ _ABBREVIATED = 4
 _FIGURE = re.compile(r"[^\S\n]+[$€£]?\d")
 _DOTTED = re.compile(r"(?:[a-z]\.)+[a-z]", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[^\S\n]+(\w+)")
-_ENDS_FROM, _LOOKED_AT = -1.0, 200
+# The logit from which a full stop before a figure ends a sentence. In the English speeches few sentences open with one.
+_ENDS_FROM = {"en": -4.5, "it": -1.0}
+_LOOKED_AT = 200
 _CLOSING = '"”»'
 
 
@@ -49,7 +51,7 @@ def _is_abbreviation(word: str, before: str, after: str, language: str) -> bool:
         return False
     from dubito.text.boundaries import logit
 
-    return logit(before[-_LOOKED_AT:], after, language) < _ENDS_FROM
+    return logit(before[-_LOOKED_AT:], after, language) < _ENDS_FROM[language]
 
 
 def _ends(text: str, language: str) -> Iterator[int]:

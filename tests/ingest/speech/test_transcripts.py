@@ -121,6 +121,12 @@ def test_an_abbreviation_on_no_list_cuts_no_claim(tmp_path, claim):
     assert [said.text for said in with_figures(tmp_path / "a.txt")] == [claim, after]
 
 
+def test_a_sentence_may_open_with_a_figure(tmp_path):
+    said = ["In 2020 the mill cut every job.", "300 people left town."]
+    (tmp_path / "a.txt").write_text(" ".join(said))
+    assert [each.text for each in with_figures(tmp_path / "a.txt")] == said
+
+
 def test_a_typed_post_without_a_full_stop_stays_whole(tmp_path):
     post = (
         "the council spent 7 million pounds in 2021 the year the mayor said that it had no money left for the library"
