@@ -47,8 +47,11 @@ def _is_abbreviation(word: str, before: str, after: str, language: str) -> bool:
         return not (following[1].istitle() and fold(following[1]) in stop_words(language))
     if not (word.isalpha() and _FIGURE.match(after)) or word in stop_words(language):
         return False
-    if len(word) > _ABBREVIATED and (word.istitle() or is_common(fold(word), language)):
+    ordinary = word.istitle() or is_common(fold(word), language)
+    if ordinary and len(word) > _ABBREVIATED:
         return False
+    if not ordinary and word.islower() and len(word) <= _ABBREVIATED:
+        return True
     from dubito.text.boundaries import logit
 
     return logit(before[-_LOOKED_AT:], after, language) < _ENDS_FROM[language]
