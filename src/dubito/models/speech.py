@@ -14,7 +14,7 @@ from dubito.settings.models import ModelSettings
 SAMPLE_RATE = 16_000
 
 
-class Heard(NamedTuple):
+class Segment(NamedTuple):
     """Words, their seconds from the start of the sound, and their language."""
 
     start: float
@@ -46,7 +46,7 @@ class Transcriber:
         folder = prepared(self._settings.speech, "ctranslate2 int8", _convert)
         return WhisperModel(str(folder), self._settings.device, compute_type="int8", cpu_threads=self._settings.threads)
 
-    def hear(self, sound: Floats, language: str | None) -> Iterator[Heard]:
+    def hear(self, sound: Floats, language: str | None) -> Iterator[Segment]:
         """The speech in mono sound. Silence is skipped, since Whisper invents words for it."""
         from faster_whisper.vad import get_speech_timestamps
 
@@ -60,4 +60,4 @@ class Transcriber:
         segments, about = model.transcribe(
             sound, language, beam_size=1, vad_filter=True, condition_on_previous_text=False
         )
-        yield from (Heard(each.start, each.end, each.text.strip(), about.language) for each in segments)
+        yield from (Segment(each.start, each.end, each.text.strip(), about.language) for each in segments)
