@@ -52,12 +52,10 @@ class Gaps:
     def _kind(self, word: str, verb: bool) -> str:
         head = word.partition("'")[0]
         if word.isupper() or head in self._stop:
-            return head + "'" * (head != word)
-        return (
-            "VERB"
-            if verb
-            else "-" + (word[-2:] if word.endswith(("ly", "ng", "re", "to")) else "s" * word.endswith("s"))
-        )
+            return head if head == word else f"{head}'"
+        if verb:
+            return "VERB"
+        return "-" + next((ending for ending in ("ly", "ng", "re", "to", "s") if word.endswith(ending)), "")
 
     def around(self, at: int) -> list[str]:
         """The features that do not depend on where the sentence began."""

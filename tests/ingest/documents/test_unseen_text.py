@@ -166,6 +166,15 @@ def test_word_text_behind_or_inside_a_shape(tmp_path, drawn, shown):
     assert ["shape over its text" in each for each in warnings] == ([] if {SEEN, OTHER, LAST} <= {*shown} else [True])
 
 
+def test_a_white_title_over_another_shape_is_read(text_of, tmp_path):
+    document = docx.Document()
+    anchor = document.add_paragraph()
+    for drawn in (shape(behind=1), shape("<a:noFill/>", ink="FFFFFF")):
+        anchor.add_run()._r.append(parse_xml(drawn))
+    document.save(tmp_path / "a.docx")
+    assert text_of("a.docx") == BOXED
+
+
 def test_a_word_file_that_would_fill_the_memory_is_refused(text_of, tmp_path):
     with zipfile.ZipFile(tmp_path / "a.docx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
         packed.writestr("word/document.xml", "<w:p/>" * 6_000_000)

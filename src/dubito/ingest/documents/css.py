@@ -14,7 +14,7 @@ import cssselect2
 import tinycss2
 from tinycss2.bytes import decode_stylesheet_bytes
 
-from dubito.limits import MAX_PAGE
+from dubito.limits import MAX_STYLE_SHEETS
 
 Declared = dict[str, str]
 
@@ -57,7 +57,7 @@ class Cascade:
     def __init__(self, tree: Any, wanted: Collection[str], folder: Path | None) -> None:
         self._wanted, self._matcher, self._folder = wanted, cssselect2.Matcher(), folder and folder.resolve()
         self._inline = lru_cache(1024)(self._declarations)
-        self.complete, self._opened, self._room = True, set[Path](), MAX_PAGE
+        self.complete, self._opened, self._room = True, set[Path](), MAX_STYLE_SHEETS
         self._add(self._rules(_BROWSER), origin=0)
         for sheet in tree.xpath(_SHEETS):
             if _on_screen(sheet.get("media", "")):

@@ -158,7 +158,8 @@ def paragraphs(pages: Mapping[int, Sequence[Block]], tolerance: float = TYPESET)
             if broken and _goes_on(broken[1], text, found[broken[0]][0], number, len(found) - broken[0] > 1):
                 end, (first, begun) = sentences(text, "en")[0].end, found[broken[0]]
                 found[broken[0]], text = (first, f"{begun} {text[:end]}"), text[end:].strip()
-            found += [(number, text)] * bool(text)
+            if text:
+                found.append((number, text))
             broken = None if ends_sentence(block.text) or not text else (len(found) - 1, block)
     return [(number, _BROKEN_WORD.sub(_mend, text)) for number, text in found]
 

@@ -74,8 +74,10 @@ def _characters(page: Any) -> Iterator[Word | None]:
         boxes = {at: _upright(Box(*layer.get_charbox(at, loose=True)), turns) for at in letters}
     rules, visible = _rules(page, turns), dict(zip(letters, seen(page, list(letters.values())), strict=True))
     for at, char in enumerate(chars):
+        if char in "\r\n":
+            continue
         if (box := boxes.get(at)) is None:
-            yield from [None] * (char not in "\r\n")
+            yield None
         elif visible[at] and box.top - box.bottom >= _SMALLEST_TYPE and not _is_struck(box, rules):
             yield Word(char, box.left, box.right, box.bottom, box.top - box.bottom)
 
@@ -101,8 +103,10 @@ def _unspaced(pieces: list[list[Word]]) -> list[list[Word]]:
     height = pieces[0][0].height
     widest, joined = min(median_low(gaps) + 0.12 * height, 0.7 * height), [pieces[0]]
     for gap, piece in zip(gaps, pieces[1:], strict=True):
-        joined += [[]] * (not -height < gap < widest)
-        joined[-1] += piece
+        if -height < gap < widest:
+            joined[-1] += piece
+        else:
+            joined.append(piece)
     return joined
 
 
@@ -114,7 +118,8 @@ def words(page: Any) -> list[Word]:
             last = found[-1][-1]
             size = max(last.height, char.height) if char else 0.0
             near = char and abs(char.bottom - last.bottom) < 0.8 * size and abs(char.left - last.right) < size
-            found += [[]] * (not near or last.text in _HYPHENS)
+            if not near or last.text in _HYPHENS:
+                found.append([])
         found[-1] += [char] if char else []
     lines = groupby(filter(None, found), lambda piece: round(piece[0].bottom))
     joined = (_joined(piece) for _, line in lines for piece in _unspaced(list(line)))

@@ -16,4 +16,6 @@ def raised(before: str, mark: str) -> str:
         return mark.translate(_RAISED)
     if last[-1:].isdecimal() and said == "o":
         return mark.replace("o", "º")
-    return " " * mark[-1:].isspace() if _NOTE.fullmatch(said) else mark
+    if _NOTE.fullmatch(said):
+        return " " if mark[-1:].isspace() else ""
+    return mark

@@ -74,7 +74,9 @@ def _after(table: Any, looks: Looks) -> list[str]:
     texts = [text for each in own if (text := _text(each, looks, looks.inside(each, looks.page)))]
     if len(own) < len(following) and texts and not texts[-1].endswith("."):
         texts.pop()
-    return texts + [say("tables", "en", "no_footnotes")] * (table.find(f".//{W}footnoteReference") is not None)
+    if table.find(f".//{W}footnoteReference") is not None:
+        texts.append(say("tables", "en", "no_footnotes"))
+    return texts
 
 
 def _figures(grid: Grid, name: str, before: list[str], after: list[str], number: int) -> list[Table]:

@@ -33,11 +33,11 @@ def _own(element: Any, *kinds: str) -> Look:
 
 
 def _fill(shape: Any) -> str | None:
-    """The ground of a text box, or None if the page shows through. In a group, another shape may lie behind it."""
-    if next(shape.iterancestors("{*}wgp", "{*}wpc", "{*}group"), None) is not None:
-        return "auto"
+    """The ground of a text box, or None if the page shows through. Another shape or a picture may lie behind it."""
     if shape.find("{*}spPr/{*}noFill") is not None or shape.get("filled", "t").startswith("f"):
-        return None
+        paragraph = next(shape.iterancestors(W + "p"), shape)
+        beside = paragraph.iter("{*}spPr") if shape.get("style") is None else paragraph.iterfind(".//*[@style]")
+        return "auto" if len(list(beside)) > 1 else None
     plain = shape.find("{*}spPr/{*}solidFill/*")
     named = shape.get("fillcolor", "white") if shape.get("style") else "auto"
     if plain is not None and not len(plain):

@@ -23,7 +23,7 @@ _NAMESPACES = {
 _EMU = 12_700
 _POINTS = {"pt": 1.0, "in": 72.0, "cm": 28.35, "mm": 2.835, "px": 0.75, "": 0.75}
 # In points, for ordinary type. Lines are taken to be long, so that a shape reaches rather too far than too short.
-_LINE, _LINE_CHARACTERS, _MARGIN, _TEXT_WIDTH = 14, 100, 72, 468
+_LINE, _LINE_CHARACTERS, _MARGIN, _TEXT_WIDTH, _TALLEST_PAGE = 14, 100, 72, 468, 1200
 
 
 def _path(expression: str) -> Any:
@@ -80,6 +80,7 @@ def _height(block: Any) -> float:
 
 def _reached(blocks: Iterable[Any], points: float) -> Iterator[Any]:
     """Those of which a shape that goes on for so many points covers half a line or more."""
+    points = min(points, _TALLEST_PAGE)
     for block in blocks:
         if not points > _LINE / 2:
             return

@@ -115,7 +115,8 @@ def _sentences(document: Document, language: str) -> Iterator[Said]:
             span = Span(start=offset + start, end=min(offset + stop, len(document.texts[number])))
             time = times[bisect_right(places, first + start) - 1][1]
             words = " ".join(spoken[first + start : first + stop].split())
-            before, last = before + f" {speaker or '?'}:" * (speaker != last), speaker
+            if speaker != last:
+                before, last = f"{before} {speaker or '?'}:", speaker
             yield Said(number, span, words, speaker, time, before.strip())
             before = f"{before} {words}"
             if len(before) > _CONTEXT_CHARACTERS:

@@ -46,7 +46,8 @@ def as_document(cues: Sequence[Cue]) -> Document:
     texts, times, voices = list[str](), list[list[tuple[int, str]]](), set[str]()
     for cue in _attributed([cue for cue in cues if cue.text]):
         if cue.opens or not texts or (len(texts[-1]) > _PARAGRAPH_CHARACTERS and ends_sentence(texts[-1])):
-            texts.append(f"{cue.speaker}:" if cue.speaker else UNKNOWN * cue.opens)
+            nameless = UNKNOWN if cue.opens else ""
+            texts.append(f"{cue.speaker}:" if cue.speaker else nameless)
             times.append([])
         voices.update(filter(None, [cue.speaker]))
         times[-1].append((len(texts[-1]), cue.time))

@@ -34,7 +34,8 @@ def _messages(data: bytes, name: str) -> Iterator[Cue]:
     """A forwarded message is its first author's."""
     for message in json.loads(decode(data, name))["messages"]:
         parts = [message["text"]] if isinstance(message["text"], str) else message["text"]
-        shown = (part if isinstance(part, str) else part["text"] * (part["type"] != "strikethrough") for part in parts)
+        marked = ({"type": "plain", "text": part} if isinstance(part, str) else part for part in parts)
+        shown = (part["text"] for part in marked if part["type"] != "strikethrough")
         yield from _lines(message["date"][11:], "".join(shown), message.get("forwarded_from", message.get("from")))
 
 

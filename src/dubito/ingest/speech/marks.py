@@ -114,5 +114,6 @@ def marks(document: Document) -> list[Mark]:
     others = [*_within_lines(text, {mark.speaker for mark in opening if mark.speaker}), *_directions(text)]
     kept: list[Mark] = []
     for mark in sorted([*opening, *others], key=lambda each: each.start):
-        kept += [mark] * (not kept or mark.start >= kept[-1].end)
+        if not kept or mark.start >= kept[-1].end:
+            kept.append(mark)
     return kept

@@ -1,5 +1,6 @@
 """Sound and video, as a transcript with times. Nothing leaves the machine."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -29,6 +30,8 @@ Progress = Callable[[float, float], object]
 # No playlists, which name other files and addresses.
 _CONTAINERS = {"format_whitelist": "mp3,mov,aac,wav,flac,ogg,amr,asf,matroska,avi,mpegts"}
 _BLOCK, _CUT_WITHIN, _PAUSE = 300 * SAMPLE_RATE, 20 * SAMPLE_RATE, SAMPLE_RATE // 2
+# Whisper may open a sentence in lower case after one that ends in a figure, and the two would be taken for one.
+_AFTER_A_FIGURE = re.compile(r"(?<=[\d%]\. )\w")
 
 
 def is_recording(location: str | Path) -> bool:
@@ -72,7 +75,8 @@ def _transcript(
             language = heard.language
             if heard.text:
                 before = texts.pop() if texts and not ends_sentence(texts[-1]) else ""
-                texts.append(f"{before} [{clock(done + heard.start)}] {heard.text}".strip())
+                said = _AFTER_A_FIGURE.sub(lambda letter: letter[0].upper(), heard.text)
+                texts.append(f"{before} [{clock(done + heard.start)}] {said}".strip())
             progress(done + heard.end, total)
         done += len(sound) / SAMPLE_RATE
         _check_length(done, name)

@@ -56,7 +56,7 @@ def _support(layout: str, own: dict[int, Label], lines: int) -> float:
     """How well the file bears a layout out. A lone "Update:" or a few headings make no transcript of an article."""
     names = [label.name for label in own.values() if label.name]
     if layout == "message":
-        return 100 * len(own) * bool(names)
+        return 100 * len(own) if names else 0
     if layout == "colon":
         names = [name for name in names if is_capitalised(name) or names.count(name) > 1]
         enough = any(map(is_shouted, names)) or (len(names) > 1 and 10 * len(names) > lines)
@@ -68,7 +68,7 @@ def _support(layout: str, own: dict[int, Label], lines: int) -> float:
         enough = twice and len(surnames) > 1 and 2 * sum(map(is_proper, names)) > len(names)
     else:
         enough = len(names) > 1
-    return enough * len(names) * (0.6 if layout == "alone" else 1.0)
+    return len(names) * (0.6 if layout == "alone" else 1.0) if enough else 0
 
 
 def _trusted(layout: str, own: dict[int, Label], lines: Sequence[str]) -> set[str]:
