@@ -30,7 +30,7 @@ Progress = Callable[[float, float], object]
 # No playlists, which name other files and addresses.
 _CONTAINERS = {"format_whitelist": "mp3,mov,aac,wav,flac,ogg,amr,asf,matroska,avi,mpegts"}
 _BLOCK, _CUT_WITHIN, _PAUSE = 300 * SAMPLE_RATE, 20 * SAMPLE_RATE, SAMPLE_RATE // 2
-# Whisper may open a sentence in lower case after one that ends in a figure, and the two would be taken for one.
+# Whisper may open a sentence in lower case. It would be taken for a fragment, or for more of the last one.
 _AFTER_A_FIGURE = re.compile(r"(?<=[\d%]\. )\w")
 
 
@@ -76,6 +76,7 @@ def _transcript(
             if heard.text:
                 before = texts.pop() if texts and not ends_sentence(texts[-1]) else ""
                 said = _AFTER_A_FIGURE.sub(lambda letter: letter[0].upper(), heard.text)
+                said = said if before else said[0].upper() + said[1:]
                 texts.append(f"{before} [{clock(done + heard.start)}] {said}".strip())
             progress(done + heard.end, total)
         done += len(sound) / SAMPLE_RATE
