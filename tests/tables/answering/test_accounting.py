@@ -1,5 +1,6 @@
 """Each cell, mark and note that an answer rests on is understood, or stops it with a reason that quotes it."""
 
+import datetime as dt
 import io
 import json
 import zipfile
@@ -134,6 +135,44 @@ def test_what_is_not_understood_stops_the_answer_and_is_quoted(ask, table, claim
     ],
 )
 def test_what_logic_settles_is_answered(ask, table, claim, answer):
+    assert ask(claim, a_csv=table).answer == answer
+
+
+def test_ordinary_layouts_that_mislead_never_turn_an_answer(ask):
+    folder = BENCHMARKS / "ordinary"
+    for case in map(json.loads, (folder / "claims.jsonl").read_text(encoding="utf-8").splitlines()):
+        wrong = "no" if case["expected"] in ("true", "not false") else "yes"
+        assert ask(case["claim"], a_csv=(folder / case["file"]).read_bytes()).answer != wrong, case
+
+
+DAYS = "Brill\ndate,wind,sky\n" + "".join(
+    f"{dt.date(2021, 1, 1) + dt.timedelta(day):%Y%m%d},{day},{'sun' if day % 2 else 'rain'}\n" for day in range(70)
+)
+MONTHS = "Brill\nMonth,Year,Price\n" + "".join(f"{month},2021,{10 * month}\n" for month in range(1, 13))
+WARDS = "Votes in 2021\nWard,Ames,Birch,Winner\n" + "".join(
+    f"{at}1-{ward},{100 + at * at},102,{'Ames' if at > 1 else 'Birch'}\n"
+    for at, ward in enumerate(["Mile-End", "Ashby", "Corlow", "Denby", "Orvik"])
+)
+
+
+@pytest.mark.parametrize(
+    ("table", "claim", "answer"),
+    [
+        (DAYS, "Wind in Brill rose from 3 January 2021 to 4 January 2021.", "yes"),
+        (DAYS, "Wind in Brill averaged 15 in January 2021.", "yes"),
+        (DAYS, "Wind in Brill rose from February 2021 to March 2021.", "unknown"),
+        (MONTHS, "The price in Brill rose by 110 between January 2021 and December 2021.", "yes"),
+        (MONTHS, "The price in Brill was 50 in the second quarter of 2021.", "yes"),
+        (WARDS, "Ames had more votes than Birch in Mile-End in 2021.", "no"),
+        (
+            "Town,Births 2021,,Town,Deaths 2021\nBrill,9,,Orvik,7\nOrvik,6,,Brill,4\n",
+            "Brill had 4 deaths in 2021.",
+            "yes",
+        ),
+        (thefts(), "Ashby had more thefts than any other town in 2022.", "yes"),
+    ],
+)
+def test_days_months_and_numbered_rows(ask, table, claim, answer):
     assert ask(claim, a_csv=table).answer == answer
 
 

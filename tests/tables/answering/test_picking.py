@@ -10,7 +10,7 @@ from dubito.models.scores import ScoreCache
 
 JOBS = "Orvik\nYear,Unemployment rate (%)\n2012,9.0\n2013,8.2\n2019,4.0\n"
 RENTS = "Rent by town\nTown,2020\nBrill,500\nOrvik,730\nAshby,610\n"
-LEVEL = {"operation": "level", "direction": "flat"}
+LEVEL = {"operation": "level"}
 
 
 @pytest.fixture
@@ -52,33 +52,58 @@ def test_its_name_for_what_is_counted_is_compared_by_code(ask, saying, claim, re
 
 
 @pytest.mark.parametrize(
-    ("operation", "answer"), [("sum", "yes"), ("mean", "no"), ("other", "unknown"), ("rank", "unknown")]
+    ("operation", "figure", "answer"),
+    [("sum", "1,100", "yes"), ("mean", "550", "yes"), ("mean", "1,100", "unknown"), ("other", "1,100", "unknown")],
 )
-def test_the_model_picks_the_operation_where_the_words_leave_it_open(ask, saying, operation, answer):
-    model, sheep = saying({"operation": operation, "direction": "flat"}), "Sheep\nCountry,2015,2016\nSpain,500,600\n"
-    assert ask("From 2015 to 2016 Spain had 1,100 sheep.", model=model, a_csv=sheep).answer == answer
+def test_the_model_picks_the_operation_where_the_words_leave_it_open(ask, saying, chat, operation, figure, answer):
+    model, sheep = saying({"operation": operation}), "Sheep\nCountry,2015,2016\nSpain,500,600\n"
+    assert ask(f"From 2015 to 2016 Spain had {figure} sheep.", model=model, a_csv=sheep).answer == answer
+    assert chat.seen[0][2]["messages"][-1]["content"].endswith("Operations: mean, sum, other")
 
 
 def test_a_figure_of_speech_is_not_computed_as_an_operation(ask, saying):
     claim = "On top of that, rent in Brill was 500 in 2020."
-    assert [ask(claim, model=model, a_csv=RENTS).answer for model in (None, saying(LEVEL))] == ["unknown", "unknown"]
+    misled = saying({"operation": "rank"})
+    assert [ask(claim, model=model, a_csv=RENTS).answer for model in (None, misled)] == ["unknown", "unknown"]
     assert ask("Brill had the highest rent in 2020.", a_csv=RENTS).answer == "no"
 
 
 @pytest.mark.parametrize(
-    ("claim", "operation", "direction", "case", "answer"),
+    ("claim", "operation", "cases", "answer"),
     [
-        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "higher", "2", "yes"),
-        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "lower", "1", "unknown"),
-        ("In 2020 Orvik was the town with the cheapest rent.", "rank", "lower", "2", "no"),
-        ("In 2020 Orvik was the town with the cheapest rent.", "other", "lower", "2", "unknown"),
+        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "21", "yes"),
+        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "11", "unknown"),
+        ("In 2020 Orvik was the town with the cheapest rent.", "rank", "12", "no"),
+        ("In 2020 Orvik was the town with the cheapest rent.", "other", "12", "unknown"),
     ],
 )
-def test_a_direction_that_only_the_model_can_read_is_asked_for_twice(
-    ask, saying, claim, operation, direction, case, answer
-):
-    model = saying(series("rent"), {"operation": operation, "direction": direction}, {"case": case})
+def test_a_direction_that_only_the_model_can_read_is_asked_for_twice(ask, saying, claim, operation, cases, answer):
+    model = saying(series("rent"), {"operation": operation}, *({"case": case} for case in cases))
     assert ask(claim, model=model, a_csv=RENTS).answer == answer
+
+
+def test_the_model_may_read_a_figure_as_the_size_of_a_change(ask, saying):
+    model = saying(series("rent"), {"operation": "change"}, {"case": "2"}, {"case": "1"})
+    found = ask(
+        "Rent in Brill ballooned 25% in 2020.", model=model, a_csv="Town,Year,Rent\nBrill,2019,400\nBrill,2020,500"
+    )
+    assert (found.answer, found.working.operation) == ("yes", "change")
+
+
+@pytest.mark.parametrize(
+    ("claim", "answer"),
+    [
+        ("The Treasury bill rate was 5.5% in 2019.", "yes"),
+        ("The Treasury bill rate was 3% in 2019.", "no"),
+        ("The Treasury bill rate was 5.5% in Latvia in 2019.", "unknown"),
+        ("Unemployment was 4.5% in 2019.", "no"),
+        # The column states no unit, and never comes near this figure.
+        ("Unemployment was 40% in 2019.", "unknown"),
+    ],
+)
+def test_abbreviated_headings_with_no_unit(ask, saying, claim, answer):
+    table = "year,tbilrate,unemp\n2018,2.5,4.1\n2019,5.5,6.3\n"
+    assert ask(claim, model=saying(series("a rate"), LEVEL), a_csv=table).answer == answer
 
 
 @pytest.mark.parametrize(("picked", "answer"), [(1, "unknown"), (2, "yes")])

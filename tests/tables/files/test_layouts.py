@@ -70,6 +70,7 @@ def test_a_period_with_two_different_figures_has_none(values):
     ("name", "content", "said"),
     [
         ("a.csv", "", "no table of figures"),
+        ("a.csv", "Town,2021,20221\nBrill,5,6\n", "header row"),
         ("a.csv", "1,2,3\n4,5,6\n", "header row"),
         ("a.csv", "Date,Price\n03/04/2020,1.5\n04/05/2020,1.7\n", "dates such as 2020-04-03"),
         ("a.json", '{"dimension": 3}', "not JSON-stat"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from dubito.tables.answering.finding import Search
+from dubito.tables.answering.finding import Search, is_among
 from dubito.tables.answering.mentions import Mention, label_terms, translations
 from dubito.tables.answering.times import times
 from dubito.tables.answering.wording import Wording, neutral, terms
@@ -18,6 +18,7 @@ from dubito.text.words import fold, words
 
 _PEOPLE = "=population"
 _LISTED = 50
+_DEGREES = {"celsius", "fahrenheit", "c", "f"}
 _OPERATIONS = ("comparatives", "superlatives", "run", "record")
 _BREAKDOWN = re.compile(r" by .*| per (?!capita|head|abitante).*")
 
@@ -33,6 +34,20 @@ class FoundSeries:
     def _own(self) -> list[tuple[int, Mention]]:
         found = enumerate(self.search.mentioned)
         return [(d, each) for d, mentions in found for each in mentions if each.label == self.series.at[d]]
+
+    @cached_property
+    def _shortened(self) -> set[tuple[str, int, int]]:
+        return {each for label in self.series.labels for each in self.search.shortened.get(label, ())}
+
+    @property
+    def abbreviated(self) -> set[str]:
+        """The statement's words that its heading may be short for. Only the model can confirm that it is."""
+        return {term for term, _, _ in self._shortened}
+
+    @property
+    def has_its_names(self) -> bool:
+        """Whether its own heading abbreviates each name that the table does not spell out."""
+        return all(is_among(name, self._shortened) for name in self.search.unlisted)
 
     @cached_property
     def scope(self) -> str | None:
@@ -65,18 +80,26 @@ class FoundSeries:
             return True
         return not self.other or any(d == self.other[0] and each.start < self.other[1].start for d, each in self._own)
 
+    @cached_property
+    def _graded(self) -> set[str]:
+        """The words that stand after a bare "more", "fewer" or "most"."""
+        said = self.said
+        longer = {(cue.start, cue.end) for cue in said.cues("comparatives")}
+        alone = [x.end for x in said.cues("degrees") if not any(a == x.start and b > x.end for a, b in longer)]
+        return {term for term, start, _ in said.terms if any(0 < start - end < 3 for end in alone)}
+
     @property
     def qualified(self) -> bool:
-        """Whether "more" or "most" stands before a word that the series lacks, such as "affordable"."""
-        said = self.said
-        alone = [
-            cue
-            for cue in said.cues("degrees")
-            if not any(x.start == cue.start and x.end > cue.end for x in said.cues("comparatives"))
-        ]
-        return any(
-            term in self.unexplained and 0 < start - cue.end < 3 for cue in alone for term, start, _ in said.terms
-        )
+        """Whether "more" may go either way, before a word that the series lacks, such as "affordable"."""
+        return not self._graded.isdisjoint(self.unexplained - {_PEOPLE})
+
+    @property
+    def is_no_count(self) -> bool:
+        """Whether the statement has "more births", say, and the series has births per woman."""
+        said, spelt = self.search.said, words(" ".join(self.series.labels))
+        as_a_rate = "per" in words(said.text) or said.per or said.cues("rate_words") or said.cues("mean")
+        per = self.series.unit.per or ("per" in spelt and said.language == "en")
+        return bool(per and not as_a_rate and self._graded & self._described)
 
     @property
     def crowded(self) -> bool:
@@ -87,8 +110,9 @@ class FoundSeries:
     @property
     def mentioned(self) -> list[tuple[int, Mention]]:
         """The dimensions with several labels in which the statement names this series', in the order named."""
-        found = [(d, each) for d, each in self._own if len(self.series.table.dimensions[d].labels) > 1]
-        return sorted(found, key=lambda each: (is_measure(self.series.table.dimensions[each[0]]), each[1].start))
+        dimensions = self.series.table.dimensions
+        found = [(d, each) for d, each in self._own if len(dimensions[d].labels) > 1]
+        return sorted(found, key=lambda x: (is_measure(dimensions[x[0]]) and not x[1].named, x[1].start))
 
     @property
     def axes(self) -> list[int]:
@@ -120,6 +144,9 @@ class FoundSeries:
         spelt = {word for text in [*self.series.labels, self.series.table.name] for word in words(text)}
         sided = [cue for key in _OPERATIONS for cue in whole.cues(key)] + whole.directions
         taken = [(cue.start, cue.end) for cue in sided if fold(whole.text[cue.start : cue.end]) in spelt]
+        if len(self._shortened) > 1:  # The "maximum" of "temp max" is no superlative.
+            cued = {(cue.start, cue.end) for cue in whole.cues("superlatives") + whole.cues("real")}
+            taken += cued.intersection((start, end) for _, start, end in self._shortened)
         # The "euros" of a claimed figure stays part of it, though the table has it as a label.
         units = [has_cue(each.name, "unit_names") for each in self.series.table.dimensions]
         labels = [each for d, each in [*self._own, *filter(None, [self.other])] if not units[d]]
@@ -131,6 +158,20 @@ class FoundSeries:
         """Whether its figures may be percentages."""
         unit = self.series.unit
         return unit.kind == "%" or (not unit.kind and not unit.per and has_cue(self.series.name, "rates"))
+
+    @cached_property
+    def may_be_rate(self) -> bool:
+        """The same, or its heading states no unit and its column looks like the percentages that are claimed."""
+        claimed, unit = [each for each in self.figures if each.unit == "%"], self.series.unit
+        if self.is_rate or unit.text or unit.per or not claimed:
+            return self.is_rate
+        low, high, fractional = self.series.column
+        return fractional and max(-low, high) <= 100 and all(map(self._is_in_range, claimed))
+
+    def _is_in_range(self, figure: Quantity) -> bool:
+        """With no unit stated, a figure that the column never comes near is likely to be in another one."""
+        low, high, _ = self.series.column
+        return figure.low <= high and low <= figure.high
 
     @property
     def is_growth(self) -> bool:
@@ -158,6 +199,8 @@ class FoundSeries:
         for figure in self.figures:
             if figure.unit == "pp":
                 fits = self.is_rate
+            elif figure.unit == "degree" and not kind:
+                fits = self._is_in_range(figure) and self._terms(figure.text) & _DEGREES <= self._described
             elif figure.unit is None:
                 fits = kind != "%" and (not per or bool(self.said.per) or has_cue(self.said.text, "rates"))
             else:
@@ -175,13 +218,17 @@ class FoundSeries:
         rival = [table.dimensions[self.other[0]].labels[self.other[1].label]] if self.other else []
         return self._terms(table.name, *self.series.labels, *rival, *(each.name for each in table.dimensions))
 
-    @property
+    @cached_property
     def covered(self) -> int:
         """How many of the words for what is counted are the series' own."""
         said = self.search.said
-        return len(((said.subject.keys() | self._terms(said.topic)) - {_PEOPLE}) & self._terms(*self.series.labels))
+        own = self._terms(*self.series.labels) | self.abbreviated
+        # A word such as "value" counts where it is a heading by itself.
+        alone = [x for x in self.series.labels if self.search.shortened.get(x) and not is_total(x) and " " not in x]
+        counted = said.subject.keys() | self._terms(said.topic) | (self.abbreviated if alone else set())
+        return len((counted - {_PEOPLE}) & own)
 
-    @property
+    @cached_property
     def unexplained(self) -> set[str]:
         """The statement's words that the series does not have."""
         said, spans = self.search.said, [x for _, each in self.search.rivals(self.series) for x in each.stretches]
@@ -260,7 +307,8 @@ class FoundSeries:
         for at, label, dimension in zip(self.series.at, self.series.labels, self.series.table.dimensions, strict=True):
             lone = len(dimension.labels) == 1 and label.isupper()
             idle = lone or dimension.countries or dimension.follows or has_cue(dimension.name, "unit_names")
-            if not (idle or at in wholes(dimension)):
+            # The one heading "Fertility rate, total" is called like a total, and still says what is counted.
+            if not (idle or (at in wholes(dimension) and (len(dimension.labels) > 1 or not is_measure(dimension)))):
                 found |= label_terms(label, self.search.said.language)
         return found
 

@@ -11,7 +11,7 @@ from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic import across
 from dubito.tables.arithmetic.adjusting import Divisor, population, prices
-from dubito.tables.arithmetic.calendar import grain, shifted
+from dubito.tables.arithmetic.calendar import a_year, containing, grain, shifted
 from dubito.tables.arithmetic.context import Trend, check, is_flagged, provisional
 from dubito.tables.arithmetic.lines import Line
 from dubito.tables.arithmetic.operations import (
@@ -37,7 +37,6 @@ _COUNTRIES = 150
 _MOST_DIVIDED = 400
 # How far the year may stand from the “since” of a cumulative series' heading, in characters.
 _NEAR = 25
-_PARTS_OF_A_YEAR = ("0000-00", "0000-Q0")
 
 
 def cells_of(outcome: Calculation) -> list[Cell]:
@@ -76,11 +75,11 @@ class Computation:
         """The figures that the statement is about."""
         return self._line(self.candidate.series, self._divisor)
 
-    @property
-    def _needs_years(self) -> bool:
-        """Whether the statement is about a year, and the series has only its months or quarters."""
-        grains = {grain(period) for period in self.candidate.series.line.points}
-        return grain(self.plan.end) == "0000" and "0000" not in grains and not grains.isdisjoint(_PARTS_OF_A_YEAR)
+    @cached_property
+    def _needs_parts(self) -> bool:
+        """Whether the statement is about a year or a month, say, and the series has only shorter periods."""
+        grains = {grain(period): period for period in self.candidate.series.line.points}
+        return grain(self.plan.end) not in grains and any(containing(x, self.plan.end) for x in grains.values())
 
     def fitted(self) -> "Computation":
         """A year's figure is the total of its parts, or for a rate, a price or a stock their mean.
@@ -88,7 +87,7 @@ class Computation:
         Where nothing says which, a plain figure that is their total shows it. Otherwise both must agree.
         """
         candidate, claimed = self.candidate, [x for _, x in self.plan.levels] or list(filter(None, [self.plan.figure]))
-        if not (self._needs_years and claimed) or claimed[0].unit in ("%", "times") or candidate.is_rate:
+        if not (self._needs_parts and claimed) or claimed[0].unit in ("%", "times") or candidate.is_rate:
             return self
         name, summed = f"{candidate.series.name} {candidate.series.table.name}", replace(self, summed=True)
         if any(has_cue(name, key) for key in ("mean", "stocks")) or (self.plan.levels and candidate.said.cues("mean")):
@@ -105,7 +104,7 @@ class Computation:
         foreseen = any(is_flagged(cell, "f") for cell in cells_of(outcome))
         if foreseen or any(has_cue(label, "foreseen") for label in self.candidate.series.labels):
             return replace(outcome, fit="foreseen")
-        fit = "unclear" if outcome.fit == "fails" and self._holds_within_the_year() else outcome.fit
+        fit = "unclear" if outcome.fit == "fails" and self._holds_for_a_part() else outcome.fit
         turned: dict[Fit, Fit] = {"holds": "fails", "fails": "holds"} if self.plan.denied else {}
         return replace(outcome, fit=turned.get(fit, fit), sums=[*self.write.derivations(outcome.points), *outcome.sums])
 
@@ -113,7 +112,7 @@ class Computation:
         """Of what an outcome rests on."""
         said = self.candidate.search.said
         return Account(
-            self.candidate.series, said, self.plan, self.write, outcome.points, outcome.weighed, self._needs_years
+            self.candidate.series, said, self.plan, self.write, outcome.points, outcome.weighed, self._needs_parts
         )
 
     def _crossed(self, outcome: Calculation) -> Calculation:
@@ -130,18 +129,19 @@ class Computation:
         note = f"{outcome.note} {self.write.say('before_that', note=earlier.note)}"
         return replace(outcome, fit=fit, note=note, points=[*earlier.points, *outcome.points])
 
-    def _holds_within_the_year(self) -> bool:
+    def _holds_for_a_part(self) -> bool:
         """ "It hit 10% in 2009" may be said of any month, and "it fell in 2009" of one December against the last."""
-        if not self._needs_years:
+        if not self._needs_parts:
             return False
         plan, line = self.plan, self.candidate.series.line
-        parts = [period for period in line.points if period.startswith(f"{plan.end}-")]
+        parts, earlier = (
+            [x for x in line.points if containing(x, plan.end) == at] for at in (plan.end, plan.start or "")
+        )
         if plan.operation == "level":
             return any(level_fit(line, line.points[at].value, plan.levels[0][1]) == "holds" for at in parts)
-        start = f"{plan.start}{parts[-1][4:]}"
-        if plan.operation not in ("change", "ratio") or self.candidate.other or start not in line.points:
+        if plan.operation not in ("change", "ratio") or self.candidate.other or not earlier:
             return False
-        return change(line, replace(plan, start=start, end=parts[-1], levels=()), self.write).fit == "holds"
+        return change(line, replace(plan, start=earlier[-1], end=parts[-1], levels=()), self.write).fit == "holds"
 
     def checks(self, outcome: Calculation, cleared: Sequence[str], *, argued: bool) -> Iterator[Check]:
         """For an outcome that holds. None is made on a figure that an answer could not rest on."""
@@ -190,17 +190,15 @@ class Computation:
             raise MissingError("no_people", series=series.name)
         line, per = series.line, self.candidate.said.per
         line = replace(line, unit=replace(line.unit, sure=self._is_sure_of_scale))
-        if self._needs_years:
-            name = self.write.say("yearly_sum" if self.summed else "yearly_mean", series=line.name)
-            line = line.yearly(name, summed=self.summed)
-        line = own.applied(line, self.write) if own else line
-        # A rate per 1,000, claimed per 100,000.
-        rescaled = line.unit.per and per and per > 1 and not own
-        return (
-            replace(line, unit=replace(line.unit, factor=line.unit.factor * (per or 1) / (line.unit.per or 1)))
-            if rescaled
-            else line
-        )
+        if self._needs_parts:
+            each = self.write.say(f"times_a_year_{a_year(self.plan.end)}")
+            name = self.write.say("parts_sum" if self.summed else "parts_mean", series=line.name, each=each)
+            line = line.coarser(self.plan.end, name, summed=self.summed)
+        if own:
+            return own.applied(line, self.write)
+        if line.unit.per and per and per > 1:  # A rate per 1,000, claimed per 100,000.
+            return replace(line, unit=replace(line.unit, factor=line.unit.factor * per / line.unit.per))
+        return line
 
     def _outcome(self, divisor: Divisor | None) -> Calculation:
         series, plan, named = self.candidate.series, self.plan, self.candidate.other

@@ -7,14 +7,24 @@ from functools import cached_property
 
 from dubito.models.protocols import Embedder
 from dubito.records.tables import Correction, Table
-from dubito.tables.answering.mentions import FEW_LABELS, Mention, label_terms, leading, mentions, translations
+from dubito.tables.answering.mentions import (
+    FEW_LABELS,
+    Mention,
+    abbreviated,
+    label_terms,
+    leading,
+    mentions,
+    translations,
+)
 from dubito.tables.answering.wording import Wording, terms
-from dubito.tables.arithmetic.series import Series, is_a_name, is_measure, is_total, select, wholes
+from dubito.tables.arithmetic.series import Series, headings, is_a_name, is_measure, is_total, select, wholes
 from dubito.tables.arithmetic.units import has_cue
-from dubito.text.names import names
+from dubito.text.names import Name, names
 from dubito.text.words import words
 
 _OPTIONS, _MOST_SERIES, _MOST_SCORED = 8, 40, 5_000
+# The names of a dimension that runs across the header.
+_UNNAMED = ("", "-")
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,12 @@ class Search:
         """For each dimension. Where two things are compared, a label's leading word will do."""
         said, dimensions = self.said, self.table.dimensions
         found = [mentions(each.labels, each.countries, said) for each in dimensions]
+        # A column such as "winner" may repeat the headings of others. The words are then those headings.
+        across = {
+            x.stretches for own, each in zip(found, dimensions, strict=True) if each.name in _UNNAMED for x in own
+        }
+        for own, each in zip(found, dimensions, strict=True):
+            own[:] = [x for x in own if each.name in _UNNAMED or not (each.follows and x.stretches in across)]
         if not (said.cues("comparatives") or any(each.unit == "times" for each in said.quantities)):
             return found
         spans = [stretch for own in found for each in own for stretch in each.stretches]
@@ -59,7 +75,17 @@ class Search:
         return found if len(found) == 1 and not has_cue(self.table.dimensions[d].name, "sex_headings") else []
 
     @cached_property
+    def shortened(self) -> dict[str, set[tuple[str, int, int]]]:
+        """For each heading, the statement's terms that it abbreviates."""
+        return {label: abbreviated(label, self.said) for label in headings(self.table)[:FEW_LABELS]}
+
+    @property
     def unknown_names(self) -> list[str]:
+        """Those of `unlisted` that no heading abbreviates either."""
+        return [name.text for name in self.unlisted if not any(is_among(name, x) for x in self.shortened.values())]
+
+    @cached_property
+    def unlisted(self) -> list[Name]:
         """The statement's names that are no label, and stand nowhere in the table's title, headings or notes."""
         table, language = self.table, self.said.language
         lone = [dimension.labels[0] for dimension in table.dimensions if len(dimension.labels) == 1]
@@ -75,7 +101,7 @@ class Search:
         labelled = [stretch for found in self.mentioned for each in found for stretch in each.stretches]
         labelled += [(cue.start, cue.end) for cue in self.said.cues("world")]
         return [
-            name.text
+            name
             for name in self.said.names
             if name.key not in keys
             and not all(
@@ -123,14 +149,18 @@ class Search:
         return sorted(range(len(labels)), key=lambda at: -len(said.intersection(words(labels[at]))))[: 2 * _OPTIONS]
 
     def _named(self, d: int) -> list[int]:
-        """The first label mentioned, with its namesakes. What is counted is left to be picked."""
+        """The first label mentioned, with its namesakes. What is counted is left to be picked, unless it is a name."""
         found = [each for each in self.mentioned[d] if each.whole]
-        if not found or is_measure(self.table.dimensions[d]):
+        if not found or (is_measure(self.table.dimensions[d]) and not self._are_names(d, found)):
             return []
         if not self.said.cues("than"):
             found = [each for each in found if not self.is_scope(d, each)] or found
         first = next((each for each in found if each.named), found[0])
         return [each.label for each in self.mentioned[d] if each.stretches == first.stretches or not each.whole]
+
+    def _are_names(self, d: int, found: list[Mention]) -> bool:
+        """Whether headings are those of people or places, as a candidate's over their votes."""
+        return all(each.named and self.table.dimensions[d].labels[each.label].istitle() for each in found)
 
     def _likely(self, d: int, present: list[int]) -> list[int]:
         """A place, a sex or an age that the statement does not name is never guessed."""
@@ -154,7 +184,7 @@ class Search:
         subject = set(self.said.subject)
         shared = {
             at: len(subject & label_terms(dimension.labels[at], self.said.language))
-            + self.abbreviates(dimension.labels[at])
+            + len(self.shortened.get(dimension.labels[at], ()))
             for at in present[:_MOST_SCORED]
         }
         near = sorted(shared, key=lambda at: -shared[at])[:FEW_LABELS]
@@ -163,15 +193,15 @@ class Search:
         mentioned = [each.label for each in self.mentioned[d] if each.label in present]
         return list(dict.fromkeys([*mentioned, *totals[:1], *sorted(near, key=lambda at: -scores[at])]))[:_OPTIONS]
 
-    def abbreviates(self, label: str) -> bool:
-        """Whether a heading has a word that starts one of the statement's, as "unemp" does."""
-        whole = [*words(self.topic), *(term.lstrip("=") for term in self.said.subject)]
-        return any(len(word) > len(part) > 2 and word.startswith(part) for part in words(label) for word in whole)
-
     @property
     def topic(self) -> str:
         """What the statement counts, in its own words."""
         return self.statement.topic or self.statement.text
+
+
+def is_among(name: Name, found: set[tuple[str, int, int]]) -> bool:
+    """Whether terms run from a name's start to its end. No place is ever taken to be abbreviated."""
+    return not name.place and name.start in {x[1] for x in found} and name.end in {x[2] for x in found}
 
 
 def _characters(found: list[Mention]) -> set[int]:

@@ -18,6 +18,8 @@ FEW_LABELS = 200
 # Words as near as this are translations. Imports and exports, or doctors and nurses, stay well below it.
 _SAME_WORD = 0.93
 _MOST_WORDS = 400
+# The lengths of a word that may be an abbreviation.
+_SHORTENED = range(3, 21)
 
 
 class Mention(NamedTuple):
@@ -47,6 +49,25 @@ def translations(said: Wording, table: Table, embedder: Embedder) -> tuple[tuple
         return ()
     cosines = embedder.embed(list(own.values())) @ embedder.embed([its[term] for term in known]).T
     return tuple((term, known[row.argmax()]) for term, row in zip(own, cosines, strict=True) if row.max() >= _SAME_WORD)
+
+
+def abbreviated(label: str, said: Wording) -> set[tuple[str, int, int]]:
+    """The statement's terms that a heading shortens or runs together, as "tbilrate" does "Treasury bill rate"."""
+
+    def spelt(word: str, at: int) -> int | None:
+        """Where the terms end whose beginnings make up the word."""
+        if not word or at == len(said.terms):
+            return None if word else at
+        term, start, end = said.terms[at]
+        spellings = fold(said.text[start:end]), term.lstrip("=")
+        cuts = (cut for cut in range(len(word), 0, -1) if any(each.startswith(word[:cut]) for each in spellings))
+        return next(filter(None, (spelt(word[cut:], at + 1) for cut in cuts)), None)
+
+    found = set()
+    for word in (each for each in words(bare(label)) if len(each) in _SHORTENED):
+        runs = (said.terms[at:end] for at in range(len(said.terms)) if (end := spelt(word, at)))
+        found.update(next(runs, ()))
+    return found
 
 
 def mentions(labels: Sequence[str], countries: Sequence[str], said: Wording) -> list[Mention]:

@@ -1,11 +1,9 @@
 """The operations that a statement's figures, times and frame leave possible, each with its periods."""
 
 import datetime as dt
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from dubito.records.tables import Operation
 from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic.calendar import a_year, between, grain, last_day, months_in, shifted
@@ -28,7 +26,10 @@ def _sign(found: list[Cue]) -> int:
 
 @dataclass(frozen=True)
 class Planner:
-    """A plan whose sign is 0 needs one from the language model. A period of "?" cannot be told."""
+    """Where no word names the operation, it lists all that the figures and periods allow, for the model to pick from.
+
+    A plan whose sign is 0 needs one from the model too. A period of "?" cannot be told.
+    """
 
     candidate: FoundSeries
 
@@ -46,12 +47,14 @@ class Planner:
             return []
         if said.cues("paces") and not has_cue(candidate.series.name, "changes"):
             return []  # A fall that slows is about the change in a change.
+        # With no word left over, there is none from which the model could read a direction.
+        found = [plan for plan in self._affirmed() if candidate.unexplained or not plan.lacks_a_sign]
         if not said.negated:
-            return [replace(plan, crossing=self._crossing(plan)) for plan in self._affirmed()]
+            return [replace(plan, crossing=self._crossing(plan)) for plan in found]
         # Only a bare rise, fall or comparison has a plain denial.
         plain = said.cues("denials") and len(said.cues("negations", "evidence")) == 1 and not candidate.figures
-        simple = [plan for plan in self._affirmed() if plain and plan.operation in ("change", "comparison", "level")]
-        return [replace(plan, denied=True) for plan in simple if plan.sign or plan.levels]
+        simple = [plan for plan in found if plain and plan.operation in ("change", "comparison", "level")]
+        return [replace(plan, denied=True) for plan in simple if not plan.lacks_a_sign]
 
     def _crossing(self, plan: Plan) -> str | None:
         """Only "passed it in 2018" dates the passing. "Had passed it by 2018" and "has passed it" do not."""
@@ -60,13 +63,23 @@ class Planner:
         return found[0].meaning if found and dated and plan.operation in ("level", "comparison") else None
 
     def _affirmed(self) -> list[Plan]:
+        said, figures = self._said, self.candidate.figures
         if self.candidate.is_growth:
             return self._growth()
         if self.candidate.other:
             return self._pair()
-        if self._said.cues("run"):
+        if said.cues("run"):
             return self._run()
-        return self._extreme() if self._is_extreme else self._over_time()
+        if self._is_extreme:
+            sided = said.cues("superlatives") + said.cues("comparatives")
+            return self._extreme(_sign(sided) if sided else _sign(said.directions) or 1)
+        passed = {cue.start for cue in said.cues("passing")}
+        sided = said.directions or [cue for cue in said.cues("comparatives") if cue.start not in passed]
+        if sided or any(each.unit in ("times", "pp") or self._role(each) == "from" for each in figures):
+            return self._change(_sign(sided))
+        if figures:
+            return self._amounts()
+        return self._change(0) + ([] if self._span[0] or said.cues("than") else self._extreme(0))
 
     @cached_property
     def _periods(self) -> list[str]:
@@ -125,26 +138,11 @@ class Planner:
     @property
     def _is_extreme(self) -> bool:
         """Italian has no other superlative than a comparative with nothing to compare to."""
-        said = self._said
-        alone = (
-            said.language == "it" and said.cues("comparatives") and not (self.candidate.figures or self.candidate.other)
-        )
-        alone = alone and not any(x.start > said.cues("comparatives")[0].start for x in said.cues("than"))
-        return bool(
-            self._unknown_superlative
-            or said.cues("superlatives")
-            or said.cues("ever")
-            or said.cues("record")
-            or self._place
-            or alone
-        )
-
-    @property
-    def _unknown_superlative(self) -> bool:
-        """ "The wettest" is one, and only the model can say which way it points."""
-        said = self.candidate.search.said
-        found = re.findall(r"\b(?:the|its|their) (\w{3,}est)\b", said.text)
-        return any(said.subject[term] in found for term in self.candidate.unexplained)
+        said, compared = self._said, self._said.cues("comparatives")
+        alone = compared and all(cue.start <= compared[0].start for cue in said.cues("than"))
+        if said.language == "it" and alone and not (self.candidate.figures or self.candidate.other):
+            return True
+        return bool(self._place) or any(map(said.cues, ("superlatives", "ever", "record", "than_all")))
 
     def _leads(self, meaning: str) -> list[Cue]:
         reached = [*self._said.cues("reaching"), *self._said.cues("passing")] if meaning == "to" else []
@@ -167,7 +165,7 @@ class Planner:
     @property
     def _figures_are_levels(self) -> bool:
         units = {each.unit for each in self.candidate.figures}
-        return not units & {"times", "pp"} and ("%" not in units or self.candidate.is_rate)
+        return not units & {"times", "pp"} and ("%" not in units or self.candidate.may_be_rate)
 
     def _growth(self) -> list[Plan]:
         """A rise or a fall in one period is the level of a series of changes."""
@@ -176,7 +174,7 @@ class Planner:
         if not sign or start not in (None, shifted(end, -1)) or said.cues("run") or self._is_extreme:
             return []
         if self.candidate.other:
-            return [Plan("comparison", end, sign=sign * sided)] * bool(sided and not figures)
+            return [Plan("comparison", end, sign=sign * sided)] if sided and not figures else []
         if sided or len(figures) > 1 or any(each.unit != "%" or self._role(each) != "by" for each in figures):
             return []
         size = said.claimed(figures[0]) if figures else Claimed.signed(1)
@@ -186,7 +184,7 @@ class Planner:
         said, figures, (start, end) = self._said, self.candidate.figures, self._span
         if said.moves and said.cues("comparatives") and not figures and (start or self._periods):
             sign = _sign(said.directions) * _sign(said.cues("comparatives"))
-            return [Plan("change", end, start or shifted(end, -1), sign)] * bool(sign)
+            return [Plan("change", end, start or shifted(end, -1), sign)] if sign else []
         if start or said.moves or said.cues("superlatives") or self._place or len(figures) > 1:
             return []
         candidate, unit = self.candidate, self.candidate.series.unit
@@ -203,115 +201,84 @@ class Planner:
             return [Plan("sum", end, figure=figure)]
         if figure and figure.unit == "%" and not sign and not self.candidate.is_rate:
             return [Plan("share", end, figure=figure)]
-        # "Dearer than" and "beat" compare in words that only the model can read.
-        worded = not figure and not said.cues("comparatives") and (said.cues("than") or self._one_word_between)
-        return [Plan("comparison", end, sign=sign, figure=figure)] if sign or worded else []
-
-    @property
-    def _one_word_between(self) -> bool:
-        """Whether the two labels are the subject and the object of a verb that the table does not have."""
-        other, said = self.candidate.other, self.candidate.search.said
-        ends = [each.stretches[-1][1] for d, each in self.candidate.mentioned if other and d == other[0]]
-        between = said.text[ends[0] : other[1].start].split() if other and ends else []
-        return len(between) == 1 and any(said.subject[term] == between[0] for term in self.candidate.unexplained)
+        return [Plan("comparison", end, sign=sign, figure=figure)] if sign or not figure else []
 
     def _run(self) -> list[Plan]:
         (start, end), figures = self._span, self.candidate.figures
         start = start or (shifted(end, -self._place) if self._place else None)
-        if not start or self._said.cues("superlatives") or self._said.cues("record"):
+        if not start or self._said.cues("superlatives") or self._said.cues("record") or not self._figures_are_levels:
             return []
         if self._said.directions or not figures:
-            ends = all(self._role(each) == "to" for each in figures) and self._figures_are_levels
-            return [Plan("run", end, start, _sign(self._said.directions), levels=self._levels(end))] * ends
+            plan = Plan("run", end, start, _sign(self._said.directions), levels=self._levels(end))
+            return [plan] if all(self._role(each) == "to" for each in figures) else []
         if self._said.cues("mean"):
-            return self._over_time()
+            return self._amounts()
         levels = tuple(level for period in between(start, end) for level in self._levels(period))
-        return [Plan("level", end, start, levels=levels)] * (self._figures_are_levels and len(figures) == 1)
+        return [Plan("level", end, start, levels=levels)] if len(figures) == 1 else []
 
-    def _extreme(self) -> list[Plan]:
-        said, (start, end) = self._said, self._span
-        sided = said.cues("superlatives") + said.cues("comparatives")
+    def _extreme(self, sign: int) -> list[Plan]:
+        """A rank among its peers, a record among its own periods, or both if the statement does not say which."""
+        said, candidate, (start, end) = self._said, self.candidate, self._span
         # The lowest figure is one thing, and the biggest fall another.
         moved = said.directions and not any(said.directions[0].end <= cue.start for cue in self._leads("to"))
-        if moved or not self._figures_are_levels or len(self.candidate.figures) > 1:
+        if moved or not self._figures_are_levels or len(candidate.figures) > 1:
             return []
-        sign = _sign(sided) if sided or self._unknown_superlative else _sign(said.directions) or 1
-        plan = Plan("rank", end, sign=sign, levels=self._levels(end), place=self._place or 1)
-        ever = bool(said.cues("ever"))
+        rank = Plan("rank", end, sign=sign, levels=self._levels(end), place=self._place or 1)
+        record, ever = replace(rank, operation="record"), bool(said.cues("ever"))
         if self._since or ever or said.cues("record") or (start and len(self._periods) < 2):
-            record = replace(plan, operation="record", start=start and shifted(start, 1), ever=ever and not start)
-            return [record] * (plan.place == 1)
-        if start:
-            return []
-        ranked = [plan] * bool(self.candidate.axes)
-        timed = len(self.candidate.series.line.points) > 2 and not self._place and bool(self._periods)
-        own, peers = said.cues("of_its_own"), said.cues("of_its_peers") or said.cues("world") or self.candidate.scope
-        if bool(own) != bool(peers or self.candidate.names_axis):
-            ranked, timed = ranked * (not own), timed and bool(own)
-        until = max(end, self._latest(end, fresh=False).strip("?"))
-        return ranked + [replace(plan, operation="record", until=until)] * timed
+            record = replace(record, start=start and shifted(start, 1), ever=ever and not start)
+            return [record] if rank.place == 1 else []
+        own = said.cues("of_its_own")
+        peers = said.cues("of_its_peers") or said.cues("world") or candidate.scope or candidate.names_axis
+        found = [rank] if candidate.axes and (peers or not own) else []
+        if len(candidate.series.line.points) > 2 and self._periods and not self._place and (own or not peers):
+            found.append(replace(record, until=max(end, self._latest(end, fresh=False).strip("?"))))
+        return [] if start else found
 
-    def _over_time(self) -> list[Plan]:
-        said, figures, (start, end) = self._said, self.candidate.figures, self._span
-        passed = {cue.start for cue in said.cues("passing")}
-        sided = said.directions or [cue for cue in said.cues("comparatives") if cue.start not in passed]
-        if (
-            sided
-            or any(each.unit in ("times", "pp") for each in figures)
-            or any(self._role(x) == "from" for x in figures)
-        ):
-            return self._change(_sign(sided))
-        if len(figures) == len(self._periods) == 2 and self._figures_are_levels and len(said.times) == 2:
-            levels = tuple(zip(self._periods, map(said.claimed, figures), strict=True))
-            return [Plan("level", end, start, levels=levels)]
-        if len(figures) > 1:
+    def _amounts(self) -> list[Plan]:
+        """For figures with no word of direction. One may yet be the size of a change, as in "ballooned 40%"."""
+        said, candidate, (start, end) = self._said, self.candidate, self._span
+        figure, *more = map(said.claimed, candidate.figures)
+        if len(more) == 1 and len(self._periods) == len(said.times) == 2 and self._figures_are_levels:
+            return [Plan("level", end, start, levels=tuple(zip(self._periods, [figure, *more], strict=True)))]
+        if more:
             return []
         if not start:
-            if figures and figures[0].unit == "%" and not self.candidate.is_rate:
-                return [Plan("share", end, figure=said.claimed(figures[0]))] * bool(self.candidate.axes)
-            return [Plan("level", end, levels=self._levels(end))] * bool(figures)
-        if not figures or not self._figures_are_levels:
+            found = [Plan("level", end, levels=self._levels(end))] if self._figures_are_levels else []
+            if figure.unit == "%" and not candidate.is_rate and candidate.axes:
+                found.append(Plan("share", end, figure=figure))
+            return found + self._change(0)
+        if not self._figures_are_levels:
             return self._change(0)
         if len(said.times) == 2 and said.cues("joiners") and shifted(start, 1) != end:
             return []  # Two periods, and not those between them.
-        cued: list[Operation] = [key for key in ("mean", "sum") if said.cues(key)] or ["mean"] * bool(said.yearly)
-        operations: list[Operation] = cued[:1] or (["mean"] if self.candidate.is_rate else ["mean", "sum"])
         # "Over five years" takes in five figures, and a change over five years six.
-        first = start if self._since or len(self._periods) == 2 else shifted(start, 1)
-        plans = [Plan(each, end, first, figure=said.claimed(figures[0])) for each in operations]
-        return plans if cued else plans + self._change(0)
+        mean = Plan("mean", end, start if self._since or len(self._periods) == 2 else shifted(start, 1), figure=figure)
+        total = replace(mean, operation="sum")
+        if said.cues("mean") or said.cues("sum") or said.yearly:
+            return [total if said.cues("sum") and not said.cues("mean") else mean]
+        return ([mean] if candidate.is_rate else [mean, total]) + self._change(0)
 
     def _change(self, sign: int) -> list[Plan]:
         said, (start, end) = self._said, self._span
         roles = {self._role(each): said.claimed(each) for each in self.candidate.figures}
         size = roles.get("by")
-        if len(roles) < len(self.candidate.figures) or not (start or self._periods):
+        if len(roles) < len(self.candidate.figures) or not (start or (self._periods and self._has_a_base)):
             return []
-        if not start and self._lacks_a_base:
-            return []
-        if not start and said.anywhere("year_before"):
-            start = shifted(end, -a_year(end))
-        levels = tuple(
-            (period, roles[role])
-            for role, period in (("from", start or shifted(end, -1)), ("to", end))
-            if role in roles
-        )
-        if any(claimed.unit == "%" for _, claimed in levels) and not self.candidate.is_rate:
+        start = start or shifted(end, -a_year(end) if said.anywhere("year_before") else -1)
+        levels = tuple((period, roles[role]) for role, period in (("from", start), ("to", end)) if role in roles)
+        if any(claimed.unit == "%" for _, claimed in levels) and not self.candidate.may_be_rate:
             return []
         if not sign and len(levels) == 2:
             sign = 1 if levels[1][1].quantity.value > levels[0][1].quantity.value else -1
         if size and size.unit == "times":
-            return [Plan("ratio", end, start or shifted(end, -1), sign if size.quantity.value > 1 else 0, size, levels)]
-        paced = bool(size and (said.yearly or said.cues("mean")))
-        return [Plan("change", end, start or shifted(end, -1), sign, size, levels, paced=paced)]
+            return [Plan("ratio", end, start, sign if size.quantity.value > 1 else 0, size, levels)]
+        return [Plan("change", end, start, sign, size, levels, paced=bool(size and (said.yearly or said.cues("mean"))))]
 
     @property
-    def _lacks_a_base(self) -> bool:
-        """Whether it compares with something that was not understood. A bare rise is on the period before."""
-        said = self._said
-        opened = said.anywhere("multiple_of")
-        multiple = any(
-            0 <= cue.start - x.end < 2 for x in self.candidate.figures if x.unit == "times" for cue in opened
-        )
+    def _has_a_base(self) -> bool:
+        """A bare rise is on the period before. "Twice as" and "more than" compare with something not understood."""
+        said, multiples = self._said, [each.end for each in self.candidate.figures if each.unit == "times"]
+        multiple = any(0 <= cue.start - end < 2 for end in multiples for cue in said.anywhere("multiple_of"))
         compares = multiple or said.cues("than") or (said.cues("comparatives") and not said.directions)
-        return bool(compares) and not (said.anywhere("year_before"))
+        return not compares or bool(said.anywhere("year_before"))

@@ -13,7 +13,7 @@ from dubito.tables.answering.answering import answer, quote
 from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.answering.computing import Computation
 from dubito.tables.answering.finding import Search
-from dubito.tables.answering.picking import Picker, needs_a_sign
+from dubito.tables.answering.picking import SURE, Picker
 from dubito.tables.answering.planning import Planner
 from dubito.tables.answering.wording import Wording, statistic
 from dubito.tables.arithmetic.operations import Plan
@@ -23,6 +23,8 @@ from dubito.tables.arithmetic.writing import Writer
 _SEARCHED, _ASKED, _CHOICES = 12, 2, 24
 # How sure an answer is, by who chose its cells.
 _BY_A_PERSON, _BY_WORDS, _BY_THE_MODEL = 0.99, 0.95, 0.85
+# An operation that the words name is dropped if the model gives it less chance than this.
+_PLAUSIBLE = 0.2
 _LONGEST = 1_000
 
 
@@ -30,7 +32,7 @@ class TableReader:
     """`model` is None in the quick profile."""
 
     def __init__(self, model: LanguageModel | None, embedder: Embedder) -> None:
-        self._picker, self._embedder = Picker(model), embedder
+        self._picker, self._embedder = Picker(model) if model else None, embedder
 
     def read(
         self,
@@ -62,7 +64,7 @@ class _Reading:
     tables: Sequence[Table]
     trusted: Sequence[Table]
     pick: Pick
-    picker: Picker
+    picker: Picker | None
     embedder: Embedder
 
     def answered(self) -> Question:
@@ -110,65 +112,77 @@ class _Reading:
         possible = list(filter(None, map(shortlist.possible, self._searches)))
         exact = list(filter(None, map(shortlist.exact, possible)))
         answers = [found for each in exact if (found := _agreed([self._computed(x, _BY_WORDS) for x in each]))]
-        if any(
-            each.working and (each.working.cells or (each.working.excerpt and each.working.excerpt.used))
-            for each in answers
-        ):
+        workings = [each.working for each in answers if each.working]
+        if not self.picker or any(each.cells or (each.excerpt and each.excerpt.used) for each in workings):
             return answers
-        tried = {each.working.source for each in answers if each.working}
         undecided = [each for each in exact if len(each) > 1] if exact and not answers else possible
-        undecided = [each for each in undecided if each[0].series.table.source not in tried]
-        for candidates in undecided[:_ASKED] if self.picker.model else ():
-            found = self._by_the_model(candidates if exact and not tried else shortlist.related(candidates))
-            answers += [found] if found else []
-            if found and found.computed:
-                break
+        undecided = [each for each in undecided if each[0].series.table.source not in {x.source for x in workings}]
+        for candidates in undecided[:_ASKED]:
+            if found := self._by_the_model(self.picker, shortlist.related(candidates)):
+                answers.append(found)
+                if found.computed:
+                    break
         return answers
 
-    def _by_the_model(self, candidates: Sequence[FoundSeries]) -> Question | None:
+    def _by_the_model(self, picker: Picker, candidates: Sequence[FoundSeries]) -> Question | None:
         """Its pick falls if a series with more of the statement's words disagrees, or another has the very figure."""
-        # Two rows of one name cannot be told apart.
-        distinct = len({each.series.name for each in candidates}) == len(candidates)
-        if not (distinct and (chosen := self.picker.series(candidates))):
+        if not candidates or not picker.tells_apart(candidates):
             return None
-        picked, found = chosen[0], self._computed(chosen[0], min(chosen[1], _BY_THE_MODEL))
+        picked, chance = picker.series(candidates)
+        found = self._computed(picked, min(chance, _BY_THE_MODEL)) if chance >= SURE else None
         precise = any(each.bound == "exact" for each in picked.figures)
         if not (found and found.computed) or (precise and found.answer == "yes"):
             return found
         for rival in (x for x in candidates if x is not picked and (precise or x.covered > picked.covered)):
-            plans = [plan for plan in Planner(rival).plans() if not needs_a_sign(plan, rival)]
-            if {self._carried_out(rival, x, 0, reads_notes=False).answer for x in plans} - {"unknown", found.answer}:
+            if self._tried(rival, Planner(rival).plans()) - {"unknown", found.answer}:
                 return self._left_open(found, self._write.say("other_series", series=rival.series.name))
         return found
 
     def _computed(self, candidate: FoundSeries, confidence: float) -> Question | None:
-        """The words decide alone only if the series accounts for them all, and each operation left gives one answer."""
-        plans = Planner(candidate).plans()
-        if not plans:
-            return None
-        signed = not any(needs_a_sign(plan, candidate) for plan in plans)
-        found = _agreed([self._carried_out(candidate, plan, confidence) for plan in plans]) if signed else None
-        if found and (
-            not found.computed or confidence == _BY_A_PERSON or not self._in_doubt(candidate, plans[0], found)
-        ):
-            return found
-        plan = self.picker.plan(candidate, plans[:1] if found else plans)
-        if plan and found:
-            return found.model_copy(update={"confidence": min(found.confidence, _BY_THE_MODEL)})
-        return self._carried_out(candidate, plan, min(confidence, _BY_THE_MODEL)) if plan else None
+        """The words decide alone only if the series accounts for them all, and each operation left gives one answer.
 
-    def _in_doubt(self, candidate: FoundSeries, plan: Plan, found: Question) -> bool:
-        """Whether a word is unaccounted for, or a refutation rests on one that may be a figure of speech."""
-        if candidate.unexplained or found.answer == "yes" or not candidate.said.cues("idiomatic"):
-            return bool(candidate.unexplained)
-        claimed = tuple((plan.end, candidate.said.claimed(each)) for each in candidate.figures)
-        plain = Plan("level", plan.end, levels=claimed)
-        return bool(claimed) and self._carried_out(candidate, plain, 0, reads_notes=False).answer == "yes"
+        No figure is refuted that holds under another operation: "on top of that" may have been taken for a rank.
+        """
+        plans = [replace(x, sign=0) if x.is_sided and candidate.qualified else x for x in Planner(candidate).plans()]
+        signed = [plan for plan in plans if not plan.lacks_a_sign]
+        found = _agreed([self._carried_out(candidate, plan, confidence) for plan in signed])
+        if found and confidence == _BY_A_PERSON:
+            return found
+        if not found or (candidate.unexplained and (found.computed or signed != plans)):
+            plans = self._planned(candidate, plans, signed if found else [])
+            found = self._carried_out(candidate, plans[0], min(confidence, _BY_THE_MODEL)) if plans else None
+        if found and found.answer == "no" and candidate.figures:
+            end, figures = plans[0].end, map(candidate.said.claimed, candidate.figures)
+            plain = Plan("level", end, levels=tuple((end, each) for each in figures))
+            if plans[0].operation in ("rank", "record", "run", "sum", "mean") and not candidate.other:
+                signed.append(plain)
+            if "yes" in self._tried(candidate, [plan for plan in signed if plan != plans[0]]):
+                return self._left_open(found, self._write.say("unclear"))
+        return found
+
+    def _planned(self, candidate: FoundSeries, plans: list[Plan], agreed: list[Plan]) -> list[Plan]:
+        """The model's pick, if it makes one. The `agreed` plans give one answer, and need only be plausible to it."""
+        if not (self.picker and plans):
+            return []
+        # A figure may be a level even where this series cannot have it as one. The model must be able to say so.
+        unsigned = candidate.figures and all(plan.lacks_a_sign for plan in plans)
+        chances = self.picker.operations(candidate, [*(["level"] if unsigned else []), *(x.operation for x in plans)])
+        likeliest = max(plans, key=lambda plan: chances[plan.operation])
+        if likeliest in agreed or chances[likeliest.operation] < SURE:
+            return agreed[:1] if sum(chances[plan.operation] for plan in agreed) >= _PLAUSIBLE else []
+        if likeliest.lacks_a_sign:
+            likeliest = replace(likeliest, sign=self.picker.sign(candidate))
+        return [] if likeliest.lacks_a_sign else [likeliest]
+
+    def _tried(self, candidate: FoundSeries, plans: Sequence[Plan]) -> set[str]:
+        """The answers that plans give with no model."""
+        signed = [plan for plan in plans if not plan.lacks_a_sign]
+        return {self._carried_out(candidate, plan, 0, reads_notes=False).answer for plan in signed}
 
     def _carried_out(
         self, candidate: FoundSeries, plan: Plan, confidence: float, *, reads_notes: bool = True
     ) -> Question:
-        read = self.picker.clears if self.picker.model and reads_notes else None
+        read = self.picker.clears if self.picker and reads_notes else None
         computation = Computation(candidate, _moved(plan, self.pick), self.tables, self._write)
         more = statistic(self.question.statement, self.claim.language)[1]
         argued = bool(Wording(self.claim.text[:_LONGEST], self.claim.language).anywhere("causes"))

@@ -8,6 +8,7 @@ from dubito.tables.arithmetic.calendar import FISCAL, last_day, quarters, split_
 from dubito.text.periods import Period, periods
 
 _SPLIT_YEAR = re.compile(r"\b\d{4}[/–-]\d\d(?:\d\d)?\b(?!-)")
+_TWO_MONTHS = re.compile(r"^[^\W\d]+ (?:\d{4} )?[^\W\d]+ [^\W\d]+ \d{4}$")
 
 
 class Time(NamedTuple):
@@ -38,7 +39,8 @@ def times(text: str, language: str, date: dt.date | None, *, split_years: bool) 
 def _spelt(period: Period) -> tuple[str, str] | None:
     if not (period.first and period.last):
         return "?", "?"
-    for width in (len("2019"), len("2019-07")):
+    # "From January 2009 to December 2009" names two months, and not the year that they span.
+    for width in (len("2019-07"),) if _TWO_MONTHS.search(period.text) else (len("2019"), len("2019-07")):
         first, last = str(period.first)[:width], str(period.last)[:width]
         if str(period.first)[width:] == "-01-01"[width - 4 :] and period.last == last_day(last):
             return first, last

@@ -34,6 +34,7 @@ _FRAME = (
     "record",
     "world",
     "than",
+    "than_all",
     "reaching",
     "passing",
     "crossing",

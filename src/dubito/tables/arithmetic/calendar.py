@@ -27,6 +27,7 @@ def _patterns() -> list[re.Pattern[str]]:
     )
     spellings = [
         rf"{_YEAR}[-/](?P<month>\d\d)[-/](?P<day>\d\d)(?:[ t]00:00:00)?",
+        r"^(?P<year>19\d\d|20\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>0[1-9]|[12]\d|3[01])$",
         rf"\b(?P<month>{month})\.? (?P<day>\d\d?),? {_YEAR}",
         rf"^(?P<day>\d\d?)[- ](?P<month>{month})\.?[- ]{_YEAR}$",
         rf"{_YEAR}[- ]?(?P<quarter>{quarter})\b",
@@ -76,7 +77,8 @@ def split_period(text: str) -> tuple[str, str]:
 
 def quarters(text: str) -> list[tuple[int, int, str]]:
     """The quarters that a sentence names: where each starts and ends, and its spelling."""
-    found = (match for pattern in _patterns()[3:5] for match in pattern.finditer(fold(text)))
+    patterns = (pattern for pattern in _patterns() if "quarter" in pattern.groupindex)
+    found = (match for pattern in patterns for match in pattern.finditer(fold(text)))
     return [(*match.span(), _spelt(match.groupdict()) or "") for match in found]
 
 
@@ -106,6 +108,13 @@ def grain(period: str) -> str:
 def a_year(period: str) -> int:
     """How many such periods make a year."""
     return {"0000-Q0": 4, "0000-00": 12, "0000-00-00": 365}.get(grain(period), 1)
+
+
+def containing(period: str, like: str) -> str | None:
+    """The longer period, of the grain of `like`, that this one is part of."""
+    if not (is_period(period) and is_period(like)) or "/" in like or a_year(period) <= a_year(like):
+        return None
+    return f"{period[:4]}-Q{(int(period[5:7]) + 2) // 3}" if "Q" in like else period[: len(like)]
 
 
 def shifted(period: str, steps: int) -> str:

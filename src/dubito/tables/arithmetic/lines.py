@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from dubito.records.tables import Cell
-from dubito.tables.arithmetic.calendar import a_year
+from dubito.tables.arithmetic.calendar import between, containing, grain, shifted
 from dubito.tables.arithmetic.units import Unit
 
 if TYPE_CHECKING:
@@ -60,23 +60,21 @@ class Line:
         }
         return Line(name, unit, points, dict.fromkeys(self.points.keys() - points.keys(), "") | self.gaps)
 
-    def yearly(self, name: str, *, summed: bool) -> "Line":
-        """The total or the mean of each year that has all its months or quarters."""
-        years: dict[tuple[str, int], list[Point]] = {}
-        for period, point in self.points.items():
-            years.setdefault((period[:4], a_year(period)), []).append(point)
-        points = {
-            year: Point(
-                sum(each.value for each in own) / by,
-                tuple(cell for each in own for cell in each.cells),
-                tuple(series for each in own for series in each.origins),
-                shared_by=by,
-            )
-            for (year, count), own in years.items()
-            if len(own) == count > 1
-            for by in [1 if summed else count]
-        }
-        return Line(name, self.unit, points, {at[:4]: text for at, text in self.gaps.items() if at[:4] not in points})
+    def coarser(self, like: str, name: str, *, summed: bool) -> "Line":
+        """The total or the mean of each year, quarter or month that has all its parts."""
+        wholes: dict[tuple[str, str], list[str]] = {}
+        for period in self.points:
+            if whole := containing(period, like):
+                wholes.setdefault((whole, grain(period)), []).append(period)
+        points = {}
+        for (whole, _), parts in wholes.items():
+            before, *inside, after = between(shifted(parts[0], -1), shifted(parts[-1], 1))
+            if inside == parts and whole not in (containing(before, like), containing(after, like)):
+                own, by = [self.points[period] for period in parts], 1 if summed else len(parts)
+                cells, origins = sum((x.cells for x in own), ()), sum((x.origins for x in own), ())
+                points[whole] = Point(sum(each.value for each in own) / by, cells, origins, shared_by=by)
+        gaps = {containing(period, like) or "": text for period, text in self.gaps.items()}
+        return Line(name, self.unit, points, {at: text for at, text in gaps.items() if at and at not in points})
 
     def like(self, unit: Unit) -> "Line | None":
         """In the scale of another series, if the two are counted in the same thing."""

@@ -48,6 +48,16 @@ class Plan:
     paced: bool = False
     crossing: str | None = None
 
+    @property
+    def is_sided(self) -> bool:
+        """Whether its operation goes one way or the other."""
+        return self.operation in ("change", "run", "comparison", "rank", "record")
+
+    @property
+    def lacks_a_sign(self) -> bool:
+        """Whether it does, and no word that code knows says which."""
+        return self.is_sided and not self.sign
+
 
 @dataclass(frozen=True)
 class Calculation:

@@ -9,7 +9,7 @@ from dubito.records.tables import Dimension
 from dubito.tables.arithmetic.calendar import grain, last_day
 from dubito.tables.arithmetic.lines import Line
 from dubito.tables.arithmetic.series import Series, is_total, select
-from dubito.tables.arithmetic.units import has_cue
+from dubito.tables.arithmetic.units import has_cue, headed
 from dubito.tables.reading.totals import totals
 from dubito.text.words import words
 
@@ -17,6 +17,8 @@ from dubito.text.words import words
 _HAS_AREAS = 8
 # So many periods show whether a row is a sum, in a table of no more rows than this.
 _PERIODS, _MOST_ROWS = 5, 2_000
+# A row that is set in with one of these is part of the row above.
+_BULLET = re.compile(r"(?:[-–—•·>]|\.\.)+\s*[^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -98,10 +100,9 @@ def _alike(dimension: Dimension, own: int, other: int, title: str) -> bool:
         return False
     if dimension.codes and _shape(dimension.codes[own]) != _shape(dimension.codes[other]):
         return False
-    areas, parts = (
-        [has_cue(f"^ {' '.join(words(dimension.labels[at]))} $", key) for at in (own, other)]
-        for key in ("areas", "parts")
-    )
+    pair = [dimension.labels[at] for at in (own, other)]
+    areas = [headed(each, "areas") for each in pair]
+    parts = [headed(each, "parts") or bool(_BULLET.match(each)) for each in pair]
     # "Burglaries in Wexshire, by town" may have a row for Wexshire.
     whole = label[:1].isupper() and f" {label} " in re.sub(r"[,.:;()]|$", " ", title)
     return not whole and parts[0] == parts[1] and (areas[0] == areas[1] or len(dimension.labels) < _HAS_AREAS)

@@ -15,11 +15,11 @@ from dubito.tables.arithmetic.lines import Line, Point
 from dubito.tables.arithmetic.units import Unit, has_cue, stated, unit_of
 from dubito.tables.reading.forms import Shown, read_cell
 from dubito.tables.reading.marks import asides, bare
-from dubito.tables.reading.notes import Key, key_of, stated_units
+from dubito.tables.reading.notes import Key, has_loose_scale, key_of, stated_units
 from dubito.text.names import names
 from dubito.text.words import fold, is_common, words
 
-_MOST_SCANNED = 2_000
+_MOST_SCANNED, _GROUPED = 2_000, 3
 _SIGNS = {"GBP": "£", "USD": "$", "EUR": "€"}
 
 Row = Mapping[str, Any]
@@ -75,7 +75,14 @@ class Series:
     @cached_property
     def name(self) -> str:
         """Its labels, after the table's name where no heading says in words what is counted."""
-        said = [label for label in dict.fromkeys(self.labels) if label]
+        # A number or a group that follows from another label, as a continent does from a country, tells nothing.
+        most = max((len(each.labels) for each in self.table.dimensions), default=0)
+        telling = (
+            label
+            for label, each in zip(self.labels, self.table.dimensions, strict=True)
+            if not each.follows or is_measure(each) or not (label.isdecimal() or _GROUPED * len(each.labels) < most)
+        )
+        said = [label for label in dict.fromkeys(telling) if label]
         measured = any(not label.isupper() for label in set(headings(self.table)).intersection(said))
         name = ", ".join(said if measured else [self.table.name, *said])
         return name[:1].upper() + name[1:]
@@ -96,6 +103,13 @@ class Series:
         return self.line_of(
             select(self.table, {d: [at] for d, at in enumerate(self.at)}).collect().to_dicts(), self.name
         )
+
+    @cached_property
+    def column(self) -> tuple[float, float, bool]:
+        """Of all the figures under its heading: the least, the most, and whether any has decimals."""
+        held = {d: [at] for d, at in enumerate(self.at) if is_measure(self.table.dimensions[d])}
+        values = select(self.table, held).select("value").drop_nulls().collect().to_series()
+        return values.min() or 0, values.max() or 0, bool((values % 1 != 0).any())
 
     def moved(self, axis: int, label: int) -> "Series | None":
         """The series with another label in one dimension, and whatever follows from that."""
@@ -129,7 +143,12 @@ class Series:
         """Where sister headings state their own units, the title's is not taken for this one's."""
         sisters = (label for dimension in self.table.dimensions if is_measure(dimension) for label in dimension.labels)
         shared = stated(self.table.name).kind != "%" or all(stated(label).kind != "%" for label in sisters)
-        return unit_of(self._unit_labels, stated_units(self.table, self.at) if shared else [])
+        shared = shared and not has_loose_scale(self.table.title)  # Its units are for different columns.
+        unit = unit_of(self._unit_labels, stated_units(self.table, self.at) if shared else [])
+        for label, dimension in zip(self.labels, self.table.dimensions, strict=True):
+            if has_cue(dimension.name, "currency_headings") and label and not stated(label).kind:
+                return replace(unit, kind=label, text=_scaled(label, unit.scale))
+        return unit
 
     def _unit(self, headed: Unit, shown: Sequence[Shown]) -> Unit:
         """A person's word comes first, then a sign in the cells, unless only some have one and a heading differs."""
@@ -177,6 +196,9 @@ class Series:
             else:
                 line.gaps[period] = " / ".join(as_shown(each) for each, _ in [(row, shown), *others[:2]])
                 line.bounded.update({period: point} if point else {})
+        for period in _still_to_come(line):
+            del line.points[period]
+            line.gaps[period] = "0"
         return line
 
     def _point(self, row: Row, shown: Shown, period: str, line: Line) -> Point:
@@ -195,6 +217,13 @@ class Series:
             **where, series=line.name, period=period, value=float(f"{value:.6g}"), flag=flag, shown=as_shown(row)
         )
         return Point(value, (cell,), (self,), bounds=(low, high))
+
+
+def _still_to_come(line: Line) -> list[str]:
+    """Zeros that fill up the last year of a series which never had one stand for months not yet counted."""
+    periods, zeros = list(line.points), [period for period, point in line.points.items() if not point.value]
+    closing = zeros and zeros == periods[-len(zeros) :] and zeros[-1][4:] in ("-12", "-Q4") and zeros != periods
+    return zeros if closing and zeros[0][:4] == zeros[-1][:4] else []
 
 
 def as_shown(row: Row) -> str:

@@ -48,6 +48,11 @@ def has_cue(text: str, key: str) -> bool:
     return any(cues(Tokens(text, language, "tables"), key) for language in LANGUAGES)
 
 
+def headed(heading: str, key: str) -> bool:
+    """Whether a heading has a phrase of the lexicon's list, in which ^ and $ stand for its ends."""
+    return has_cue(f"^ {' '.join(words(heading))} $", key)
+
+
 def per_so_many(text: str) -> tuple[float, int, int] | None:
     """The 1,000 of "per 1,000", and where those words start and end."""
     if not (found := _PER.search(text)):

@@ -13,9 +13,8 @@ from dubito.errors import InputError
 from dubito.limits import MAX_TABLE_CELLS
 from dubito.records.tables import Table
 from dubito.tables.arithmetic.calendar import split_period
-from dubito.tables.arithmetic.units import stated
+from dubito.tables.arithmetic.units import headed, stated
 from dubito.tables.grids.building import assemble
-from dubito.tables.grids.layout import headed
 
 
 def read_jsonstat(text: str, name: str) -> list[Table]:

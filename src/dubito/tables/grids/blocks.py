@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import polars as pl
@@ -135,7 +135,24 @@ def blocks(frame: pl.DataFrame) -> Iterator[Block]:
         taken = rows[-1]
     if found:
         found[-1].below = _lines(frame, [number for number in others if number > taken])
-    yield from found
+    for block in found:
+        yield from _side_by_side(block)
+
+
+def _side_by_side(block: Block) -> Iterator[Block]:
+    """Another table opens with the first heading again, or with words or years after a blank column."""
+    columns, head = [name for name in block.body.columns if name.isdecimal()], block.headers[-1]
+    starts = [0]
+    for at, column in enumerate(columns[:-1]):
+        texts = block.body[column].head(_MOST_LINES).drop_nulls()
+        labels = not texts.is_empty() and (texts.str.contains(YEAR).all() or texts.str.contains(r"^\p{L}{3}").all())
+        apart = int(column) > int(columns[at - 1]) + 1
+        if at > starts[-1] + 1 and labels and (apart or head.get(column, "") == head.get(columns[0])):
+            starts.append(at)
+    for start, end in pairwise([*starts, len(columns)]):
+        own = columns[start:end]
+        headers = [{name: text for name, text in row.items() if name in own} for row in block.headers]
+        yield replace(block, headers=headers, body=block.body.select("row", *own, "section"))
 
 
 def _stack(frame: pl.DataFrame, last: int, heads: set[int], lone: set[int], taken: int) -> list[int]:

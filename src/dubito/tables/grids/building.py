@@ -11,11 +11,11 @@ import polars as pl
 from dubito.lexicon import say
 from dubito.records.tables import Table
 from dubito.tables.arithmetic.series import is_a_name
-from dubito.tables.arithmetic.units import stated
+from dubito.tables.arithmetic.units import headed, stated
 from dubito.tables.grids.blocks import Block, blocks
 from dubito.tables.grids.cells import NUMBER, sheet
 from dubito.tables.grids.codes import CodeLists, worded
-from dubito.tables.grids.layout import headed, is_prose, lay_out, long_form, spell_days, unused_headings
+from dubito.tables.grids.layout import is_prose, lay_out, long_form, spell_days, unused_headings
 from dubito.tables.reading.notes import speaks_of_figures
 from dubito.text.language import detect
 

@@ -6,14 +6,15 @@ from functools import cache
 
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records.tables import Dimension
-from dubito.tables.grids.layout import headed
+from dubito.tables.arithmetic.units import headed
 from dubito.text.gazetteer import gazetteer
 from dubito.text.tokens import Tokens, phrases
 from dubito.text.words import fold, words
 
 CodeLists = Mapping[str, Mapping[str, str]]
 
-_SHORT_LIST = 30
+_FEW, _SHORT_LIST = 4, 30
+_NUMBERED = re.compile(r"(\d+) ?[-.)] ?([^\W\d].*)")
 # Eurostat's and the World Bank's own codes.
 _ALIASES = {"EL": "GR", "UK": "GB", "XKX": "XK", "FX": ""}
 _NO_COUNTRIES = ("EU", "EZ", "UN", "QO", "ZZ", "EA")
@@ -78,6 +79,10 @@ def worded(name: str, labels: Sequence[str], codes: Sequence[str], lists: CodeLi
     paired = [re.fullmatch(r"([A-Z0-9_-]+): ?(\D.*)", label) for label in labels[:1000]]
     if all(paired):  # SDMX-CSV with labels: "IT: Italy"
         codes, labels = [label.partition(":")[0] for label in labels], [x.partition(":")[2].strip() for x in labels]
+    elif len(labels) > _FEW and all(numbered := [_NUMBERED.fullmatch(label) for label in labels]):
+        # Where the number is all that tells two labels apart, as in "2-Year" and "10-Year", it is no code.
+        coded = {each[2]: each[1] for each in numbered if each}
+        labels, codes = (list(coded), list(coded.values())) if len(coded) == len(labels) else (labels, codes)
     if headed(name, "multiplier_headings"):
         powers = {code: code.removesuffix(".0") for code in labels if re.fullmatch(r"[-\d.,]+", code)}
         known = lexicon("tables", "en")["codes"]["multiplier"]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from dubito.tables.arithmetic.calendar import split_period
-from dubito.tables.arithmetic.units import has_cue, stated, with_unit_aside
+from dubito.tables.arithmetic.units import headed, stated, with_unit_aside
 from dubito.tables.grids.blocks import Block
 from dubito.tables.grids.cells import (
     FIGURE,
@@ -21,10 +21,11 @@ from dubito.tables.grids.cells import (
 )
 from dubito.tables.reading.marks import asides, bare
 from dubito.tables.reading.notes import cautions
-from dubito.text.words import words
 
 _SAMPLE = 2_000
 _MOSTLY = 0.7
+# A column whose labels each come back so many times, on average, marks no change in a series.
+_FLICKERS = 5
 _SDMX_NAME = re.compile(r"[A-Z]+(_[A-Z0-9]+)+|[A-Z]{3,}\d{1,3}")
 _DAY = r"^(\d\d?)[/.-](\d\d?)[/.-](\d{4})$"
 _SENTENCE = r"(\S+\s+){8}\S*[.!?”\"]$"
@@ -39,11 +40,6 @@ class Layout:
     time: list[str] = field(default_factory=list)
     values: list[str] = field(default_factory=list)
     flags: dict[str, list[str]] = field(default_factory=dict)
-
-
-def headed(heading: str, key: str) -> bool:
-    """Whether a heading has a phrase of the lexicon's list, in which ^ and $ stand for its ends."""
-    return has_cue(f"^ {' '.join(words(heading))} $", key)
 
 
 def heading(block: Block, column: str) -> str:
@@ -85,15 +81,15 @@ def lay_out(block: Block) -> Layout:
     named = [column for column in columns if headed(heading(block, column), "value_headings")]
     named = [column for column in named if not _sample(block, column).is_empty()]
     coded = len(named) == len(block.headers) == 1 and any(map(_SDMX_NAME.fullmatch, block.headers[0].values()))
-    remarks = list[str]()
+    remarks, has_dates = list[str](), False
     for column in columns:
         head, texts = heading(block, column), _sample(block, column)
         if texts.is_empty() or headed(head, "idle_headings"):
             continue
         timed, dated = headed(head, "time_headings"), sum(bool(_period(text)) for text in texts) / len(texts)
         leads = not (layout.values or layout.time or split_period(head)[0]) and column != columns[-1]
-        if dated > _MOSTLY and not layout.time and (timed or (leads and (not layout.labels or dated == 1))):
-            layout.time.append(column)
+        if dated > _MOSTLY and not has_dates and (timed or (leads and (not layout.labels or dated == 1))):
+            layout.time, has_dates = [column, *layout.time], True  # A column of months may come before the years.
         elif timed:
             layout.time += [column] * (dated <= _MOSTLY)
         elif headed(head, "note_headings") or headed(head, "coverage_headings"):
@@ -106,10 +102,19 @@ def lay_out(block: Block) -> Layout:
             layout.labels.append(column)
     layout.flags = {column: [*layout.flags.get(column, []), *remarks] for column in layout.values}
     if len(layout.time) == 1 and block.body[layout.time[0]].n_unique() == len(block.body):
-        # Rows that are one a period need no numbers of their own.
-        numbers = [column for column in layout.labels if _share(_sample(block, column), r"^\d+$") == 1]
-        layout.labels = [x for x in layout.labels if x not in numbers or _gives_unit(heading(block, x))]
+        layout.labels = [x for x in layout.labels if not _only_describes(block, layout, x)]
     return layout
+
+
+def _only_describes(block: Block, layout: Layout, column: str) -> bool:
+    """Rows that are one a period need no numbers, nor a closing word that comes and goes, such as the day's weather.
+
+    A word that changes only now and then may be a new way of counting, and still parts one series from another.
+    """
+    texts = block.body[column]
+    closes = layout.values and int(column) > int(layout.values[-1])
+    flickers = closes and len(texts.rle()) > _FLICKERS * texts.n_unique()
+    return bool(flickers or _share(_sample(block, column), r"^\d+$") == 1) and not _gives_unit(heading(block, column))
 
 
 def unused_headings(block: Block, layout: Layout) -> list[str]:
