@@ -169,10 +169,13 @@ WARDS = "Votes in 2021\nWard,Ames,Birch,Winner\n" + "".join(
             "Brill had 4 deaths in 2021.",
             "yes",
         ),
+        ("Brill\nYear,Depth (feet)\n2020,579\n2021,500\n", "The depth in Brill was 579 in 2020.", "yes"),
+        ("Brill\nYear,Thefts,Time\n2020,9,12\n2021,7,13\n", "Thefts in Brill fell in 2021.", "yes"),
+        ("Brill\nYear,beef,turkey\n2020,9,2\n2021,7,3\n", "The total in Brill rose in 2021.", "unknown"),
         (thefts(), "Ashby had more thefts than any other town in 2022.", "yes"),
     ],
 )
-def test_days_months_and_numbered_rows(ask, table, claim, answer):
+def test_plain_public_files(ask, table, claim, answer):
     assert ask(claim, a_csv=table).answer == answer
 
 

@@ -8,8 +8,8 @@ from textwrap import shorten
 from dubito.records.tables import Cell
 from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic.calendar import grain, months_in, part_of_a_year
-from dubito.tables.arithmetic.lines import Point
-from dubito.tables.arithmetic.operations import MissingError, Plan
+from dubito.tables.arithmetic.lines import MissingError, Point
+from dubito.tables.arithmetic.operations import Plan
 from dubito.tables.arithmetic.series import Series, is_measure, is_total, select
 from dubito.tables.arithmetic.units import has_cue, stated
 from dubito.tables.arithmetic.writing import Writer
@@ -129,11 +129,8 @@ class Account:
             else:
                 yield from ((series.key.meaning(mark), cell.period) for mark in marks_in(cell.flag or ""))
             # "Rounded to the nearest thousand" over a figure of 48 means that it is in thousands.
-            if (
-                (rounding := series.key.rounding)
-                and abs(cell.value) * self.series.unit.scale < rounding[1]
-                and cell.value
-            ):
+            rounding = series.key.rounding
+            if rounding and 0 < abs(cell.value) * self.series.unit.scale < rounding[1]:
                 yield replace(rounding[0], kinds=frozenset({"scale"})), ""
 
     def _kinds_that_matter(self, note: Note, at: str, periods: list[str], *, across: bool) -> dict[str, bool]:

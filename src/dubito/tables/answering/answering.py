@@ -9,7 +9,8 @@ from dubito.tables.answering.accounting import NoteReader
 from dubito.tables.answering.computing import Computation, cells_of
 from dubito.tables.answering.showing import excerpt, reading
 from dubito.tables.arithmetic.calendar import grain
-from dubito.tables.arithmetic.operations import Calculation, MissingError
+from dubito.tables.arithmetic.lines import MissingError
+from dubito.tables.arithmetic.operations import Calculation
 from dubito.tables.arithmetic.writing import Writer
 
 _ANSWERS: dict[str, Answer] = {"holds": "yes", "fails": "no"}

@@ -258,20 +258,14 @@ class FoundSeries:
         unsaid = self._unsaid(self._label_terms | self._title_terms)
         return bool(self.search.said.topic or self._own) and whole and not (self.unexplained or unsaid)
 
-    def lacks(self, counted: str) -> set[str]:
-        """The words of a name for what is counted that the series does not have."""
-        return self._as_the_table_says(counted) - self._described - {_PEOPLE}
-
-    def _as_the_table_says(self, counted: str) -> set[str]:
+    def is_called(self, counted: str) -> bool:
+        """Whether a name for what is counted has just the series' words, and omits none that narrows the statement."""
         topic = Wording(counted, "en").topic
         its = dict(translations(Wording(topic, self.search.said.language), self.series.table, self.search.embedder))
-        return {its.get(term, term) for term in self._terms(topic)}
-
-    def is_called(self, counted: str) -> bool:
-        """Whether such a name has the series' words and no others, and leaves out none that narrows the statement."""
+        named = {its.get(term, term) for term in self._terms(topic)}
         needed = self._label_terms | (set() if headings(self.series.table) else self._title_terms)
-        unsaid = self._unsaid(needed - self._terms(counted) - self._as_the_table_says(counted))
-        return bool(Wording(counted, "en").topic) and not (self.lacks(counted) or unsaid or self._is_narrowed)
+        unsaid = self._unsaid(needed - self._terms(counted) - named)
+        return bool(topic) and named <= {*self._described, _PEOPLE} and not (unsaid or self._is_narrowed)
 
     @property
     def _is_narrowed(self) -> bool:

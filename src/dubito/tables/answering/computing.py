@@ -13,16 +13,8 @@ from dubito.tables.arithmetic import across
 from dubito.tables.arithmetic.adjusting import Divisor, population, prices
 from dubito.tables.arithmetic.calendar import a_year, containing, grain, shifted
 from dubito.tables.arithmetic.context import Trend, check, is_flagged, provisional
-from dubito.tables.arithmetic.lines import Line
-from dubito.tables.arithmetic.operations import (
-    OVER_TIME,
-    Calculation,
-    MissingError,
-    Plan,
-    change,
-    level_fit,
-    running_total,
-)
+from dubito.tables.arithmetic.lines import Line, MissingError
+from dubito.tables.arithmetic.operations import OVER_TIME, Calculation, Plan, change, level_fit, running_total
 from dubito.tables.arithmetic.peers import Peers, peers
 from dubito.tables.arithmetic.series import Series, headings, is_total, members_of
 from dubito.tables.arithmetic.tolerance import Fit
@@ -204,29 +196,13 @@ class Computation:
         series, plan, named = self.candidate.series, self.plan, self.candidate.other
         line = self._line(series, divisor)
         if named:
-            if not (other := series.moved(named[0], named[1].label)):
-                raise MissingError(
-                    "no_period", series=series.table.dimensions[named[0]].labels[named[1].label], period=plan.end
-                )
-            its = self._line(other, divisor)
-            if plan.operation == "change":
-                return across.race(line, its, plan, self.write)
-            return (
-                across.share(line, [its], plan, self.write)
-                if plan.operation == "share"
-                else across.pair(line, its, plan, self.write)
-            )
+            return self._pair(line, named[0], named[1].label, divisor)
         if plan.operation == "rank":
             return self._rank(line, divisor)
         if plan.operation == "share":
-            first, *others = (
-                across.share(line, self._wholes(axis), plan, self.write) for axis in self.candidate.axes[:2]
-            )
-            return (
-                replace(first, fit="unclear")
-                if first.fit == "fails" and any(x.fit == "holds" for x in others)
-                else first
-            )
+            first, *others = (across.share(line, self._wholes(d), plan, self.write) for d in self.candidate.axes[:2])
+            doubted = first.fit == "fails" and any(each.fit == "holds" for each in others)
+            return replace(first, fit="unclear") if doubted else first
         if plan.operation == "sum" and is_cumulative(series):
             said = " ".join([series.table.name, *series.labels, *series.table.notes, *headlines(series.table)])
             opens = plan.start == next(iter(line.points), None) and any(
@@ -235,6 +211,15 @@ class Computation:
             )
             return running_total(line, plan, self.write, opens=opens)
         return OVER_TIME[plan.operation](line, plan, self.write)
+
+    def _pair(self, line: Line, axis: int, label: int, divisor: Divisor | None) -> Calculation:
+        series, plan = self.candidate.series, self.plan
+        if not (other := series.moved(axis, label)):
+            raise MissingError("no_period", series=series.table.dimensions[axis].labels[label], period=plan.end)
+        its = self._line(other, divisor)
+        if plan.operation == "share":
+            return across.share(line, [its], plan, self.write)
+        return (across.race if plan.operation == "change" else across.pair)(line, its, plan, self.write)
 
     def peers(self, axis: int) -> Peers:
         """Within any wider label that the statement names, such as a town's county."""
@@ -250,17 +235,12 @@ class Computation:
         series, dimension = self.candidate.series, self.candidate.series.table.dimensions[axis]
         if series.correction.totals is not None and not dimension.countries:
             return self._all_rows(axis)
-        totals = [
-            at
-            for at, label in enumerate(dimension.labels)
-            if label and is_total(label) and not has_cue(label, "averages")
-        ]
+        labels = dimension.labels
+        totals = [at for at, label in enumerate(labels) if label and is_total(label) and not has_cue(label, "averages")]
         if totals and not dimension.countries:
             totals = [at for at in totals if at not in self.peers(axis).lines]
         if dimension.countries and dimension.countries[series.at[axis]]:
-            totals = [
-                at for at in totals if has_cue(dimension.labels[at], "world") and self.candidate.said.cues("world")
-            ]
+            totals = [at for at in totals if has_cue(labels[at], "world") and self.candidate.said.cues("world")]
         elif not totals:
             totals = [at for at, key in enumerate(dimension.countries) if key][:1]
             if not totals:
@@ -302,9 +282,8 @@ class Computation:
         """A rank per head needs the population of every one."""
         series, divided = self.candidate.series, {}
         for at, line in peers.items():
-            own = len(peers) <= _MOST_DIVIDED and divisor.of_peer(
-                replace(series, at=(*series.at[:axis], at, *series.at[axis + 1 :]))
-            )
+            peer = replace(series, at=(*series.at[:axis], at, *series.at[axis + 1 :]))
+            own = len(peers) <= _MOST_DIVIDED and divisor.of_peer(peer)
             if not own or self.plan.end not in (result := own.applied(line, self.write)).points:
                 raise MissingError("no_people", series=line.name)
             divided[at] = replace(result, name=line.name)

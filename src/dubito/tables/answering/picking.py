@@ -95,7 +95,8 @@ def _listed(candidate: FoundSeries) -> str:
     labels = [
         label
         for dimension, at, label in zip(series.table.dimensions, series.at, series.labels, strict=True)
-        if is_measure(dimension) or not (dimension.countries or dimension.follows or at in wholes(dimension))
+        if is_measure(dimension) or not (dimension.follows or at in wholes(dimension))
+        if not (dimension.countries and (dimension.countries[at] or dimension.name))
         if not (series.table.title and len(dimension.labels) == 1 and label.isupper())
     ]
     return ", ".join(filter(None, dict.fromkeys(labels)))[:_LONGEST]

@@ -52,7 +52,8 @@ class Planner:
         if not said.negated:
             return [replace(plan, crossing=self._crossing(plan)) for plan in found]
         # Only a bare rise, fall or comparison has a plain denial.
-        plain = said.cues("denials") and len(said.cues("negations", "evidence")) == 1 and not candidate.figures
+        plain = said.cues("denials") and len(said.cues("negations", "evidence")) == 1
+        plain = plain and not (candidate.figures or candidate.qualified)
         simple = [plan for plan in found if plain and plan.operation in ("change", "comparison", "level")]
         return [replace(plan, denied=True) for plan in simple if not plan.lacks_a_sign]
 
@@ -125,9 +126,8 @@ class Planner:
             return start, periods[periods[0] == start]
         if base:
             steps = self._steps(base)
-            return base, shifted(base, steps) if steps and not self._is_extreme else self._latest(
-                base, fresh=bool(bases)
-            )
+            counted = shifted(base, steps) if steps and not self._is_extreme else None
+            return base, counted or self._latest(base, fresh=bool(bases))
         end = periods[0] if periods else self._latest(None, fresh=True)
         return shifted(end, -steps) if (steps := self._steps(end)) else None, end
 
@@ -177,7 +177,7 @@ class Planner:
             return [Plan("comparison", end, sign=sign * sided)] if sided and not figures else []
         if sided or len(figures) > 1 or any(each.unit != "%" or self._role(each) != "by" for each in figures):
             return []
-        size = said.claimed(figures[0]) if figures else Claimed.signed(1)
+        size = said.claimed(figures[0]) if figures else Claimed.above_zero()
         return [Plan("level", end, levels=((end, size if sign > 0 else size.negative()),))]
 
     def _pair(self) -> list[Plan]:

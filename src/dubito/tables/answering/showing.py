@@ -47,7 +47,7 @@ def _nearest(places: Sequence[int], wanted: Sequence[int], count: int) -> list[i
     return sorted(sorted(places, key=lambda place: min(abs(place - each) for each in wanted))[:count])
 
 
-def excerpt(series: Series, cells: Sequence[Cell], period: str, *, height: int = _ROWS) -> Excerpt:
+def excerpt(series: Series, cells: Sequence[Cell], period: str) -> Excerpt:
     """The rows and columns nearest to the cells, or with none to the series' own in that period."""
     import polars as pl
 
@@ -55,12 +55,12 @@ def excerpt(series: Series, cells: Sequence[Cell], period: str, *, height: int =
     own = select(table, {d: [at] for d, at in enumerate(series.at)}).collect().to_dicts()
     used = {(each.row, each.column) for each in cells if (each.source, each.sheet) == (table.source, table.sheet)}
     anchor = next((row for row in own if row["period"] == period), own[-1])
-    wanted = sorted({row for row, _ in used})[:height] or [anchor["row"]]
-    near = pl.any_horizontal(pl.col("row").is_between(max(row - height, 0), row + height) for row in wanted)
+    wanted = sorted({row for row, _ in used})[:_ROWS] or [anchor["row"]]
+    near = pl.any_horizontal(pl.col("row").is_between(max(row - _ROWS, 0), row + _ROWS) for row in wanted)
     found = frame.filter(near).collect()
     numbers, places = (found[name].unique().to_list() for name in ("row", "column"))
     across = [place for place in places if letters(place) in {column for _, column in used}] or [anchor["column"]]
-    numbers, kept = _nearest(numbers, wanted, height), _nearest(places, across, _COLUMNS)
+    numbers, kept = _nearest(numbers, wanted, _ROWS), _nearest(places, across, _COLUMNS)
     shown = found.filter(pl.col("row").is_in(numbers), pl.col("column").is_in(kept)).to_dicts()
     grid = {(row["row"], row["column"]): row for row in shown}
 

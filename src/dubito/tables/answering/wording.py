@@ -19,26 +19,9 @@ from dubito.text.words import WORD, fold, stem, stop_words, word_set
 
 Stretch = tuple[int, int]
 
-_FRAME = (
-    "lengths",
-    "of_its_peers",
-    "year_before",
-    "joiners",
-    "per_head",
-    "real",
-    "mean",
-    "sum",
-    "share",
-    "run",
-    "ever",
-    "record",
-    "world",
-    "than",
-    "than_all",
-    "reaching",
-    "passing",
-    "crossing",
-)
+# The lexicon's lists of words that say what is done with a statistic, and not what it counts.
+_OF_TIME = ("lengths", "year_before", "run", "ever", "record", "reaching", "passing", "crossing")
+_FRAME = (*_OF_TIME, "of_its_peers", "joiners", "per_head", "real", "mean", "sum", "share", "world", "than", "than_all")
 _INFINITIVES: dict[str, str] = lexicon("tables", "en")["infinitives"]
 _NEAR_A_FIGURE = 25
 _SIDED = ("comparatives", "superlatives")

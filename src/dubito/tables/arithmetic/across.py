@@ -5,19 +5,8 @@ from collections.abc import Sequence
 
 from dubito.records.tables import Mark
 from dubito.tables.arithmetic.calendar import shifted
-from dubito.tables.arithmetic.lines import Line
-from dubito.tables.arithmetic.operations import (
-    ABSENT,
-    Calculation,
-    MissingError,
-    Plan,
-    compared,
-    gap,
-    level_fit,
-    levels_fit,
-    loose,
-    point,
-)
+from dubito.tables.arithmetic.lines import ABSENT, Line, MissingError
+from dubito.tables.arithmetic.operations import Calculation, Plan, compared, gap, level_fit, levels_fit
 from dubito.tables.arithmetic.tolerance import worst
 from dubito.tables.arithmetic.writing import Writer
 
@@ -26,20 +15,13 @@ _BARS = 10
 _LONG = 20
 
 
-def _labelled(line: Line, period: str) -> str:
+def _bars(lines: Sequence[Line], period: str, claimed: Line) -> list[Mark]:
     """A bound is drawn at its limit, and says so."""
-    return f"{line.name} ({line.gaps[period]})" if period in line.bounded else line.name
-
-
-def _bars(lines: Sequence[Line], period: str, claimed: Sequence[Line]) -> list[Mark]:
-    shown = [line for at, line in enumerate(lines) if at < _BARS or any(line is each for each in claimed)]
+    shown = [line for at, line in enumerate(lines) if at < _BARS or line is claimed]
+    labels = [f"{line.name} ({line.gaps[period]})" if period in line.bounded else line.name for line in shown]
     return [
-        Mark(
-            label=_labelled(line, period),
-            value=loose(line, period).value,
-            claimed=any(line is each for each in claimed),
-        )
-        for line in shown
+        Mark(label=label, value=line.loose(period).value, claimed=line is claimed)
+        for label, line in zip(labels, shown, strict=True)
     ]
 
 
@@ -54,7 +36,7 @@ def _like(line: Line, other: Line) -> Line:
 def pair(line: Line, other: Line, plan: Plan, write: Writer) -> Calculation:
     """One series against another, or the two added up."""
     other = _like(line, other)
-    own, its = ((point if plan.operation == "sum" else loose)(each, plan.end) for each in (line, other))
+    own, its = ((Line.exact if plan.operation == "sum" else Line.loose)(each, plan.end) for each in (line, other))
     if plan.operation == "sum" and plan.figure:
         value = own.value + its.value
         fit, shown = level_fit(line, value, plan.figure), write.figure(value, line)
@@ -65,14 +47,14 @@ def pair(line: Line, other: Line, plan: Plan, write: Writer) -> Calculation:
     note = write.say(
         "pair", series=line.name, other=other.name, when=write.when(plan.end), result=f" ({shown})", **figures
     )
-    return Calculation(fit, note, [own, its], sums, _bars([line, other], plan.end, [line]))
+    return Calculation(fit, note, [own, its], sums, _bars([line, other], plan.end, line))
 
 
 def race(line: Line, other: Line, plan: Plan, write: Writer) -> Calculation:
     """Whether one series rose, or fell, by more than another: rates in points, and other figures in per cent."""
     start, moves, points, sums = plan.start or shifted(plan.end, -1), [], [], []
     for each in (line, other):
-        before, after = point(each, start), point(each, plan.end)
+        before, after = each.exact(start), each.exact(plan.end)
         if each.unit.kind != "%" and before.value <= 0:
             raise MissingError("unclear")
         moves.append((after.value - before.value) * (1 if each.unit.kind == "%" else 100 / before.value))
@@ -93,22 +75,22 @@ def race(line: Line, other: Line, plan: Plan, write: Writer) -> Calculation:
 def share(line: Line, wholes: Sequence[Line], plan: Plan, write: Writer) -> Calculation:
     """Out of a total, or out of the sum of all rows."""
     wholes = [_like(line, each) for each in wholes]
-    own, points = point(line, plan.end), [point(each, plan.end) for each in wholes]
+    own, points = line.exact(plan.end), [each.exact(plan.end) for each in wholes]
     whole, terms = sum(each.value for each in points), write.added([each.value for each in points])
     if whole <= 0 or plan.figure is None:
         raise MissingError("no_period", series=write.say("all_rows"), period=plan.end)
     value = 100 * own.value / whole
     figures = {"own": write.figure(own.value, line), "whole": write.figure(whole, line)}
     note = write.say("share", series=line.name, when=write.when(plan.end), share=f"{write.number(value)}%", **figures)
-    sums = [f"{terms} = {write.number(whole)}"] * (len(points) > 1)
+    sums = [f"{terms} = {write.number(whole)}"] if len(points) > 1 else []
     sums.append(f"{write.number(own.value)} ÷ {write.number(whole)} × 100 = {write.number(value)}%")
-    bars = _bars([line, *(each for each in wholes if each.points[plan.end].cells != own.cells)], plan.end, [line])
+    bars = _bars([line, *(each for each in wholes if each.points[plan.end].cells != own.cells)], plan.end, line)
     return Calculation(worst(plan.figure.fit(value), levels_fit(line, plan)), note, [own, *points], sums, bars)
 
 
 def _span(line: Line, period: str) -> tuple[float, float]:
     known = period in line.points or period in line.bounded
-    return loose(line, period).span if known else (-math.inf, math.inf)
+    return line.loose(period).span if known else (-math.inf, math.inf)
 
 
 def _ahead(its: tuple[float, float], own: tuple[float, float], sign: int) -> set[bool]:
@@ -130,7 +112,7 @@ def rank(
     A peer with no exact figure, or a `doubtful` one that may be a total, leaves a range of places. The answer stands
     only if it is the same for them all.
     """
-    mine, unsure = loose(own, plan.end), {id(each) for each in doubtful}
+    mine, unsure = own.loose(plan.end), {id(each) for each in doubtful}
     best, open_, ranked, left_out = 1, list[Line](), [own], list[str]()
     for peer in (each for each in peers if each is not own):
         alike = _like(own, peer) if peer.points or peer.bounded else peer
@@ -139,7 +121,8 @@ def rank(
             ranked.append(alike)
         elif len(peers) >= _LONG and _is_no_rival(alike, mine.span, plan):
             ahead, left_out = {False}, [*left_out, peer.name]
-        best, open_ = best + (ahead == {True}), open_ + [peer] * (len(ahead) > 1)
+        best += ahead == {True}
+        open_ += [peer] if len(ahead) > 1 else []
     if open_ and best <= plan.place <= best + len(open_):
         unclear = own if mine.bounds and id(open_[0]) not in unsure else open_[0]
         text = unclear.gaps.get(plan.end, "")[:80]
@@ -147,7 +130,7 @@ def rank(
         raise MissingError(key, label=unclear.name, text=text)
     if len(ranked) < max(plan.place, 2):
         raise MissingError("no_period", series=write.say("all_rows"), period=plan.end)
-    ranked.sort(key=lambda each: -plan.sign * loose(each, plan.end).value)
+    ranked.sort(key=lambda each: -plan.sign * each.loose(plan.end).value)
     others = [each for each in ranked if each is not own]
     place, count = f"{best}–{best + len(open_)}" if open_ else best, len(peers) - len(left_out)
     rival = others[min(plan.place, len(others)) - 1] if ranked[plan.place - 1] is own else ranked[plan.place - 1]
@@ -159,11 +142,11 @@ def rank(
         place=place,
         count=count,
         rival=rival.name,
-        its=write.point(loose(rival, plan.end), line),
+        its=write.point(rival.loose(plan.end), line),
     )
     leading = [each for at, each in enumerate(ranked) if at <= min(max(best, plan.place), _BARS) or each is own]
-    points = [loose(each, plan.end) for each in [*leading, rival]]
+    points = [each.loose(plan.end) for each in [*leading, rival]]
     order = (" ≥ " if plan.sign > 0 else " ≤ ").join(map(write.term, points[:-1]))
     fit = worst("holds" if best == plan.place else "fails", levels_fit(line, plan))
-    sums, weighed = [f"{order} → {place} / {count}"], [loose(each, plan.end) for each in ranked]
-    return Calculation(fit, note, points, sums, _bars(ranked, plan.end, [own]), weighed, left_out)
+    sums, weighed = [f"{order} → {place} / {count}"], [each.loose(plan.end) for each in ranked]
+    return Calculation(fit, note, points, sums, _bars(ranked, plan.end, own), weighed, left_out)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from dubito.records.tables import Dimension, Table
 from dubito.tables.arithmetic.lines import Line
 from dubito.tables.arithmetic.series import Series, is_measure, is_total, select
-from dubito.tables.arithmetic.units import CURRENCIES, Unit, has_cue
+from dubito.tables.arithmetic.units import CURRENCIES, Unit, has_cue, headed
 from dubito.tables.arithmetic.writing import Writer
 from dubito.text.words import fold, words
 
@@ -16,13 +16,16 @@ _MOST_LABELS = 2_000
 def _counts(text: str, key: str) -> bool:
     if key == "price_indices":
         return has_cue(text, key) and not has_cue(text, "changes") and "%" not in text
-    return has_cue(f"^ {' '.join(words(text))} $", key) and not has_cue(text, "groups") and "%" not in text
+    return headed(text, key) and not has_cue(text, "groups") and "%" not in text
+
+
+def _countries(series: Series) -> set[str]:
+    return {d.countries[at] for d, at in zip(series.table.dimensions, series.at, strict=True) if d.countries} - {""}
 
 
 def _place_in(dimension: Dimension, series: Series) -> int | None:
     """The label that the series has too, else the total, else the only one unless that is another country."""
-    own = {fold(label) for label in series.labels if not is_total(label)}
-    own |= {d.countries[at] for d, at in zip(series.table.dimensions, series.at, strict=True) if d.countries} - {""}
+    own = {fold(label) for label in series.labels if not is_total(label)} | _countries(series)
     keys = dimension.countries or [""] * len(dimension.labels)
     for at, (label, key) in enumerate(zip(dimension.labels, keys, strict=True)):
         if key in own or fold(label) in own:
@@ -41,7 +44,9 @@ def _companions(series: Series, table: Table, key: str) -> Iterator[Series]:
         for at, label in enumerate(dimension.labels[:_MOST_LABELS])
         if _counts(label, key)
     ]
-    for measure in measures or [{}] * (table is not series.table and _counts(table.name, key)):
+    if not measures and table is not series.table and _counts(table.name, key):
+        measures = [{}]
+    for measure in measures:
         places = {d: _place_in(x, series) for d, x in enumerate(dimensions) if d not in measure and not x.follows}
         if None not in places.values():
             allowed = measure | {d: [at] for d, at in places.items() if at is not None}
@@ -53,12 +58,8 @@ def _same_place(series: Series, other: Series) -> bool:
     """Another table's population counts only if the two share a name."""
     own, its = (" ".join([each.table.name, *each.labels]) for each in (series, other))
     named = {word.strip(",.():") for word in its.split() if word[0].isupper() and not has_cue(word, "neutral")}
-    keys = [
-        {d.countries[at] for d, at in zip(s.table.dimensions, s.at, strict=True) if d.countries}
-        for s in (series, other)
-    ]
     shared = {word for word in named if fold(word) in words(own) and not _counts(word, "headcounts")}
-    return other.table is series.table or bool(shared or (keys[0] & keys[1]) - {""})
+    return other.table is series.table or bool(shared or _countries(series) & _countries(other))
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,9 @@ class Divisor:
     series: Series
     per: float | None
 
-    def applied(self, line: Line, write: Writer, by: Line | None = None) -> Line:
+    def applied(self, line: Line, write: Writer) -> Line:
         """`line` divided by it. In real terms, figures are at the prices of the index's last period."""
-        by = by or self.series.line
+        by = self.series.line
         if self.per is None:
             latest = [by.points[period].value for period in line.points if period in by.points] or [1.0]
             return line.over(by, write.say("real", series=line.name), line.unit, latest[-1])
@@ -88,11 +89,8 @@ class Divisor:
 def population(series: Series, tables: Sequence[Table], per: float | None = None) -> Divisor | None:
     """For a count or a sum of money. Unless `per` is given, counts are per 1,000 people."""
     unit = series.unit
-    if (
-        unit.kind not in (None, "kg", "l", *CURRENCIES)
-        or unit.per
-        or any(has_cue(series.name, k) for k in ("rates", "mean"))
-    ):
+    divided = unit.per or has_cue(series.name, "rates") or has_cue(series.name, "mean")
+    if divided or unit.kind not in (None, "kg", "l", *CURRENCIES):
         return None
     others = (each for table in [series.table, *tables] for each in _companions(series, table, "headcounts"))
     found = next((each for each in others if each.unit.kind is None and _same_place(series, each)), None)
@@ -105,7 +103,5 @@ def prices(series: Series, tables: Sequence[Table]) -> Divisor | None:
     """For a sum of money that is not at constant prices already."""
     if series.unit.kind not in CURRENCIES or has_cue(f"{series.name} {series.table.name}", "real"):
         return None
-    found = next(
-        (each for table in [series.table, *tables] for each in _companions(series, table, "price_indices")), None
-    )
-    return Divisor(found, None) if found else None
+    indices = (each for table in [series.table, *tables] for each in _companions(series, table, "price_indices"))
+    return next((Divisor(each, None) for each in indices), None)

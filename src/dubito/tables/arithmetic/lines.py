@@ -1,5 +1,6 @@
 """Figures by period. A cell that is only a bound, or was not understood, is kept apart from those that are exact."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +10,16 @@ from dubito.tables.arithmetic.units import Unit
 
 if TYPE_CHECKING:
     from dubito.tables.arithmetic.series import Series
+
+# These say that there is no figure. Any other text may stand for one that is withheld.
+ABSENT = re.compile(r"(?i)|:(?: ?(?:z|@N))?|\.+|…|n[./]?[ad]\.?|nan|null")
+
+
+class MissingError(Exception):
+    """The tables lack something that the operation needs. `key` names the message."""
+
+    def __init__(self, key: str, **values: str) -> None:
+        self.key, self.values = key, values
 
 
 class Point(NamedTuple):
@@ -44,6 +55,26 @@ class Line:
     points: dict[str, Point]
     gaps: dict[str, str] = field(default_factory=dict)
     bounded: dict[str, Point] = field(default_factory=dict)
+
+    def exact(self, period: str) -> Point:
+        """The figure of a period. Raises `MissingError` if it has none."""
+        if period not in self.points:
+            raise self.lacking(period)
+        return self.points[period]
+
+    def loose(self, period: str) -> Point:
+        """The same, or its bounds. Only an operation that reasons about bounds asks for this."""
+        return self.bounded.get(period) or self.exact(period)
+
+    def lacking(self, period: str) -> MissingError:
+        """Why a period has no exact figure."""
+        if self.gaps.get(period):
+            return MissingError("unread_cell", series=self.name, period=period, text=self.gaps[period][:80])
+        last = next(reversed(self.points), None)
+        key = "no_period" if period.strip("?") else "ended" if period and last else "which_period"
+        return MissingError(
+            "undated" if period and last == "" else key, series=self.name, period=period, last=last or ""
+        )
 
     def over(self, other: "Line", name: str, unit: Unit, factor: float) -> "Line":
         """This divided by another. A divisor with no period of its own serves a series of one period."""

@@ -1,13 +1,12 @@
 """The operations on one series over time: level, change, ratio, sum, mean, record and run."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from dubito.records.tables import Mark, Operation
 from dubito.tables.arithmetic.calendar import a_year, between, grain, shifted
-from dubito.tables.arithmetic.lines import Line, Point
+from dubito.tables.arithmetic.lines import ABSENT, Line, MissingError, Point
 from dubito.tables.arithmetic.tolerance import Claimed, Fit, either, worst
 from dubito.tables.arithmetic.writing import Writer
 
@@ -15,15 +14,6 @@ from dubito.tables.arithmetic.writing import Writer
 _HISTORY = 20
 # A peak is refuted only by a higher figure this near to it.
 _AROUND_A_PEAK = 5
-# These say that there is no figure. Any other text may stand for one that is withheld.
-ABSENT = re.compile(r"(?i)|:(?: ?(?:z|@N))?|\.+|…|n[./]?[ad]\.?|nan|null")
-
-
-class MissingError(Exception):
-    """The tables lack something that the operation needs. `key` names the message."""
-
-    def __init__(self, key: str, **values: str) -> None:
-        self.key, self.values = key, values
 
 
 @dataclass(frozen=True)
@@ -75,41 +65,21 @@ class Calculation:
     left_out: list[str] = field(default_factory=list)
 
 
-def lacking(line: Line, period: str) -> MissingError:
-    """Why a period has no exact figure."""
-    if line.gaps.get(period):
-        return MissingError("unread_cell", series=line.name, period=period, text=line.gaps[period][:80])
-    last = next(reversed(line.points), None)
-    key = "no_period" if period.strip("?") else "ended" if period and last else "which_period"
-    return MissingError("undated" if period and last == "" else key, series=line.name, period=period, last=last or "")
-
-
-def point(line: Line, period: str) -> Point:
-    """The exact figure of a period."""
-    if period not in line.points:
-        raise lacking(line, period)
-    return line.points[period]
-
-
-def loose(line: Line, period: str) -> Point:
-    """The same, or its bounds. Only an operation that reasons about bounds asks for this."""
-    return line.bounded.get(period) or point(line, period)
-
-
 def level_fit(line: Line, value: float, claimed: Claimed) -> Fit:
     """Compared in the claim's unit."""
     fractions, unit = all(abs(each.value) <= 1 for each in line.points.values()), line.unit
     if fractions and claimed.unit == "%" != unit.kind and claimed.admits(value) != claimed.admits(100 * value):
         return "scale"
-    return claimed.level_fit(value * unit.factor, scaled=unit.scale != 1, fractions=fractions, sure=unit.sure)
+    value *= unit.factor_to(claimed.unit)
+    return claimed.level_fit(value, scaled=unit.scale != 1, fractions=fractions, sure=unit.sure)
 
 
 def _period_fit(line: Line, period: str, claimed: Claimed) -> Fit:
-    own = loose(line, period)
+    own = line.loose(period)
     fit = level_fit(line, own.value, claimed)
     if own.bounds and fit != "scale":
-        if not (settled := claimed.span_fit(*(end * line.unit.factor for end in own.bounds))):
-            raise lacking(line, period)
+        if not (settled := claimed.span_fit(*(end * line.unit.factor_to(claimed.unit) for end in own.bounds))):
+            raise line.lacking(period)
         return settled
     return fit
 
@@ -124,9 +94,9 @@ def level(line: Line, plan: Plan, write: Writer) -> Calculation:
     periods = list(dict.fromkeys(period for period, _ in plan.levels))
     unfit = [at for at, claimed in plan.levels if _period_fit(line, at, claimed) != "holds"]
     shown = unfit[:1] or dict.fromkeys([periods[0], periods[-1]])
-    figures = "; ".join(write.point(loose(line, at), line) + write.when(at) for at in shown)
+    figures = "; ".join(write.point(line.loose(at), line) + write.when(at) for at in shown)
     note = write.say("level", series=line.name, figures=figures)
-    return Calculation(levels_fit(line, plan), note, [loose(line, period) for period in periods])
+    return Calculation(levels_fit(line, plan), note, [line.loose(period) for period in periods])
 
 
 def compared(line: Line, base: Point, own: Point, plan: Plan, write: Writer) -> tuple[Fit, str, list[str]]:
@@ -163,7 +133,7 @@ def gap(line: Line, base: float, value: float, plan: Plan, write: Writer) -> tup
         sums.append(f"({minus}) ÷ {number(base)} × 100 = {number(relative, signed=True)}%")
     if difference * plan.sign <= 0 or claimed is None:
         return "holds" if difference * plan.sign > 0 else "fails", shown, sums
-    absolute = claimed.fit(abs(difference) * line.unit.factor, of_change=True)
+    absolute = claimed.fit(abs(difference) * line.unit.factor_to(claimed.unit), of_change=True)
     if claimed.unit != "%":
         return absolute, shown, sums
     fit = "unclear" if relative is None else claimed.fit(abs(relative), of_change=True)
@@ -178,15 +148,13 @@ def _pace(line: Line, base: float, value: float, years: float, plan: Plan, write
     number, claimed = write.number, plan.figure
     if claimed and claimed.unit == "%" and line.unit.kind != "%" and min(base, value) > 0:
         step = 100 * ((value / base) ** (1 / years) - 1)
-        terms, shown = (
-            f"(({number(value)} ÷ {number(base)}) ^ (1 ÷ {number(years)}) − 1) × 100",
-            f"{number(step, signed=True)}%",
-        )
+        terms = f"(({number(value)} ÷ {number(base)}) ^ (1 ÷ {number(years)}) − 1) × 100"
+        shown = f"{number(step, signed=True)}%"
         size = abs(step)
     else:
         step = (value - base) / years
         terms, shown = f"({number(value)} − {number(base)}) ÷ {number(years)}", number(step, signed=True)
-        size = abs(step) * line.unit.factor
+        size = abs(step) * line.unit.factor_to(claimed.unit if claimed else None)
     fit = claimed.fit(size, of_change=True) if claimed and step * plan.sign > 0 else "fails"
     return fit, write.say("a_year", change=shown), [f"{terms} = {shown}"]
 
@@ -194,7 +162,7 @@ def _pace(line: Line, base: float, value: float, years: float, plan: Plan, write
 def change(line: Line, plan: Plan, write: Writer) -> Calculation:
     """From `start` to `end`, absolute, in per cent, in points or as a multiple."""
     start = plan.start or shifted(plan.end, -1)
-    after, before = ((point if plan.paced else loose)(line, period) for period in (plan.end, start))
+    after, before = ((Line.exact if plan.paced else Line.loose)(line, period) for period in (plan.end, start))
     fit, shown, sums = compared(line, before, after, plan, write)
     if plan.paced and (years := (len(between(start, plan.end)) - 1) / a_year(start)) > 1:
         fit, shown, sums = _pace(line, before.value, after.value, years, plan, write)
@@ -209,7 +177,7 @@ def change(line: Line, plan: Plan, write: Writer) -> Calculation:
 
 def total(line: Line, plan: Plan, write: Writer) -> Calculation:
     """The sum or the mean of every period from `start` to `end`."""
-    points = [point(line, period) for period in between(plan.start or plan.end, plan.end)]
+    points = [line.exact(period) for period in between(plan.start or plan.end, plan.end)]
     value, terms = sum(each.value for each in points), write.added([each.value for each in points])
     if plan.operation == "mean":
         value, terms = value / len(points), f"({terms}) ÷ {len(points)}"
@@ -220,17 +188,17 @@ def total(line: Line, plan: Plan, write: Writer) -> Calculation:
 
 def running_total(line: Line, plan: Plan, write: Writer, *, opens: bool) -> Calculation:
     """The sum over a cumulative series. If it `opens` at `start`, its last figure is that sum."""
-    last = point(line, plan.end)
-    points = [last] if opens else [point(line, shifted(plan.start or plan.end, -1)), last]
+    last = line.exact(plan.end)
+    points = [last] if opens else [line.exact(shifted(plan.start or plan.end, -1)), last]
     value = last.value - (0 if opens else points[0].value)
-    sums = [f"{write.number(last.value)} − {write.number(points[0].value)} = {write.number(value)}"] * (not opens)
+    sums = [] if opens else [f"{write.number(last.value)} − {write.number(points[0].value)} = {write.number(value)}"]
     note = write.say("sum", series=line.name, value=write.figure(value, line), start=plan.start, end=plan.end)
     return Calculation(level_fit(line, value, plan.figure) if plan.figure else "unclear", note, points, sums)
 
 
 def record(line: Line, plan: Plan, write: Writer) -> Calculation:
     """No period from `start` to `until` goes further than `end`. A tie is no breach."""
-    own, until = point(line, plan.end), plan.until or plan.end
+    own, until = line.exact(plan.end), plan.until or plan.end
     known = [period for period in line.points if grain(period) == grain(plan.end) and period <= until]
     rivals = [period for period in known if period >= (plan.start or "")]
     beating = [period for period in rivals if (line.points[period].value - own.value) * plan.sign > 0]
@@ -249,10 +217,10 @@ def record(line: Line, plan: Plan, write: Writer) -> Calculation:
         )
         # A series may simply start later than its table.
         if within and not short_of_it and not (ABSENT.fullmatch(text) and not known[0] < period < known[-1]):
-            raise lacking(line, period)
+            raise line.lacking(period)
     periods = between(plan.start or rivals[0], until if plan.start else rivals[-1])
     # Figures for every fifth year have no holes. Those with a year or two left out do.
-    points = [loose(line, x) for x in (periods if plan.start or 2 * len(rivals) > len(periods) else rivals)]
+    points = [line.loose(x) for x in (periods if plan.start or 2 * len(rivals) > len(periods) else rivals)]
     note = write.say(f"record_{'up' if plan.sign > 0 else 'down'}", start=rivals[0], last=rivals[-1], **said)
     short = len(rivals) < (_HISTORY * a_year(plan.end) if plan.ever else 2 if plan.start else 3)
     extreme = f"{'max' if plan.sign > 0 else 'min'}({rivals[0]} … {rivals[-1]}) = {write.number(own.value)}"
@@ -262,7 +230,7 @@ def record(line: Line, plan: Plan, write: Writer) -> Calculation:
 def run(line: Line, plan: Plan, write: Writer) -> Calculation:
     """Every step from `start` to `end` goes one way."""
     periods = between(plan.start or shifted(plan.end, -1), plan.end)
-    points = [point(line, period) for period in periods]
+    points = [line.exact(period) for period in periods]
     for (start, before), (end, after) in pairwise(zip(periods, points, strict=True)):
         if (after.value - before.value) * plan.sign <= 0:
             return change(line, Plan("change", end, start, plan.sign), write)

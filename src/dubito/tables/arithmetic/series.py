@@ -12,7 +12,7 @@ from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records.tables import Cell, Correction, Dimension, Table
 from dubito.tables.arithmetic.calendar import split_period
 from dubito.tables.arithmetic.lines import Line, Point
-from dubito.tables.arithmetic.units import Unit, has_cue, stated, unit_of
+from dubito.tables.arithmetic.units import Unit, has_cue, headed, stated, unit_of
 from dubito.tables.reading.forms import Shown, read_cell
 from dubito.tables.reading.marks import asides, bare
 from dubito.tables.reading.notes import Key, has_loose_scale, key_of, stated_units
@@ -28,7 +28,7 @@ Row = Mapping[str, Any]
 @lru_cache(maxsize=10_000)
 def is_total(label: str) -> bool:
     """Whether a label stands for all the others. A blank one does."""
-    return not label or has_cue(f"^ {' '.join(words(bare(label)))} $", "totals")
+    return not label or headed(bare(label), "totals")
 
 
 def wholes(dimension: Dimension) -> list[int]:
@@ -186,11 +186,8 @@ class Series:
             # A blank row, which may be a heading, takes nothing from a figure.
             (row, shown), *others = [x for x in own.values() if as_shown(x[0])] or own.values()
             fits = shown and (_signed(shown.sign).kind == unit.kind if shown.sign else not needs_sign)
-            point = (
-                self._point(row, shown, period, line)
-                if shown and not others and (fits or self.correction.unit)
-                else None
-            )
+            is_read = not others and (fits or self.correction.unit)
+            point = self._point(row, shown, period, line) if shown and is_read else None
             if point and not point.bounds:
                 line.points[period] = point
             else:
@@ -205,18 +202,12 @@ class Series:
         low, high = (each / (line.unit.factor if shown.whole else 1) for each in (shown.low, shown.high))
         value = high if math.isfinite(high) else low
         flag = "; ".join(filter(None, [row["flag"], *shown.marks])) or None
-        where = {
-            "source": self.table.source,
-            "sheet": self.table.sheet,
-            "row": row["row"],
-            "column": letters(row["column"]),
-        }
+        where = {"source": self.table.source, "sheet": self.table.sheet, "row": row["row"], "period": period}
+        cell = Cell(**where, column=letters(row["column"]), series=line.name, value=value, flag=flag)
         if low == high:
-            return Point(value, (Cell(**where, series=line.name, period=period, value=value, flag=flag),), (self,))
-        cell = Cell(
-            **where, series=line.name, period=period, value=float(f"{value:.6g}"), flag=flag, shown=as_shown(row)
-        )
-        return Point(value, (cell,), (self,), bounds=(low, high))
+            return Point(value, (cell,), (self,))
+        bound = cell.model_copy(update={"value": float(f"{value:.6g}"), "shown": as_shown(row)})
+        return Point(value, (bound,), (self,), bounds=(low, high))
 
 
 def _still_to_come(line: Line) -> list[str]:

@@ -35,18 +35,13 @@ class Claimed:
         said = self.quantity
         turned: dict[Bound, Bound] = {"above": "below", "below": "above"}
         high = 0.0 if said.bound == "below" else -said.low
-        return replace(
-            self,
-            quantity=replace(
-                said, value=-said.value, low=-said.high, high=high, bound=turned.get(said.bound, said.bound)
-            ),
-        )
+        fall = replace(said, value=-said.value, low=-said.high, high=high, bound=turned.get(said.bound, said.bound))
+        return replace(self, quantity=fall)
 
     @classmethod
-    def signed(cls, sign: int) -> "Claimed":
-        """Any figure above zero, or any below it."""
-        above = cls(Quantity(0, 0, "", 0.0, 0.0, math.inf, "above", "%", None))
-        return above if sign > 0 else above.negative()
+    def above_zero(cls) -> "Claimed":
+        """Any rise, in per cent."""
+        return cls(Quantity(0, 0, "", 0.0, 0.0, math.inf, "above", "%", None))
 
     def admits(self, value: float) -> bool:
         """Whether the value lies in its interval."""

@@ -42,6 +42,10 @@ class Unit:
     scale: float = 1.0
     sure: bool = False
 
+    def factor_to(self, claimed: str | None) -> float:
+        """A figure claimed with no unit that is known here is in the table's own: feet, say, and not metres."""
+        return self.scale if claimed is None and self.kind and not self.per else self.factor
+
 
 def has_cue(text: str, key: str) -> bool:
     """Whether a table's words, in either language, have a phrase of one of the lexicon's lists."""

@@ -64,15 +64,14 @@ class Writer:
     def _terms(self, point: Point) -> str:
         if point.quotient:
             over, under, by = map(self.number, point.quotient)
-            return " ".join([over, *[f"÷ {under}"] * (under != "1"), *[f"× {by}"] * (by != "1")])
+            return over + "".join(f" {sign} {term}" for sign, term in (("÷", under), ("×", by)) if term != "1")
         added = self.added([cell.value for cell in point.cells]) if point.shared_by else ""
         return f"({added}) ÷ {point.shared_by}" if (point.shared_by or 1) > 1 else added
 
     def cell(self, cell: Cell) -> str:
         """As the table has it, with its marks."""
-        return (
-            f"{cell.shown or self.exact(cell.value)}{f' ({cell.flag})' if cell.flag and cell.flag != BRACKETS else ''}"
-        )
+        figure = cell.shown or self.exact(cell.value)
+        return f"{figure} ({cell.flag})" if cell.flag and cell.flag != BRACKETS else figure
 
     def exact(self, value: float) -> str:
         """A cell as it stands, less the noise of binary fractions."""

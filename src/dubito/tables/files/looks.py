@@ -104,7 +104,7 @@ def _excel(book: zipfile.ZipFile) -> Iterator[tuple[str, Looks]]:
                 own.hidden_columns.update(range(int(each.get("min")) - 1, last) if hidden else ())
             else:
                 y = int(each.get("r", y + 2)) - 1
-                own.hidden_rows.update([y] * (hidden and any(len(cell) for cell in each)))
+                own.hidden_rows.update([y] if hidden and any(map(len, each)) else ())
                 styled = ((x, cell) for x, cell in enumerate(each) if cell.get("s", "0") in styles)
                 own.formats |= {
                     xl_cell_to_rowcol(cell.get("r")) if cell.get("r") else (y, x): styles[cell.get("s", "0")]

@@ -74,7 +74,8 @@ def _header_rows(frame: pl.DataFrame, kinds: pl.DataFrame) -> list[int]:
                 and not (first_is_year and (rows or years < 2))
                 and (years > 1 or not rows or filled == years)
             )
-        rows += [row] * keep
+        if keep:
+            rows.append(row)
     return rows
 
 

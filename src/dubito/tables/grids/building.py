@@ -48,7 +48,7 @@ def from_rows(
         notes += unused_headings(block, layout)
         if not any(stated(text).text for text in [title, *notes, *block.headers[-1].values()]):
             # A scale at the top or the foot of a sheet may be for all its tables.
-            outer = [*every[0].above * (len(every[0].above) > 1), *every[-1].below]
+            outer = (every[0].above if len(every[0].above) > 1 else []) + every[-1].below
             notes += [say("tables", "en", "elsewhere", line=line) for line in outer if stated(line).scale != 1]
         said = " ".join([title, *notes, *others, *(text for row in block.headers for text in row.values())])[:1000]
         cells, names = long_form(block, layout, mark or ("," if detect(said) == "it" else "."))
@@ -145,7 +145,7 @@ def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], Cod
 
 def _forms(cells: pl.DataFrame) -> tuple[str, ...]:
     texts, flags = (cells[name].drop_nulls().unique().cast(pl.String) for name in ("text", "flag"))
-    bare = ["0"] * (cells["value"].is_not_null() & cells["text"].is_null()).any()
+    bare = ["0"] if (cells["value"].is_not_null() & cells["text"].is_null()).any() else []
     forms = texts.str.replace(rf"[-−]?{NUMBER}", "0").unique().sort().head(_MOST_FORMS)
     return (*bare, *forms, *(f"0 {flag}" for flag in flags.sort().head(_MOST_FORMS)))
 

@@ -95,9 +95,9 @@ def worded(name: str, labels: Sequence[str], codes: Sequence[str], lists: CodeLi
     if by_code or any(_country(label, "") for label in labels[:1000]):
         countries = [_country(label, codes[at] if by_code else "") for at, label in enumerate(labels)]
     named = [at for at, key in enumerate(countries) if key]
-    # Among its regions a country comes first or last. In the middle it is a namesake, as Georgia is among states.
-    if len(named) == 1 and not codes and 0 < named[0] < len(labels) - 1 and not labels[named[0]].isupper():
-        countries = []
+    # Among its regions a country has a capital, and comes first or last. Georgia among states and turkey are namesakes.
+    if len(named) == 1 and not codes and not (lone := labels[named[0]]).isupper():
+        countries = [] if 0 < named[0] < len(labels) - 1 or (lone.islower() and len(labels) > 1) else countries
     absent = [label for label in listed.values() if label not in labels] if own and len(listed) < _SHORT_LIST else []
     return Dimension(
         name=name, labels=tuple(labels), codes=tuple(codes), countries=tuple(countries), absent=tuple(absent)

@@ -91,7 +91,8 @@ def lay_out(block: Block) -> Layout:
         if dated > _MOSTLY and not has_dates and (timed or (leads and (not layout.labels or dated == 1))):
             layout.time, has_dates = [column, *layout.time], True  # A column of months may come before the years.
         elif timed:
-            layout.time += [column] * (dated <= _MOSTLY)
+            counts_rows = has_dates and _share(texts, r"^(1[3-9]|[2-9]\d|\d{3,})$") > 0  # It is no month or quarter.
+            layout.time += [] if dated > _MOSTLY or counts_rows else [column]
         elif headed(head, "note_headings") or headed(head, "coverage_headings"):
             remarks.append(column)
         elif layout.values and (headed(head, "flag_headings") or (not head and _share(texts, f"^{FLAG}$") == 1)):

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records.tables import Table
 from dubito.tables.arithmetic.calendar import FISCAL, part_of_a_year, split_period
-from dubito.tables.arithmetic.units import has_cue, listed, stated, unit_words, unstated
+from dubito.tables.arithmetic.units import has_cue, headed, listed, stated, unit_words, unstated
 from dubito.tables.reading.marks import BRACKETS, MARK, asides, bare, marks_in, marks_on, spelt
 from dubito.text.cues import cues_in
 from dubito.text.numbers.quantities import quantities
@@ -172,7 +172,7 @@ class Key:
                 mark, said = opening if opening in {*self._marks, BRACKETS} else "", sentence[leading.end() :]
             elif opening in lexicon("tables", "en")["flags"] and opening != "a":
                 continue  # No cell has this flag.
-            elif has_cue(f"^ {' '.join(words(sentence))}", "source_lines"):
+            elif headed(sentence, "source_lines"):
                 parts = re.split(r",\s|[()]", sentence)[1:]
                 yield from (self._read(x, "") for x in parts if cautions(x) or stated(f"({x})").scale != 1)
                 continue
@@ -185,8 +185,8 @@ class Key:
     def _quoted(self, sentence: str) -> str:
         if has_cue(sentence, "brackets"):
             return BRACKETS
-        found = [*map(spelt, _QUOTED.findall(sentence)), *["*"] * has_cue(sentence, "stars")]
-        return next((mark for mark in found if mark in self._marks), "")
+        found = _QUOTED.findall(f"{sentence} *" if has_cue(sentence, "stars") else sentence)
+        return next((mark for mark in map(spelt, found) if mark in self._marks), "")
 
     def _read(self, text: str, mark: str) -> Note:
         named, said = self._named(text), {meaning for meaning, _ in listed(text, "tables", "legends")}
