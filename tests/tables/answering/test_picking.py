@@ -138,3 +138,23 @@ def test_the_model_reads_the_notes_that_code_cannot(ask, saying, note, changes, 
     assert found.answer == answer
     assert note.rstrip(".") in (found.working.reading if answer == "yes" else found.note)
     assert ask(claim, a_csv=table).answer == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("table", "claim", "reply"),
+    [
+        ("Change in jobs\nTown,2022,2023\nBrill,900,400\n", "Jobs in Brill fell in 2023.", series("jobs")),
+        (
+            "Fertility\nCountry,Births per woman 2020\nItaly,1.4\nSpain,1.2\n",
+            "Italy had more births than Spain in 2020.",
+            series("births"),
+        ),
+        (
+            "Brill\nPeriod,Thefts\nYear ending March 2023,36\n",
+            "Brill had 36 thefts in March 2023.",
+            {"changes": "nothing"},
+        ),
+    ],
+)
+def test_the_model_cannot_make_a_change_a_rate_or_a_year_into_what_is_claimed(ask, saying, table, claim, reply):
+    assert ask(claim, model=saying(reply), a_csv=table).answer == "unknown"

@@ -63,7 +63,7 @@ def abbreviated(label: str, said: Wording) -> set[tuple[str, int, int]]:
         cuts = (cut for cut in range(len(word), 0, -1) if any(each.startswith(word[:cut]) for each in spellings))
         return next(filter(None, (spelt(word[cut:], at + 1) for cut in cuts)), None)
 
-    found = set()
+    found = set[tuple[str, int, int]]()
     for word in (each for each in words(bare(label)) if len(each) in _SHORTENED):
         runs = (said.terms[at:end] for at in range(len(said.terms)) if (end := spelt(word, at)))
         found.update(next(runs, ()))

@@ -67,6 +67,8 @@ class Planner:
         said, figures = self._said, self.candidate.figures
         if self.candidate.is_growth:
             return self._growth()
+        if has_cue(self.candidate.series.name, "changes") and not has_cue(said.text, "changes"):
+            return []  # The change in jobs may fall while jobs rise.
         if self.candidate.other:
             return self._pair()
         if said.cues("run"):

@@ -122,6 +122,8 @@ class Key:
             return replace(legend, kinds=legend.kinds - shown | ({"unread"} if shown else set()))
         if (letter := mark.lower().lstrip("@")) in usual and mark != "a":
             return Note(mark, frozenset(usual[letter].split()), mark)
+        if has_cue(mark, "rolling"):  # "Year ending March 2023" is no figure for March.
+            return Note(mark, frozenset({"coverage"}), mark)
         if len(mark) > 2 and re.search(r"\w", mark):
             return replace(self._read(mark, ""), mark=mark)
         return Note(mark, frozenset({"unexplained"}), mark)
