@@ -103,6 +103,13 @@ def test_doubt_only_warns(of, text):
     assert (of(text).category, of(text).checkable) == ("missing-information", True)
 
 
+@pytest.mark.parametrize(
+    "text", ["La Spagna ha chiuso i porti, come dice il ministro?", "Ohio has closed its last mine: who is to blame?"]
+)
+def test_a_statement_before_a_question_word_is_checked(of, text):
+    assert of(text).checkable
+
+
 def test_other_languages_are_not_judged_by_english_rules(of):
     assert (of("Die Erde ist flach").category, of("疫苗导致自闭症？").category) == ("none", "claim-as-question")
 

@@ -22,8 +22,9 @@ class Lack(NamedTuple):
 def lack(sentence: Sentence, kinds: KindsOf) -> Lack | None:
     """What keeps the sentence from asserting anything, if something does. A yes/no question asserts."""
     if sentence.asks and (match := sentence.find("wh")) and sentence.text[slice(*match.span("at"))] != "WHO":
-        # "Why did Italy ban it?" takes a fact for granted, and that fact can be checked.
-        return Lack(sentence.finding("open_question", match), not (sentence.find("presumes") or sentence.quantities))
+        # "Why did Italy ban it?" takes a fact for granted, and the words before a question may state one.
+        states = sentence.find("presumes") or sentence.quantities or match.start() > 0
+        return Lack(sentence.finding("open_question", match), not states)
     if sentence.length > _LONGEST or _has_figure(sentence):
         return None
     if match := sentence.find("commentary"):
