@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, ValidationError
 
+from dubito.check.questions.wording import from_text
 from dubito.errors import InputError
-from dubito.records import Claim, explain
+from dubito.records import Claim, Question, explain
 from dubito.records.claims import ClaimText
 from dubito.text.dates import parse_date
+from dubito.text.language import detect
 
 _RULING = re.compile(r"\b(?:[Ww]e rate|[Ww]e rule|[Oo]ur ruling|Pants on Fire)\b")
 _JOINED = re.compile(r"\s,\s(?=(?:Did|Does|Do|Is|Are|Was|Were|Has|Have|Will|Would|Can)\b)")
@@ -18,11 +20,18 @@ _STATED = re.compile(r"stated on (\w+ \d+, \d{4})")
 
 @dataclass(frozen=True)
 class Example:
-    """A claim, its questions, and what the fact-checker found, less the ruling."""
+    """A claim, its questions, and what the fact-checker found, less the ruling. Some have the `evidence` at hand."""
 
     claim: Claim
     questions: Sequence[str]
     justification: Sequence[str] = ()
+    evidence: Sequence[str] = ()
+    whole: Sequence[Question] = ()
+
+    def records(self) -> list[Question]:
+        """The questions with their kinds and statements, as the file gave them `whole` or else as code makes them."""
+        known = {each.text: each for each in self.whole}
+        return [known.get(text) or from_text(self.claim, text) for text in self.questions]
 
 
 class _Annotation(BaseModel):
@@ -35,7 +44,9 @@ class _Row(BaseModel):
     person: str | None = None
     date: str | None = None
     venue: str | None = None
-    questions: list[str] = []
+    language: str | None = None
+    evidence: list[str] = []
+    questions: list[str | Question] = []
     annotations: list[_Annotation] = []
     justification: list[str] | str | None = None
 
@@ -55,13 +66,15 @@ def without_ruling(paragraphs: Iterable[str]) -> list[str]:
 def _example(row: _Row) -> Example:
     stated = _STATED.search(row.venue or "")
     day = row.date or (stated[1] if stated else None)
-    claim = Claim(text=row.claim, speaker=row.speaker or row.person, date=parse_date(day) if day else None)
+    about = {"speaker": row.speaker or row.person, "date": parse_date(day) if day else None}
+    claim = Claim(text=row.claim, language=row.language or detect(row.claim), **about)
     asked = row.questions or [text for annotation in row.annotations for text in annotation.questions]
-    questions = [text for question in asked for text in _tidy(question)]
+    questions = [text for question in asked for text in (_tidy(question) if isinstance(question, str) else [question.text])]
     if not questions:
         raise InputError("it has no questions")
     findings = [row.justification] if isinstance(row.justification, str) else row.justification or []
-    return Example(claim, questions, without_ruling(findings))
+    whole = [each for each in row.questions if isinstance(each, Question)]
+    return Example(claim, questions, without_ruling(findings), row.evidence, whole)
 
 
 def parse_examples(text: str, source: str) -> list[Example]:

@@ -14,6 +14,13 @@ _WORD = re.compile(r"[$€£]?\w+(?:[.,'’-]\w+)*%?")
 _LONGEST = 2000
 
 
+def month(claim: Claim) -> str | None:
+    """The month and year in which the claim was made."""
+    from babel.dates import format_date
+
+    return claim.date and format_date(claim.date, "MMMM y", "it" if claim.language == "it" else "en")
+
+
 def times(claim: Claim) -> list[str]:
     """What "last year" and the like mean on the claim's date. Code works this out, since a model cannot count."""
     from babel.dates import format_date
@@ -30,7 +37,7 @@ def times(claim: Claim) -> list[str]:
 
 def known_text(claim: Claim) -> str:
     """All that the user has said about the claim."""
-    facts = (claim.speaker, claim.venue, claim.date and claim.date.year, claim.text, clean(claim.text), *times(claim))
+    facts = (claim.speaker, claim.venue, month(claim), claim.text, clean(claim.text), *times(claim))
     return " . ".join(str(fact) for fact in facts if fact)
 
 

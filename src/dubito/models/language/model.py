@@ -6,11 +6,12 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, cast
+from typing import Any, Protocol, Self, cast
 
 import numpy as np
 
 from dubito.errors import ReplyError
+from dubito.models.language.adapter import Adapter
 from dubito.models.language.prompt import Demonstration, Given, Message, Prompt, Schema, turns, written
 from dubito.models.protocols import Floats
 from dubito.models.scores import ScoreCache
@@ -28,6 +29,12 @@ class Request:
     messages: list[Message]
     schema: Schema
     max_tokens: int
+    adapter: Adapter | None = None
+
+    @classmethod
+    def of(cls, prompt: Prompt, given: Given) -> Self:
+        """The plainest request that a prompt makes."""
+        return cls(prompt.prefix, [_asking(given, "")], prompt.reply_schema({}), prompt.max_tokens)
 
 
 class Runtime(Protocol):
@@ -76,11 +83,13 @@ class LanguageModel:
         narrowed: Mapping[str, Schema | None] | None = None,
         demonstrations: Sequence[Demonstration] = (),
         task: str = "",
+        adapter: Adapter | None = None,
     ) -> Replied:
         """The reply to `given`. `demonstrations` follow the prompt's own. Raises `ReplyError` for an unusable one."""
         messages = [*turns(demonstrations), _asking(given, task)]
-        request = Request(prompt.prefix, messages, prompt.reply_schema(narrowed or {}), prompt.max_tokens)
-        key = self._key(vars(request))
+        request = Request(prompt.prefix, messages, prompt.reply_schema(narrowed or {}), prompt.max_tokens, adapter)
+        asked = {name: part for name, part in vars(request).items() if name != "adapter"}
+        key = self._key([asked, adapter.identity] if adapter else asked)
         if known := self._cache.find([key]):
             return Replied(**json.loads(known[key]))
         replied = _parsed(self.runtime.complete(request), request.schema)

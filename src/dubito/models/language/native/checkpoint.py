@@ -12,6 +12,10 @@ from safetensors import safe_open
 from dubito.errors import ModelError
 from dubito.models.protocols import Floats
 
+CONTEXT = 8192
+ADAPTED = ("qkv", "o", "down")
+"""The matrices of each writing layer that an adapter adds to."""
+
 _SMOLLM2_VOCABULARY = 49152
 
 
@@ -54,15 +58,49 @@ class Checkpoint:
         self.heads: int = self.config["num_attention_heads"]
         self.key_heads: int = self.config["num_key_value_heads"]
         self.head_width = self.width // self.heads
+        self.attention_scale: float = self.config.get("attention_multiplier", self.head_width**-0.5)
         layers = range(self.config["num_hidden_layers"])
         # What a model makes of a text can be read off its state a little over half way up. The rest picks the words.
         depth = 5 * len(layers) // 9
         self.parts = {"reading": layers[:depth], "writing": layers[depth:]}
 
-    def tensor(self, name: str) -> Floats | None:
+    def rotates(self, layer: int) -> bool:
+        """Whether a layer's attention knows the tokens' places."""
+        return "no_rope_layers" not in self.config or bool(self.config["no_rope_layers"][layer])
+
+    def rotation(self) -> tuple[Floats, Floats]:
+        """The cosines and sines for each place (Su and others 2021)."""
+        speeds = self.config["rope_theta"] ** (-np.arange(0, self.head_width, 2) / self.head_width)
+        angles = np.outer(np.arange(CONTEXT), speeds)
+        return np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
+
+    def adapted(self) -> dict[str, tuple[int, int]]:
+        """The widths of the input and the output of each matrix that an adapter adds to."""
+        inputs = dict(zip(ADAPTED, (self.width, self.width, self.config["intermediate_size"]), strict=True))
+        outputs = dict.fromkeys(ADAPTED, self.width) | {"qkv": self.width + 2 * self.key_heads * self.head_width}
+        return {f"{at}.{name}": (inputs[name], outputs[name]) for at in self.parts["writing"] for name in ADAPTED}
+
+    def matrix(self, layer: int, name: str) -> Floats:
+        """A layer's "qkv", "o", "gate", "up" or "down"."""
+        part = f"model.layers.{layer}.{'self_attn' if name in ('qkv', 'o') else 'mlp'}"
+        if name == "qkv":
+            return np.concatenate([self.tensor(f"{part}.{letter}_proj") for letter in name])
+        scale: float = self.config.get("residual_multiplier", 1) if name in ("o", "down") else 1
+        return self.tensor(f"{part}.{name}_proj") * np.float32(scale)
+
+    def embeddings(self) -> Floats:
+        """From tokens to the first state."""
+        return self.tensor("model.embed_tokens") * np.float32(self.config.get("embedding_multiplier", 1))
+
+    def head(self) -> Floats:
+        """From the last state to the scores of tokens."""
+        head = self.tensor("model.embed_tokens" if self.config.get("tie_word_embeddings") else "lm_head")
+        return head / np.float32(self.config.get("logits_scaling", 1))
+
+    def tensor(self, name: str) -> Floats:
         """A file is opened anew for each tensor, or all its gigabytes would stay mapped."""
         for path in self.folder.glob("*.safetensors"):
             with safe_open(path, "numpy") as file:
-                if name in file.keys():  # noqa: SIM118  It is no dict.
-                    return np.asarray(file.get_tensor(name), np.float32)
-        return None
+                if f"{name}.weight" in file.keys():  # noqa: SIM118  It is no dict.
+                    return np.asarray(file.get_tensor(f"{name}.weight"), np.float32)
+        raise ModelError(f"Cannot convert {self.folder}: it lacks {name}. Name a GGUF file instead.")

@@ -1,6 +1,6 @@
 """Running the converted graphs over tokens, so that no token of a text is computed twice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,6 @@ import numpy as np
 from dubito.models.language.native.checkpoint import Checkpoint
 from dubito.models.protocols import Floats
 
-CONTEXT = 8192
 _TOKENS_AT_ONCE = 256
 
 
@@ -55,6 +54,11 @@ class Decoder:
         self.checkpoint, self._threads = Checkpoint(folder), threads
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         self._sessions: dict[str, Any] = {}
+        self._no_adapter = {
+            f"{name}.{side}": np.zeros(shape, np.float32)
+            for name, (inputs, outputs) in self.checkpoint.adapted().items()
+            for side, shape in {"in": (inputs, 1), "out": (1, outputs)}.items()
+        }
 
     def states(self, memory: Memory, tokens: Sequence[int], last: int = 1) -> Floats:
         """The state of each of the `last` tokens, after the layers that read."""
@@ -64,13 +68,22 @@ class Decoder:
             memory.hidden[start:end] = self._run("reading", memory, embeddings, end)
         return memory.hidden[len(tokens) - last : len(tokens)].copy()
 
-    def logits(self, memory: Memory, tokens: Sequence[int], last: int = 1) -> Floats:
-        """The scores of the token that would follow each of the `last` ones."""
+    def logits(
+        self,
+        memory: Memory,
+        tokens: Sequence[int],
+        last: int = 1,
+        adapter: Mapping[str, Floats] | None = None,
+        reply_at: int = 0,
+    ) -> Floats:
+        """The scores of the token that would follow each of the `last` ones. An adapter applies from `reply_at` on."""
         self.states(memory, tokens, last)
         found = []
         for start, end in _chunks(memory.done["writing"], len(tokens)):
             wanted = np.array([min(max(0, len(tokens) - last - start), end - start - 1)], np.int64)
-            found.append(self._run("writing", memory, memory.hidden[start:end], end, start=wanted))
+            taught = (np.arange(start, end)[:, None] >= reply_at).astype(np.float32)
+            more = {"start": wanted, "taught": taught, **(adapter or self._no_adapter)}
+            found.append(self._run("writing", memory, memory.hidden[start:end], end, **more))
         return np.concatenate(found)[-last:]
 
     def _run(self, part: str, memory: Memory, hidden: Floats, end: int, **more: Any) -> Floats:
@@ -91,16 +104,20 @@ class Decoder:
 
     def _session(self, part: str) -> Any:
         if part not in self._sessions:
-            import onnxruntime
-
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads, options.log_severity_level = self._threads, 3
-            options.enable_mem_pattern = False
-            # Several models take turns on few cores: an idle one must not spin.
-            options.add_session_config_entry("session.force_spinning_stop", "1")
-            path = self.checkpoint.folder / f"{part}.onnx"
-            self._sessions[part] = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self._sessions[part] = open_session(self.checkpoint.folder / f"{part}.onnx", self._threads)
         return self._sessions[part]
+
+
+def open_session(graph: Path | bytes, threads: int, *, pooled: bool = True) -> Any:
+    """A session that is `pooled` keeps its working memory between runs."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = threads, 3
+    options.enable_mem_pattern, options.enable_cpu_mem_arena = False, pooled
+    # Several models take turns on few cores: an idle one must not spin.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
 def _chunks(start: int, end: int) -> list[tuple[int, int]]:

@@ -15,14 +15,16 @@ import numpy as np
 from dubito.errors import ReplyError
 from dubito.models import hub
 from dubito.models.language.model import Request
-from dubito.models.language.native.decoder import CONTEXT, Decoder, Memory
+from dubito.models.language.native.checkpoint import CONTEXT, Checkpoint
+from dubito.models.language.native.decoder import Decoder, Memory
 from dubito.models.language.native.generation import generate
 from dubito.models.language.prompt import Message
 from dubito.models.protocols import Floats
 from dubito.models.tokenizing import load_tokenizer
 from dubito.settings import cache_folder
 
-RECIPE = "onnx int7 1"
+# The first names the arithmetic, which fitted weights depend on. The second names the converted files.
+RECIPE, _FILES = "onnx int7 1", "2"
 # A check goes back and forth between prompts. Each keeps the text that was last read with it.
 _MEMORIES = 4
 _SOURCE = "source.txt"
@@ -49,8 +51,10 @@ class NativeRuntime:
     def complete(self, request: Request) -> dict[str, Any]:
         """A grammar makes the reply fit the schema."""
         with self._turn:
-            prompt = self._prompt(request)
-            logits = partial(self._decoder.logits, self._memory(request.prefix))
+            prompt, memory = self._prompt(request), self._memory(request.prefix)
+            memory.turn_to(prompt, again=0)  # An earlier reply may have been written with another adapter.
+            adapter = request.adapter.weights if request.adapter else None
+            logits = partial(self._decoder.logits, memory, adapter=adapter, reply_at=len(prompt))
             return generate(logits, self._vocabulary, prompt, request.schema, request.max_tokens)
 
     def state(self, request: Request) -> Floats:
@@ -65,9 +69,26 @@ class NativeRuntime:
             states = self._decoder.states(self._memory(request.prefix), self._prompt(request), 1 + asking + opening)
         return np.concatenate([part.mean(axis=0) for part in np.split(states, [1, 1 + asking])])
 
+    def rehearse(self, request: Request, reply: str) -> dict[str, Any]:
+        """All of a request and its right reply that no adapter changes, from which one can be taught.
+
+        That is the reply's `tokens`, their `hidden` states as they enter the layers that write, and those layers'
+        `attention`, the keys and values, for the request.
+        """
+        with self._turn:
+            prompt, tokens, memory = self._prompt(request), self._encoded(reply), self._memory(request.prefix)
+            self._decoder.logits(memory, prompt)
+            hidden = self._decoder.states(memory, [*prompt, *tokens[:-1]], len(tokens) - 1)
+            held = [memory.attention[at][:, 0, :, : len(prompt)] for at in self._decoder.checkpoint.parts["writing"]]
+            return {"tokens": tokens, "hidden": hidden, "attention": np.array(held, np.float16)}
+
+    def original(self) -> Checkpoint:
+        """The weights as they were before their conversion."""
+        return Checkpoint(hub.fetch(self._name))
+
     @cached_property
     def _folder(self) -> Path:
-        return hub.prepared(self._name, RECIPE, _convert)
+        return hub.prepared(self._name, f"{RECIPE} {_FILES}", _convert)
 
     @cached_property
     def _decoder(self) -> Decoder:

@@ -10,7 +10,7 @@ from typing import Any
 from dubito.check.questions.examples import Example
 from dubito.errors import InputError
 from dubito.lab.training.comparing import Losses, compare, folds
-from dubito.lab.training.question_targets import epoch_pairs
+from dubito.lab.training.generator_targets import epoch_pairs
 from dubito.models import hub
 from dubito.models.adapter import RECIPE, SCALE, WEIGHTS, Recipe, fingerprint, load_base, read_recipe
 

@@ -1,0 +1,104 @@
+"""The language model's upper layers in PyTorch, frozen but for an adapter, over the tokens of some replies."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from dubito.models.language.native.checkpoint import Checkpoint
+from dubito.models.language.native.decoder import open_session
+from dubito.models.language.native.integers import BLOCK, Graph
+from dubito.models.protocols import Floats
+from dubito.progress import track
+
+Product = Callable[[Tensor], Tensor]
+Rehearsal = Mapping[str, Any]
+"""What `NativeRuntime.rehearse` gives."""
+
+
+class WritingLayers:
+    """On a CPU the frozen products are in integers, both ways, which halves their time and their memory."""
+
+    def __init__(self, checkpoint: Checkpoint, device: str) -> None:
+        self._checkpoint, self._device = checkpoint, device
+        self._products = {
+            f"{layer}.{name}": self._frozen(checkpoint.matrix(layer, name))
+            for layer in track(checkpoint.parts["writing"], "Loading")
+            for name in ("qkv", "o", "gate", "up", "down")
+        } | {"head": self._frozen(checkpoint.head())}
+        kinds = ("input_layernorm", "post_attention_layernorm")
+        norms = ["norm", *(f"layers.{layer}.{kind}" for layer in checkpoint.parts["writing"] for kind in kinds)]
+        self._gains = {name: self._tensor(checkpoint.tensor(f"model.{name}")) for name in norms}
+        self._rotation = [self._tensor(np.tile(wave, 2)) for wave in checkpoint.rotation()]
+
+    def loss(self, batch: Sequence[Rehearsal], adapter: Mapping[str, Tensor]) -> Tensor:
+        """The mean over the replies' tokens, which go through each product together."""
+
+        def product(values: Tensor, name: str) -> Tensor:
+            frozen = self._products[name](values)
+            return frozen + values @ adapter[f"{name}.in"] @ adapter[f"{name}.out"] if f"{name}.in" in adapter else frozen
+
+        hidden = self._tensor(np.concatenate([each["hidden"] for each in batch]))
+        for at, layer in enumerate(self._checkpoint.parts["writing"]):
+            packed = product(self._normed(hidden, f"layers.{layer}.input_layernorm"), f"{layer}.qkv")
+            parted = zip(packed.split([len(each["hidden"]) for each in batch]), batch, strict=True)
+            attended = [self._attended(own, self._tensor(each["attention"][at]), layer) for own, each in parted]
+            hidden = hidden + product(torch.cat(attended), f"{layer}.o")
+            normed = self._normed(hidden, f"layers.{layer}.post_attention_layernorm")
+            gated = functional.silu(product(normed, f"{layer}.gate")) * product(normed, f"{layer}.up")
+            hidden = hidden + product(gated, f"{layer}.down")
+        following = torch.tensor(np.concatenate([each["tokens"][1:] for each in batch]), device=self._device)
+        return functional.cross_entropy(product(self._normed(hidden, "norm"), "head"), following)
+
+    def _attended(self, packed: Tensor, past: Tensor, layer: int) -> Tensor:
+        """One reply's attention to its request, whose keys and values are `past`, and to itself."""
+        model, count, start = self._checkpoint, len(packed), past.shape[2]
+        heads = packed.view(count, -1, model.head_width).transpose(0, 1)
+        queries, keys, values = heads.split([model.heads, model.key_heads, model.key_heads])
+        if model.rotates(layer):
+            queries, keys = self._rotated(queries, start), self._rotated(keys, start)
+        keys, values = torch.cat([past[0], keys], dim=1), torch.cat([past[1], values], dim=1)
+        seen = torch.ones(count, start + count, dtype=torch.bool, device=self._device).tril(start)
+        attended = functional.scaled_dot_product_attention(
+            queries[None], keys[None], values[None], seen, scale=model.attention_scale, enable_gqa=True
+        )
+        return attended[0].transpose(0, 1).flatten(1)
+
+    def _rotated(self, heads: Tensor, start: int) -> Tensor:
+        cosines, sines = (wave[start : start + heads.shape[1]] for wave in self._rotation)
+        first, second = heads.chunk(2, dim=-1)
+        return heads * cosines + torch.cat([-second, first], dim=-1) * sines
+
+    def _normed(self, hidden: Tensor, name: str) -> Tensor:
+        return functional.rms_norm(hidden, hidden.shape[1:], self._gains[name], self._checkpoint.config["rms_norm_eps"])
+
+    def _tensor(self, values: Floats) -> Tensor:
+        return torch.tensor(values, dtype=torch.float32, device=self._device)
+
+    def _frozen(self, weights: Floats) -> Product:
+        if self._device != "cpu":
+            matrix = self._tensor(weights)
+            return lambda values: functional.linear(values, matrix)
+        forward, backward = _in_integers(weights), _in_integers(weights.T)
+        return lambda values: _Frozen.apply(values, forward, backward)  # type: ignore[no-untyped-call]
+
+
+class _Frozen(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, values: Tensor, forward: Product, backward: Product) -> Tensor:
+        context.product = backward
+        return forward(values)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return context.product(gradients[0]), None, None
+
+
+def _in_integers(weights: Floats) -> Product:
+    graph, padding = Graph(), [(0, 0), (0, -weights.shape[1] % BLOCK)]
+    graph.product(graph.rounded("hidden"), np.pad(weights, padding), out="result")
+    session = open_session(graph.model().SerializeToString(), torch.get_num_threads(), pooled=False)
+    return lambda values: torch.from_numpy(session.run(None, {"hidden": np.pad(values.detach().numpy(), padding)})[0])
