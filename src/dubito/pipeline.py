@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from dubito.case_result import answered
 from dubito.check.plan import plan
 from dubito.check.questions import from_texts, weigh
-from dubito.check.questions.alone import standing_alone
+from dubito.check.alone import standing_alone
 from dubito.check.questions.plain import whole
 from dubito.check.retrieval import Dossier, led_by
 from dubito.check.retrieval.sources import is_listed
@@ -89,8 +89,6 @@ class Pipeline:
         if case.decision.questions is not None:
             return from_texts(case.claim, case.asked), []
         written = step.first_questions()
-        for _ in range(self.profile.writer.rounds * self.settings.questions.implied):
-            written += step.more_questions(written)
         step.count(written)
         return written, list(dict.fromkeys(step.warnings))
 
@@ -149,7 +147,7 @@ class _Step:
         return {"matches": others, "matched_at": self._case.version}
 
     def _investigate(self) -> dict[str, Any] | None:
-        """A first verdict, literal questions, their answers, then the implied ones that the evidence raises."""
+        """A first verdict, the questions, their answers, then any further ones that the evidence raises."""
         case, suggestion, decision = self._case, self._case.suggestion, self._case.decision
         if suggestion.questions is None and decision.questions is None:
             first = self._from_tables() or self._first_verdict()
@@ -162,7 +160,7 @@ class _Step:
         if not suggestion.rounds_left or decision.questions is not None:
             return None
         written, read = suggestion.questions or [], answered(case)
-        more = self.more_questions(written) if case.claim.count or not any(map(_fails_its_claim, read)) else []
+        more = self.more_questions(written) if not any(map(_fails_its_claim, read)) else []
         return {"questions": [*written, *more], "rounds_left": suggestion.rounds_left - 1 if more else 0}
 
     def _from_tables(self) -> dict[str, Any] | None:

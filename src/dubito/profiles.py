@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Protocol, get_args
 
 from dubito.check.answers import Answerer
@@ -13,7 +12,9 @@ from dubito.check.reading import Reader
 from dubito.check.retrieval import Dossier, merge
 from dubito.match import Matcher
 from dubito.models import Models
+from dubito.models.adapter import is_generator
 from dubito.models.language import LanguageModel
+from dubito.models.language.adapter import Adapter
 from dubito.papers.evidence import PaperReader
 from dubito.papers.generators import GeneratorWriter
 from dubito.papers.matching import PaperMatcher
@@ -23,7 +24,6 @@ from dubito.settings import Settings
 from dubito.settings.questions import Variant
 from dubito.tables.answering import TableReader
 from dubito.triage import triage
-from dubito.triage.spotting import worth
 
 Examples = Callable[[], Sequence[Example]]
 
@@ -61,7 +61,7 @@ class Answering(Protocol):
 
 @dataclass(frozen=True)
 class Profile:
-    """The stages. `ranking` gives a result's own list of evidence, and `rounds` counts those of implied questions."""
+    """The stages. `ranking` gives a result's own list of evidence, and `rounds` counts those of further questions."""
 
     matcher: Matching
     writer: QuestionWriter
@@ -90,7 +90,7 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
         Answerer(reading, evidence),
         lambda dossier, questions, top_k: merge(dossier.quotes(top_k), questions, top_k),
         FittedJudge(reading, evidence.max_risk or _MAX_RISK[settings.profile]),
-        chosen.rounds * settings.questions.implied + evidence.rounds,
+        evidence.rounds,
         TableReader(language, models.embedder),
         language,
     )
@@ -104,10 +104,10 @@ def with_decomposer(settings: Settings, name: str) -> Settings:
 def writer(settings: Settings, models: Models, examples: Examples) -> QuestionWriter:
     """The writer that the settings name."""
     own = settings.questions
-    asking = partial(ModelWriter, embedder=models.embedder, spotter=partial(worth, models.spotting), examples=examples)
     if own.decomposer in get_args(Variant):
-        return GeneratorWriter(models.generator(own.adapter), own.decomposer)  # type: ignore[arg-type]
-    if own.adapter and own.decomposer == "default":
+        t5 = None if own.adapter and Adapter(own.adapter).path.exists() else own.adapter
+        return GeneratorWriter(models.generator(t5), own.decomposer)  # type: ignore[arg-type]
+    if own.adapter and is_generator(own.adapter):
         generator = models.generator(own.adapter)
         return GeneratorWriter(generator, generator.recipe.variants[0])
-    return asking(models.language) if settings.profile == "careful" else PlainWriter()
+    return ModelWriter(models.language, models.embedder, own, examples) if settings.profile == "careful" else PlainWriter()

@@ -1,4 +1,4 @@
-"""A trained question adapter: a PEFT folder, and a note of how it was made."""
+"""A trained adapter of the T5 generator: a PEFT folder, and a note of how it was made."""
 
 import hashlib
 from pathlib import Path
@@ -26,6 +26,11 @@ class Recipe(Record):
     rate: float = Field(1.5e-3, gt=0)
     batch_size: int = Field(6, ge=1)
     seed: int = 0
+
+
+def is_generator(folder: Path) -> bool:
+    """Whether a folder holds an adapter of T5, and not one of the language model."""
+    return (folder.expanduser() / RECIPE).is_file()
 
 
 def read_recipe(folder: Path) -> Recipe:

@@ -23,8 +23,6 @@ _PASSAGES = 3
 class GeneratorWriter:
     """*Multiple* writes the whole list. *Nucleus* samples one question at a time. *Justify* also reads context."""
 
-    rounds = 0
-
     def __init__(self, generator: Generator, variant: Variant) -> None:
         self._generator, self._variant = generator, variant
         self._reads = variant.endswith("justify")

@@ -33,8 +33,6 @@ def whole(claim: Claim) -> Question:
 class PlainWriter:
     """For the quick profile. It has no means to split a sentence, or to write an implied question."""
 
-    rounds = 0
-
     def first(self, claim: Claim, context: Context) -> list[Question]:
         """One question a sentence."""
         spans = sentences(claim.text, claim.language)

@@ -12,15 +12,11 @@ Context = Callable[[], Sequence[str]]
 class QuestionWriter(Protocol):
     """Writes a claim's questions."""
 
-    @property
-    def rounds(self) -> int:
-        """How often `more` must follow `first` to make a whole list."""
-
     def first(self, claim: Claim, context: Context) -> list[Question]:
-        """The questions to begin with: `claim.count` at most."""
+        """The whole list: `claim.count` at most."""
 
     def more(self, claim: Claim, asked: Sequence[Question], context: Context) -> list[Question]:
-        """Questions that the evidence raises: with `claim.count`, as many as are still wanted."""
+        """Further questions that the evidence raises, for the setting `evidence.rounds`."""
 
     def warning(self, claim: Claim) -> str | None:
         """What the user should know about how this claim's questions are made."""

@@ -33,7 +33,7 @@ def _show(rows: dict[str, dict[str, Any]]) -> None:
 @app.command("questions")
 def questions(
     data: DataOption = None,
-    system: Annotated[list[str] | None, typer.Option(metavar="NAME", help=f"{_SYSTEMS} Default: all but chat.")] = None,
+    system: Annotated[list[str] | None, typer.Option(metavar="NAME", help=f"{_SYSTEMS} Default: all.")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Only the first so many claims.")] = None,
     sheet: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a sheet for people to judge.")] = None,
     keep: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the questions, so that a run resumes.")] = None,

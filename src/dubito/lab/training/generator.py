@@ -1,6 +1,5 @@
-"""Fine-tuning a T5 model to write questions, with a low-rank adapter (Hu and others 2021)."""
+"""Fine-tuning a T5 model to write questions as the paper does, with a low-rank adapter (Hu and others 2021)."""
 
-import hashlib
 import random
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
@@ -9,16 +8,14 @@ from typing import Any
 
 from dubito.check.questions.examples import Example
 from dubito.errors import InputError
-from dubito.lab.training.comparing import Losses, compare, folds
+from dubito.lab.training.comparing import Losses, compare
 from dubito.lab.training.generator_targets import epoch_pairs
+from dubito.lab.training.runs import Run, hardware
 from dubito.models import hub
 from dubito.models.adapter import RECIPE, SCALE, WEIGHTS, Recipe, fingerprint, load_base, read_recipe
 
 Batch = list[tuple[str, str]]
 
-CHECKPOINT = "checkpoint.pt"
-_SAVE_EVERY = 5
-_WARM_UP = 10
 _LINEAR_LAYERS = ["q", "k", "v", "o", "wi", "wi_0", "wi_1", "wo"]
 
 
@@ -34,14 +31,6 @@ def plan(examples: Sequence[Example], recipe: Recipe) -> list[Batch]:
     if not batches:
         raise InputError("No example has a justification, which the justify variants need. Train another variant.")
     return batches
-
-
-def set_aside(examples: Sequence[Example]) -> tuple[list[Example], list[Example]]:
-    """The examples to train on, and those of a fifth of the claims to compare on."""
-    fold = folds(each.claim.text for each in examples)
-    return [each for each in examples if fold[each.claim.text]], [
-        each for each in examples if not fold[each.claim.text]
-    ]
 
 
 class Training:
@@ -64,28 +53,12 @@ class Training:
             raise InputError("Training needs the peft library. In Dubito's folder, run: pip install '.[train]'")
         if start and (read_recipe(start).base, read_recipe(start).rank) != (recipe.base, recipe.rank):
             raise InputError(f"The adapter in {start} has another base model or rank. Leave out --base and --rank.")
-        if (output / WEIGHTS).exists() and not (output / CHECKPOINT).exists():
-            raise InputError(f"{output} already holds an adapter. Give another --output.")
         self.batches = plan(examples, recipe)
         self._unseen = [pair for batch in plan(unseen, recipe.model_copy(update={"epochs": 1})) for pair in batch]
         self._recipe, self._output, self._start, self._rival = recipe, output, start, rival
         self.report = ""
-        self._identity = hashlib.sha256(repr((recipe, self.batches, start and fingerprint(start))).encode()).hexdigest()
-        self._saved = self._checkpoint()
-        self.done: int = self._saved["step"] if self._saved else 0
-
-    def _checkpoint(self) -> dict[str, Any] | None:
-        import torch
-
-        if not (self._output / CHECKPOINT).exists():
-            return None
-        saved: dict[str, Any] = torch.load(self._output / CHECKPOINT, map_location="cpu")
-        if saved["identity"] != self._identity:
-            raise InputError(
-                f"{self._output} holds an unfinished run with other examples or options. "
-                "Repeat that command, or give another --output."
-            )
-        return saved
+        made_of = (recipe, self.batches, start and fingerprint(start))
+        self.run = Run(output / WEIGHTS, made_of, len(self.batches), recipe.rate)
 
     def _load(self, adapter: Path | None, device: str, precision: Any) -> tuple[Any, Any]:
         import peft
@@ -105,37 +78,19 @@ class Training:
 
     def steps(self, device: str | None = None) -> Iterator[float]:
         """Train, yielding each batch's loss. The adapter is written after the last."""
-        import peft
         import torch
 
-        device, precision = _hardware(device)
+        device = hardware(device)
+        precision = _precision(device)
         before = self._losses(*self._load(self._rival, device, precision), device, precision)
-        self._output.mkdir(parents=True, exist_ok=True)
         torch.manual_seed(self._recipe.seed)
         tokenizer, model = self._load(self._start, device, precision)
-        trained = [weight for weight in model.parameters() if weight.requires_grad]
-        optimizer = torch.optim.AdamW(trained, fused=True)
-        if self._saved:
-            peft.set_peft_model_state_dict(model, self._saved["adapter"])
-            optimizer.load_state_dict(self._saved["optimizer"])
-        for step in range(self.done, len(self.batches)):
-            optimizer.param_groups[0]["lr"] = self._recipe.rate * min(
-                (step + 1) / _WARM_UP, 1 - step / len(self.batches)
-            )
-            loss = _loss(tokenizer, model, self.batches[step], device, precision)
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(trained, 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
-            self.done = step + 1
-            if self.done % _SAVE_EVERY == 0:
-                self._save(model, optimizer)
-            yield float(loss.item())
-        self._save(model, optimizer)
+        trained = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+        yield from self.run.steps(trained, lambda at: _loss(tokenizer, model, self.batches[at], device, precision))
         try:
             self.report = compare(before, self._losses(tokenizer, model, device, precision))
         except InputError:
-            (self._output / CHECKPOINT).unlink()
+            self.run.end()
             raise
         self._finish(model)
 
@@ -147,15 +102,6 @@ class Training:
                 {"loss a token": _loss(tokenizer, model, [pair], device, precision).item()} for pair in self._unseen
             ]
 
-    def _save(self, model: Any, optimizer: Any) -> None:
-        import peft
-        import torch
-
-        state = {"adapter": peft.get_peft_model_state_dict(model), "optimizer": optimizer.state_dict()}
-        partial = self._output / f"{CHECKPOINT}.partial"
-        torch.save({**state, "step": self.done, "identity": self._identity}, partial)
-        partial.replace(self._output / CHECKPOINT)
-
     def _finish(self, model: Any) -> None:
         import peft
         from safetensors.torch import save_file
@@ -164,20 +110,16 @@ class Training:
         save_file(weights, self._output / WEIGHTS)
         model.peft_config["default"].save_pretrained(self._output)
         (self._output / RECIPE).write_text(self._recipe.model_dump_json(indent=2) + "\n", encoding="utf-8")
-        (self._output / CHECKPOINT).unlink()
+        self.run.end()
 
 
-def _hardware(device: str | None) -> tuple[str, Any]:
-    """A GPU if there is one, and bfloat16 where it is native. T5 overflows in float16."""
+def _precision(device: str) -> Any:
+    """bfloat16 where it is native. T5 overflows in float16."""
     import torch
 
-    if device not in (None, "cpu") and not (device == "cuda" and torch.cuda.is_available()):
-        raise InputError(
-            f"The device {device!r} is not available. Give --device cpu, or install a CUDA build of torch."
-        )
-    if device != "cpu" and torch.cuda.is_available():
-        return "cuda", torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
-    return "cpu", torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+    on_cpu = device == "cpu"
+    native = torch.cpu._is_avx512_bf16_supported() if on_cpu else torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.bfloat16 if native else torch.float32
 
 
 def _loss(tokenizer: Any, model: Any, batch: Batch, device: str, precision: Any) -> Any:

@@ -10,11 +10,11 @@ from statistics import fmean, median
 from typing import Any, get_args
 
 from dubito import profiles
-from dubito.check.questions.checks import well_formed
 from dubito.check.questions.examples import without_ruling
 from dubito.check.questions.overlap import kind_of, near_duplicates
 from dubito.check.questions.plain import whole
 from dubito.check.questions.wording import known_text
+from dubito.check.questions.writer import SHIPPED
 from dubito.check.retrieval import Dossier
 from dubito.checker import own_paragraphs
 from dubito.ingest.files import replacing
@@ -22,7 +22,7 @@ from dubito.lab.evaluation.claimdecomp import Example
 from dubito.lab.evaluation.questions.judge import judge, recalled
 from dubito.lab.evaluation.statistics import bootstrap
 from dubito.models import Models
-from dubito.models.adapter import SHIPPED, fingerprint
+from dubito.models.hub import fingerprint
 from dubito.pipeline import EXCERPT_TOKENS
 from dubito.progress import track
 from dubito.records import Claim, Kind, Paragraph, Record
@@ -30,6 +30,7 @@ from dubito.settings import Settings
 from dubito.settings.questions import Variant
 from dubito.text.dates import parse_date
 from dubito.text.numbers.vocabulary import Vocabulary
+from dubito.text.statements import is_open
 
 SYSTEMS = ("claim", *get_args(Variant), "default", "default-article", "annotator")
 Marks = list[tuple[Kind, bool]]
@@ -77,13 +78,11 @@ def _writer(system: str, settings: Settings, models: Models) -> Callable[[Task],
     writer = profiles.writer(profiles.with_decomposer(settings, system.removesuffix("-article")), models, list)
 
     def written(task: Task) -> list[str]:
-        # As in the paper, the justify variants are oracles: they read what the fact-checker found.
-        questions = writer.first(task.claim, lambda: task.justification)
         article = task.article if system == "default-article" else []
-        brief = Dossier(task.claim, article, models, settings.evidence).excerpt(EXCERPT_TOKENS)
-        for _ in range(writer.rounds):
-            questions += writer.more(task.claim, questions, lambda: brief)
-        return [question.text for question in questions]
+        excerpt = Dossier(task.claim, article, models, settings.evidence).excerpt(EXCERPT_TOKENS)
+        # As in the paper, the justify variants are oracles: they read what the fact-checker found.
+        context = task.justification if system.endswith("justify") else excerpt
+        return [question.text for question in writer.first(task.claim, lambda: context)]
 
     return written
 
@@ -91,7 +90,7 @@ def _writer(system: str, settings: Settings, models: Models) -> Callable[[Task],
 def write(system: str, tasks: Sequence[Task], settings: Settings, models: Models, keep: Path | None) -> list[Written]:
     """A system's questions. Those kept in a folder by an earlier run with these settings are used again."""
     writer, results = _writer(system, settings, models), []
-    adapter = fingerprint(settings.questions.adapter or SHIPPED)
+    adapter = fingerprint((settings.questions.adapter or SHIPPED).expanduser().glob("*.safetensors"))
     setup = f"{settings.questions!r} {settings.profile} {settings.models.language} {adapter}"
     for item in track(tasks, system):
         path = keep and keep / f"{system}-{hashlib.sha256(f'{setup} {item!r}'.encode()).hexdigest()[:16]}.json"
@@ -131,7 +130,7 @@ def measure(system: str, tasks: Sequence[Task], written: Sequence[Written], mode
         findings = item.justification if system.endswith("justify") or system == "annotator" else []
         findings = [each.text for each in item.article] if system == "default-article" else findings
         source = Vocabulary(" ".join([known_text(item.claim), *findings]), "en")
-        formed += [well_formed(text, "en") for text in own.questions]
+        formed += [text.rstrip('"”').endswith("?") and not is_open(text, "en") for text in own.questions]
         invented += [bool(source.invented(text)) for text in own.questions]
         repeats.append(any(near_duplicates(*pair) for pair in combinations(own.questions, 2)))
     return {

@@ -82,6 +82,11 @@ class NativeRuntime:
             held = [memory.attention[at][:, 0, :, : len(prompt)] for at in self._decoder.checkpoint.parts["writing"]]
             return {"tokens": tokens, "hidden": hidden, "attention": np.array(held, np.float16)}
 
+    def unload(self) -> None:
+        """Free the memory that the model takes, until it is next asked."""
+        with self._turn:
+            self.__dict__.pop("_decoder", None)
+
     def original(self) -> Checkpoint:
         """The weights as they were before their conversion."""
         return Checkpoint(hub.fetch(self._name))
