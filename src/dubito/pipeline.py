@@ -6,9 +6,9 @@ from functools import cache, cached_property, partial
 from typing import Any, Protocol
 
 from dubito.case_result import answered
+from dubito.check.alone import standing_alone
 from dubito.check.plan import plan
 from dubito.check.questions import from_texts, weigh
-from dubito.check.alone import standing_alone
 from dubito.check.questions.plain import whole
 from dubito.check.retrieval import Dossier, led_by
 from dubito.check.retrieval.sources import is_listed

@@ -110,4 +110,6 @@ def writer(settings: Settings, models: Models, examples: Examples) -> QuestionWr
     if own.adapter and is_generator(own.adapter):
         generator = models.generator(own.adapter)
         return GeneratorWriter(generator, generator.recipe.variants[0])
-    return ModelWriter(models.language, models.embedder, own, examples) if settings.profile == "careful" else PlainWriter()
+    return (
+        ModelWriter(models.language, models.embedder, own, examples) if settings.profile == "careful" else PlainWriter()
+    )

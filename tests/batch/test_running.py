@@ -121,7 +121,7 @@ def test_claims_sent_to_a_server_at_once_give_the_same_results_in_order(models):
             if self.waits:
                 together.wait()
             claim = re.search(r"Italy built \d+ airports in 2020\.", request.messages[-1]["content"])[0]
-            return {"message": {"content": json.dumps({"parts": [claim]})}}
+            return {"message": {"content": json.dumps({"questions": [f"Literal: {claim}?"]})}}
 
     def run(requests):
         own, served = copy(models), {"language": "http://127.0.0.1/unused", "language_requests": requests}

@@ -137,7 +137,10 @@ def test_pairs_of_figures_that_all_miss_are_not_shown_as_arithmetic(scripted, ch
 
 
 def test_the_verdict_is_told_before_any_question_is_written(scripted, chat):
-    checker, told = scripted(finding("false", 1), {"parts": ["Rents rose."]}, finding("false", 1), reason("")), []
+    checker, told = (
+        scripted(finding("false", 1), {"questions": ["Literal: Did rents rise?"]}, finding("false", 1), reason("")),
+        [],
+    )
     checker.first_reading = lambda result: told.append((result.verdict.label, len(chat.seen)))
     assert checker.check("Well, rents rose.", evidence=["Rents fell."]).verdict.label == "false"
     assert told == [("false", 1)]

@@ -4,7 +4,6 @@ import sys
 import pytest
 
 from dubito import Checker, InputError
-from dubito.check.questions.checks import well_formed
 from dubito.models.adapter import SHIPPED, WEIGHTS
 from dubito.settings import load_settings
 
@@ -20,7 +19,7 @@ def checker(models, method="default", **options):
 def test_the_papers_variants_are_selectable(models, variant):
     questions = checker(models, decomposer=variant).decompose(COMPLEX, count=2, evidence=FINDINGS).questions
     assert len(questions) == 2
-    assert any(well_formed(question.text, "en") for question in questions)
+    assert any(question.text.endswith("?") and question.negation for question in questions)
 
 
 def test_another_language_is_served_and_told(models):

@@ -83,7 +83,7 @@ def test_a_stopped_server_is_named(chat):
 
 
 def test_a_bad_reply_fails_its_claim_alone(scripted):
-    checker = scripted("Sorry.", {"parts": ["Rents rose."]}, questions={"implied": False})
+    checker = scripted("Sorry.", {"questions": ["Literal: Did rents rise?"]}, questions={"implied": False})
     bad, good = checker.run("decompose", [ClaimInput(claim="Well, taxes fell."), ClaimInput(claim="Well, rents rose.")])
     assert isinstance(bad, Failure)
     assert good.questions[0].text == "Did rents rise?"

@@ -69,7 +69,9 @@ def _example(row: _Row) -> Example:
     about = {"speaker": row.speaker or row.person, "date": parse_date(day) if day else None}
     claim = Claim(text=row.claim, language=row.language or detect(row.claim), **about)
     asked = row.questions or [text for annotation in row.annotations for text in annotation.questions]
-    questions = [text for question in asked for text in (_tidy(question) if isinstance(question, str) else [question.text])]
+    questions = [
+        text for question in asked for text in (_tidy(question) if isinstance(question, str) else [question.text])
+    ]
     if not questions:
         raise InputError("it has no questions")
     findings = [row.justification] if isinstance(row.justification, str) else row.justification or []

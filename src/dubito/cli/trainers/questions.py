@@ -44,7 +44,9 @@ def questions(
     given = {"epochs": epochs, "rank": rank, "rate": rate, "batch_size": batch_size, "seed": seed, "base": base}
     options = {name: value for name, value in (given | {"variants": variant or None}).items() if value is not None}
     of_t5 = variant or base or data or (start_from and is_generator(Path(start_from)))
-    training, before = _t5(output, file, start_from, options, data) if of_t5 else _own(output, file, start_from, options)
+    training, before = (
+        _t5(output, file, start_from, options, data) if of_t5 else _own(output, file, start_from, options)
+    )
     run, losses = training.run, []
     if run.done:
         print(f"Resuming after step {run.done}.", file=sys.stderr)
@@ -74,7 +76,8 @@ def _own(output: Path, file: Path | None, start_from: str | None, options: dict[
     examples = [example for path in ([file] if file else TEACHING) for example in read_examples(path)]
     start = Adapter(SHIPPED if start_from == "shipped" else Path(start_from)) if start_from else None
     # The shipped adapter has seen Dubito's own cases, so only a desk's can tell whether a new one is better.
-    in_use = [Adapter(each) for each in (settings.questions.adapter, SHIPPED) if file and each and not is_generator(each)]
+    folders = [each for each in (settings.questions.adapter, SHIPPED) if file and each]
+    in_use = [Adapter(each) for each in folders if not is_generator(each)]
     rival = next((each for each in (*in_use, start) if each and each.model == runtime.fingerprint), None)
     teaching = Teaching(runtime, examples, Options(**options), output, start, rival)
     return teaching, f"the adapter in {rival.path.parent}" if rival else "the untaught model"

@@ -118,7 +118,9 @@ def _precision(device: str) -> Any:
     import torch
 
     on_cpu = device == "cpu"
-    native = torch.cpu._is_avx512_bf16_supported() if on_cpu else torch.cuda.is_bf16_supported(including_emulation=False)
+    native = (
+        torch.cpu._is_avx512_bf16_supported() if on_cpu else torch.cuda.is_bf16_supported(including_emulation=False)
+    )
     return torch.bfloat16 if native else torch.float32
 
 

@@ -109,7 +109,10 @@ class Teaching:
         chance, rank = np.random.default_rng(self._options.seed), self._options.rank
         new = {}
         for name, (inputs, outputs) in self._runtime.original().adapted().items():
-            new |= {f"{name}.in": chance.normal(0, inputs**-0.5, (inputs, rank)), f"{name}.out": np.zeros((rank, outputs))}
+            new |= {
+                f"{name}.in": chance.normal(0, inputs**-0.5, (inputs, rank)),
+                f"{name}.out": np.zeros((rank, outputs)),
+            }
         weights = _tensors(self._start.weights if self._start else new, device)
         return {name: matrix.requires_grad_() for name, matrix in weights.items()}
 

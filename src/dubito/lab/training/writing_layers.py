@@ -39,7 +39,9 @@ class WritingLayers:
 
         def product(values: Tensor, name: str) -> Tensor:
             frozen = self._products[name](values)
-            return frozen + values @ adapter[f"{name}.in"] @ adapter[f"{name}.out"] if f"{name}.in" in adapter else frozen
+            return (
+                frozen + values @ adapter[f"{name}.in"] @ adapter[f"{name}.out"] if f"{name}.in" in adapter else frozen
+            )
 
         hidden = self._tensor(np.concatenate([each["hidden"] for each in batch]))
         for at, layer in enumerate(self._checkpoint.parts["writing"]):

@@ -32,7 +32,9 @@ class Adapter:
             with safe_open(self.path, "numpy") as file:
                 return str(file.metadata()["model"])
         except (OSError, SafetensorError, LookupError, TypeError) as error:
-            raise InputError(f"{self.path} is no adapter. Give a folder written by `dubito train questions`.") from error
+            raise InputError(
+                f"{self.path} is no adapter. Give a folder written by `dubito train questions`."
+            ) from error
 
     @cached_property
     def identity(self) -> str:

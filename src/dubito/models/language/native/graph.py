@@ -74,7 +74,9 @@ class _Layers(Graph):
         for name in names:
             product = self.product(rounded, self._checkpoint.matrix(layer, name))
             adapted = name in ADAPTED and layer in self._checkpoint.parts["writing"]
-            products.append(self.node("Add", product, self._low_rank(values, f"{layer}.{name}")) if adapted else product)
+            products.append(
+                self.node("Add", product, self._low_rank(values, f"{layer}.{name}")) if adapted else product
+            )
         return products
 
     def _low_rank(self, values: str, name: str) -> str:

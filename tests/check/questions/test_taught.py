@@ -1,0 +1,22 @@
+"""The default model with the shipped adapter. None of these claims is among the teaching cases."""
+
+import pytest
+
+from dubito import Checker
+from dubito.settings import load_settings
+
+
+@pytest.mark.parametrize(
+    ("claim", "figures"),
+    [
+        ("Wake up, people! Mayor Ostrow added $40 million to the city's debt and shut 3 pools.", ["40", "3"]),
+        ("«Che vergogna. La giunta Merlo ha alzato la Tari del 18 per cento e ha chiuso 4 asili»", ["18", "4"]),
+    ],
+)
+def test_each_fact_is_asked_by_itself_and_the_remark_is_not(models, claim, figures):
+    checker = Checker(models=models, settings=load_settings(profile="careful"))
+    questions = checker.decompose(claim).questions
+    literal = [each for each in questions if each.kind == "literal"]
+    assert checker.profile.writer.adapter
+    assert [[figure for figure in figures if figure in each.statement] for each in literal] == [[f] for f in figures]
+    assert len(questions) > len(literal) and all(each.text.endswith("?") for each in questions)
