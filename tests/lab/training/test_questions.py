@@ -41,7 +41,7 @@ def test_training_sees_the_model_as_it_runs(runtime):
     """An adapter's loss is the same in PyTorch as in the runtime, and is not that of the bare model."""
     chance, checkpoint = np.random.default_rng(0), runtime.original()
     adapter = {
-        f"{name}.{side}": chance.normal(0, 0.06, shape).astype(np.float32)
+        f"{name}.{side}": chance.normal(0, 0.3, shape).astype(np.float32)
         for name, (inputs, outputs) in checkpoint.adapted().items()
         for side, shape in {"in": (inputs, 4), "out": (4, outputs)}.items()
     }
