@@ -23,7 +23,7 @@ from dubito.settings import load_settings
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 THINGS = ["Rents", "Wages", "Fares", "Prices", "Taxes"]
-EXAMPLES = [Example(Claim(text=f"{each} rose."), [f"Did {each.lower()} rise?"]) for each in THINGS]
+EXAMPLES = [Example(Claim(text=f"{each} doubled."), [f"Did {each.lower()} double?"]) for each in THINGS]
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,7 @@ def test_training_sees_the_model_as_it_runs(runtime):
     shown = demonstration(EXAMPLES[0])
     request = Request.of(prompt(), shown.given)
     rehearsal, asked = runtime.rehearse(request, json.dumps(shown.reply)), runtime._prompt(request)
-    reply, layers = rehearsal["tokens"], WritingLayers(checkpoint, "cpu")
+    reply, layers = rehearsal["tokens"], WritingLayers(checkpoint, "cpu", 1)
     memory = runtime._memory(request.prefix)
     logits = runtime._decoder.logits(memory, [*asked, *reply[:-1]], len(reply) - 1, adapter, len(asked))
     running = torch.nn.functional.cross_entropy(torch.tensor(logits), torch.tensor(reply[1:])).item()
@@ -63,13 +63,14 @@ def test_a_stopped_run_resumes_and_its_adapter_writes_the_questions(runtime, tmp
     options = Options(epochs=8, rate=0.005, batch_size=2)
     list(islice(Teaching(runtime, read_examples(own), options, output, None, None).steps("cpu"), 6))
     monkeypatch.setenv("DUBITO_MODELS__LANGUAGE", SMALL)
+    monkeypatch.setenv("DUBITO_MODELS__THREADS", "1")
     command = ["--input", own, "--output", output, "--epochs", 8, "--rate", 0.005, "--batch-size", 2]
     result = CliRunner().invoke(app, [*map(str, command)])
     assert "Resuming after step 5" in result.stderr and "Before is the untaught model" in result.stdout
     assert list(output.iterdir()) == [Adapter(output).path]
     checker = Checker(settings=load_settings(profile="careful", questions={"adapter": output}))
-    [question] = checker.decompose("Costs rose.").questions
-    assert (question.text, question.weight) == ("Did costs rise?", 1)
+    [question] = checker.decompose("Costs doubled.").questions
+    assert (question.text, question.weight) == ("Did costs double?", 1)
     hasty = Teaching(runtime, EXAMPLES, Options(rate=1e-6), tmp_path / "worse", None, Adapter(output))
     with pytest.raises(InputError, match="worse"):
         list(hasty.steps("cpu"))

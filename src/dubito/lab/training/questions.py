@@ -72,11 +72,13 @@ class Teaching:
     def steps(self, device: str | None) -> Iterator[float]:
         """Train, yielding each batch's loss. The adapter is written after the last."""
         device = hardware(device)
+        torch.set_num_threads(1)  # The products run outside PyTorch, whose idle threads would spin on their cores.
         self._rehearsed.mkdir(parents=True, exist_ok=True)
         for example in track([*self._taught, *self._unseen], "Reading"):
             self._rehearsal(example)
         self._runtime.unload()
-        layers, weights = WritingLayers(self._runtime.original(), device), self._first_weights(device)
+        layers = WritingLayers(self._runtime.original(), device, self._runtime.threads)
+        weights = self._first_weights(device)
         yield from self.run.steps(weights, lambda at: layers.loss([*map(self._rehearsal, self._batches[at])], weights))
         try:
             rival = _tensors(self._rival.weights if self._rival else {}, device)

@@ -22,8 +22,8 @@ Rehearsal = Mapping[str, Any]
 class WritingLayers:
     """On a CPU the frozen products are in integers, both ways, which halves their time and their memory."""
 
-    def __init__(self, checkpoint: Checkpoint, device: str) -> None:
-        self._checkpoint, self._device = checkpoint, device
+    def __init__(self, checkpoint: Checkpoint, device: str, threads: int) -> None:
+        self._checkpoint, self._device, self._threads = checkpoint, device, threads
         self._products = {
             f"{layer}.{name}": self._frozen(checkpoint.matrix(layer, name))
             for layer in track(checkpoint.parts["writing"], "Loading")
@@ -84,7 +84,7 @@ class WritingLayers:
         if self._device != "cpu":
             matrix = self._tensor(weights)
             return lambda values: functional.linear(values, matrix)
-        forward, backward = _in_integers(weights), _in_integers(weights.T)
+        forward, backward = _in_integers(weights, self._threads), _in_integers(weights.T, self._threads)
         return lambda values: _Frozen.apply(values, forward, backward)  # type: ignore[no-untyped-call]
 
 
@@ -99,8 +99,8 @@ class _Frozen(torch.autograd.Function):
         return context.product(gradients[0]), None, None
 
 
-def _in_integers(weights: Floats) -> Product:
+def _in_integers(weights: Floats, threads: int) -> Product:
     graph, padding = Graph(), [(0, 0), (0, -weights.shape[1] % BLOCK)]
     graph.product(graph.rounded("hidden"), np.pad(weights, padding), out="result")
-    session = open_session(graph.model().SerializeToString(), torch.get_num_threads(), pooled=False)
+    session = open_session(graph.model().SerializeToString(), threads, pooled=False)
     return lambda values: torch.from_numpy(session.run(None, {"hidden": np.pad(values.detach().numpy(), padding)})[0])

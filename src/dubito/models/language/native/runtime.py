@@ -34,7 +34,7 @@ class NativeRuntime:
     """Loads on first use. Calls from several threads take turns."""
 
     def __init__(self, name: str, threads: int) -> None:
-        self._name, self._threads = name, threads
+        self._name, self.threads = name, threads
         self._turn = Lock()
         self._memories: dict[str, Memory] = {}
 
@@ -97,7 +97,7 @@ class NativeRuntime:
 
     @cached_property
     def _decoder(self) -> Decoder:
-        return Decoder(self._folder, self._threads)
+        return Decoder(self._folder, self.threads)
 
     @cached_property
     def _tokenizer(self) -> Any:
