@@ -1,9 +1,12 @@
 """The language model's upper layers in PyTorch, frozen but for an adapter, over the tokens of some replies."""
 
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -102,5 +105,7 @@ class _Frozen(torch.autograd.Function):
 def _in_integers(weights: Floats, threads: int) -> Product:
     graph, padding = Graph(), [(0, 0), (0, -weights.shape[1] % BLOCK)]
     graph.product(graph.rounded("hidden"), np.pad(weights, padding), out="result")
-    session = open_session(graph.model().SerializeToString(), threads, pooled=False)
+    with TemporaryDirectory() as folder:  # A session that is opened from bytes keeps them.
+        onnx.save(graph.model(), path := Path(folder) / "product.onnx")
+        session = open_session(path, threads, pooled=False)
     return lambda values: torch.from_numpy(session.run(None, {"hidden": np.pad(values.detach().numpy(), padding)})[0])

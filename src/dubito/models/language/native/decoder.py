@@ -108,7 +108,7 @@ class Decoder:
         return self._sessions[part]
 
 
-def open_session(graph: Path | bytes, threads: int, *, pooled: bool = True) -> Any:
+def open_session(graph: Path, threads: int, *, pooled: bool = True) -> Any:
     """A session that is `pooled` keeps its working memory between runs."""
     import onnxruntime
 
