@@ -48,7 +48,7 @@ def test_training_sees_the_model_as_it_runs(runtime):
     shown = demonstration(EXAMPLES[0])
     request = Request.of(prompt(), shown.given)
     rehearsal, asked = runtime.rehearse(request, json.dumps(shown.reply)), runtime._prompt(request)
-    reply, layers = rehearsal["tokens"], WritingLayers(checkpoint, "cpu", 1)
+    reply, layers = rehearsal["tokens"], WritingLayers(checkpoint, runtime.rehearse_prefix(request.prefix), "cpu", 1)
     memory = runtime._memory(request.prefix)
     logits = runtime._decoder.logits(memory, [*asked, *reply[:-1]], len(reply) - 1, adapter, len(asked))
     running = torch.nn.functional.cross_entropy(torch.tensor(logits), torch.tensor(reply[1:])).item()

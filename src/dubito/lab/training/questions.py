@@ -24,7 +24,7 @@ from dubito.models.language.model import Request
 from dubito.models.language.native.runtime import NativeRuntime
 from dubito.progress import track
 
-TEACHING = [Path(__file__).parents[1] / "teaching" / "questions" / f"{name}.jsonl" for name in ("en", "it")]
+TEACHING = [Path(__file__).parents[1] / "teaching" / "questions" / f"{name}.jsonl" for name in ("en", "it", "close-wording")]
 
 # A loss over so many claims is steady enough to compare by.
 _MOST_UNSEEN = 24
@@ -76,8 +76,9 @@ class Teaching:
         self._rehearsed.mkdir(parents=True, exist_ok=True)
         for example in track([*self._taught, *self._unseen], "Reading"):
             self._rehearsal(example)
+        prefix = self._runtime.rehearse_prefix(prompt().prefix)
         self._runtime.unload()
-        layers = WritingLayers(self._runtime.original(), device, self._runtime.threads)
+        layers = WritingLayers(self._runtime.original(), prefix, device, self._runtime.threads)
         weights = self._first_weights(device)
         yield from self.run.steps(weights, lambda at: layers.loss([*map(self._rehearsal, self._batches[at])], weights))
         try:
@@ -95,7 +96,7 @@ class Teaching:
         shutil.rmtree(self._rehearsed)
 
     def _rehearsal(self, example: Example) -> dict[str, Any]:
-        """Made once, and kept on disk: about 8 MB an example for the default model."""
+        """Made once, and kept on disk: about 2 MB an example for the default model."""
         shown = demonstration(example)
         request, reply = Request.of(prompt(), shown.given), json.dumps(shown.reply, ensure_ascii=False)
         made_of = json.dumps([self._runtime.identity, request.prefix, request.messages, reply])

@@ -23,10 +23,14 @@ Rehearsal = Mapping[str, Any]
 
 
 class WritingLayers:
-    """On a CPU the frozen products are in integers, both ways, which halves their time and their memory."""
+    """On a CPU the frozen products are in integers, both ways, which halves their time and their memory.
 
-    def __init__(self, checkpoint: Checkpoint, device: str, threads: int) -> None:
+    `prefix` is what `NativeRuntime.rehearse_prefix` gives.
+    """
+
+    def __init__(self, checkpoint: Checkpoint, prefix: Floats, device: str, threads: int) -> None:
         self._checkpoint, self._device, self._threads = checkpoint, device, threads
+        self._prefix = self._tensor(prefix)
         self._products = {
             f"{layer}.{name}": self._frozen(checkpoint.matrix(layer, name))
             for layer in track(checkpoint.parts["writing"], "Loading")
@@ -50,7 +54,10 @@ class WritingLayers:
         for at, layer in enumerate(self._checkpoint.parts["writing"]):
             packed = product(self._normed(hidden, f"layers.{layer}.input_layernorm"), f"{layer}.qkv")
             parted = zip(packed.split([len(each["hidden"]) for each in batch]), batch, strict=True)
-            attended = [self._attended(own, self._tensor(each["attention"][at]), layer) for own, each in parted]
+            attended = [
+                self._attended(own, torch.cat([self._prefix[at], self._tensor(each["attention"][at])], dim=2), layer)
+                for own, each in parted
+            ]
             hidden = hidden + product(torch.cat(attended), f"{layer}.o")
             normed = self._normed(hidden, f"layers.{layer}.post_attention_layernorm")
             gated = functional.silu(product(normed, f"{layer}.gate")) * product(normed, f"{layer}.up")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from dubito.errors import InputError
 from dubito.models.protocols import Floats
@@ -48,4 +48,5 @@ class Adapter:
 
     def save(self, weights: Mapping[str, Floats], model: str) -> None:
         """Write it."""
-        save_file({name: matrix.astype(np.float16) for name, matrix in weights.items()}, self.path, {"model": model})
+        halved = {name: matrix.astype(np.float16) for name, matrix in weights.items()}
+        self.path.write_bytes(save(halved, {"model": model}))

@@ -73,14 +73,23 @@ class NativeRuntime:
         """All of a request and its right reply that no adapter changes, from which one can be taught.
 
         That is the reply's `tokens`, their `hidden` states as they enter the layers that write, and those layers'
-        `attention`, the keys and values, for the request.
+        `attention`, the keys and values, for the request less its prefix.
         """
         with self._turn:
             prompt, tokens, memory = self._prompt(request), self._encoded(reply), self._memory(request.prefix)
             self._decoder.logits(memory, prompt)
             hidden = self._decoder.states(memory, [*prompt, *tokens[:-1]], len(tokens) - 1)
-            held = [memory.attention[at][:, 0, :, : len(prompt)] for at in self._decoder.checkpoint.parts["writing"]]
-            return {"tokens": tokens, "hidden": hidden, "attention": np.array(held, np.float16)}
+            own = slice(len(self._tokens(request.prefix, "user")), len(prompt))
+            return {"tokens": tokens, "hidden": hidden, "attention": self._attention(memory, own)}
+
+    def rehearse_prefix(self, prefix: list[Message]) -> Floats:
+        """The `attention` that all requests with one prompt share."""
+        with self._turn:
+            return self._attention(self._memory(prefix), slice(len(self._tokens(prefix, "user"))))
+
+    def _attention(self, memory: Memory, tokens: slice) -> Floats:
+        layers = self._decoder.checkpoint.parts["writing"]
+        return np.array([memory.attention[layer][:, 0, :, tokens] for layer in layers], np.float16)
 
     def unload(self) -> None:
         """Free the memory that the model takes, until it is next asked."""
