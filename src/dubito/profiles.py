@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, get_args
 
 from dubito.check.answers import Answerer
@@ -110,6 +111,4 @@ def writer(settings: Settings, models: Models, examples: Examples) -> QuestionWr
     if own.adapter and is_generator(own.adapter):
         generator = models.generator(own.adapter)
         return GeneratorWriter(generator, generator.recipe.variants[0])
-    return (
-        ModelWriter(models.language, models.embedder, own, examples) if settings.profile == "careful" else PlainWriter()
-    )
+    return ModelWriter(models, own, examples) if settings.profile == "careful" else PlainWriter()

@@ -54,6 +54,13 @@ def test_a_model_that_leaves_out_the_openings_is_understood(scripted):
     assert [each.kind for each in questions] == ["literal", "implied"]
 
 
+def test_a_yes_to_the_opposite_of_the_claim_counts_against_it(scripted):
+    [question] = (
+        scripted(listed("Literal: Does Ada Vale own a car?")).decompose("Ada Vale does not own a car.").questions
+    )
+    assert (question.kind, question.weight) == ("literal", -1)
+
+
 def test_code_works_out_last_year(scripted, chat):
     reply = listed("Literal: Did Ada Vale cut taxes in 2023?", "For: Were taxes still lower in March 2024?")
     result = scripted(reply).decompose("I cut taxes last year.", speaker="Ada Vale", date="2024-03-01")

@@ -28,6 +28,12 @@ def weigh(claim: Claim, questions: Sequence[Question], models: Models) -> list[Q
     ]
 
 
+def with_its_side(claim: Claim, question: Question, models: Models) -> Question:
+    """A literal question may ask the opposite of the claim: "Does he qualify?" for "He does not even qualify"."""
+    opposite = question.kind == "literal" and question.weight and _weight(claim, question, models) <= -CENTRAL
+    return question.model_copy(update={"weight": -1.0}) if opposite else question
+
+
 def _weight(claim: Claim, question: Question, models: Models) -> float:
     """The claim takes a side on a question if it entails the statement, or the negation."""
     text = asserted(claim)

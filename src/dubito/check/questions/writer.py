@@ -10,13 +10,14 @@ import numpy as np
 from dubito.check.questions.examples import Example
 from dubito.check.questions.plain import PlainWriter
 from dubito.check.questions.protocol import Context
+from dubito.check.questions.weights import with_its_side
 from dubito.check.questions.wording import from_text, known_text, month, times
 from dubito.errors import InputError
 from dubito.lexicon import LANGUAGES, say
-from dubito.models.language import Demonstration, LanguageModel, Prompt
+from dubito.models import Models
+from dubito.models.language import Demonstration, Prompt
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.prompt import fenced
-from dubito.models.protocols import Embedder
 from dubito.records import Claim, Kind, Question
 from dubito.records.questions import IMPLIED
 from dubito.settings.questions import QuestionSettings
@@ -42,14 +43,8 @@ _ITEM = re.compile(rf"(?:({'|'.join(_OPENINGS)}): *)?(.+[?？؟][”»]?) *(.*)"
 class ModelWriter:
     """`examples` are the lists that a desk has corrected. Those nearest a claim are shown to the model with it."""
 
-    def __init__(
-        self,
-        model: LanguageModel,
-        embedder: Embedder,
-        settings: QuestionSettings,
-        examples: Callable[[], Sequence[Example]],
-    ) -> None:
-        self._model, self._embedder, self._settings, self._examples = model, embedder, settings, examples
+    def __init__(self, models: Models, settings: QuestionSettings, examples: Callable[[], Sequence[Example]]) -> None:
+        self._models, self._model, self._settings, self._examples = models, models.language, settings, examples
 
     @cached_property
     def adapter(self) -> Adapter | None:
@@ -85,12 +80,13 @@ class ModelWriter:
         known = Vocabulary(" . ".join([known_text(claim), *passages]), claim.language)
         read = [question for item in reply["questions"] if (question := _question(item, claim))]
         kept = [each for each in read if not (known.invented(each.text) or known.invented(each.statement))]
-        return list({each.text: each for each in reversed(kept)}.values())[::-1]
+        first = {text: next(each for each in kept if each.text == text) for text in (each.text for each in kept)}
+        return [with_its_side(claim, each, self._models) for each in first.values()]
 
     def _nearest(self, claim: Claim) -> list[Demonstration]:
         if not (examples := self._examples()):
             return []
-        own, *others = self._embedder.embed([claim.text, *(example.claim.text for example in examples)])
+        own, *others = self._models.embedder.embed([claim.text, *(example.claim.text for example in examples)])
         cosines = np.array(others) @ own
         near = [examples[at] for at in np.argsort(cosines)[-_DEMONSTRATIONS:] if cosines[at] >= _NEAR_ENOUGH]
         return [demonstration(each) for each in near]

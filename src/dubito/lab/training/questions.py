@@ -24,7 +24,9 @@ from dubito.models.language.model import Request
 from dubito.models.language.native.runtime import NativeRuntime
 from dubito.progress import track
 
-TEACHING = [Path(__file__).parents[1] / "teaching" / "questions" / f"{name}.jsonl" for name in ("en", "it", "close-wording")]
+TEACHING = [
+    Path(__file__).parents[1] / "teaching" / "questions" / f"{name}.jsonl" for name in ("en", "it", "close-wording")
+]
 
 # A loss over so many claims is steady enough to compare by.
 _MOST_UNSEEN = 24
