@@ -42,7 +42,18 @@ def cold(entries: list[Entry], folder: Path) -> dict[str, object]:
             checker.store.archive.add(entries[:size])
             np.save(folder / "all.npy", checker.models.embedder.embed([entry.claim for entry in entries[:size]]))
         ours[size] = fastest(
-            [sys.executable, "-m", "dubito", "match", claim, "--json", "--archive", folder / f"{size}.db"], 3
+            [
+                sys.executable,
+                "-m",
+                "dubito",
+                "match",
+                claim,
+                "--profile=quick",
+                "--json",
+                "--archive",
+                folder / f"{size}.db",
+            ],
+            3,
         )
     peer = fastest(
         [*PEER, "match", folder / "all.npy", dump(folder / "all.json", [e.claim for e in entries]), claim], 2

@@ -99,7 +99,7 @@ class Checker:
         """Earlier checks of the claim, and their rating if it can be lent."""
         _, prepared, result = self._start(claim, fields, self.screening)
         warnings: list[str] = []
-        matches = self.screening.lookup.matches(prepared, warnings.extend)
+        matches = self.lookup.matches(prepared, warnings.extend)
         verdict = self.profile.matcher.lend(prepared, matches)
         return result.model_copy(update={"matches": matches[: self.top_k], "verdict": verdict, "warnings": warnings})
 
@@ -168,7 +168,7 @@ class Checker:
 
     @property
     def screening(self) -> Pipeline:
-        """The pipeline of `match` and `triage`, which use the language model only if the profile was asked for."""
+        """`match` and `triage` have a claim rewritten to stand alone only if the profile was asked for."""
         profile = self.profile if "profile" in self.settings.model_fields_set else self.quick
         return Pipeline(profile, self._lookup_for(profile), self.models, self.settings, self.top_k)
 

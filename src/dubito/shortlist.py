@@ -74,7 +74,7 @@ def _merged(listed: Sequence[Listed], checker: Checker) -> list[Listed]:
 
 
 def _look_up(each: Listed, checker: Checker) -> None:
-    claim, matcher = checker.prepare(each.given), checker.quick.matcher
+    claim, matcher = checker.prepare(each.given), checker.profile.matcher
     matches = matcher.match(claim, checker.lookup.hits(claim))
     each.match = next((match for match in matches if match.relation != "related"), None)
     each.verdict = matcher.lend(claim, matches) if each.match else None
@@ -85,7 +85,7 @@ def shortlist(
 ) -> Shortlist:
     """`about` fills the fields that a claim lacks. The archive is searched for the best `matched` claims, or for all.
 
-    Only the small models are used, and nothing is stored.
+    Nothing is stored. The language model is used only to read a close match before its rating is lent.
     """
     speech = read_speech(document, partial(spot, checker.models.spotting), about.get("language"))
     listed, failures = [], []

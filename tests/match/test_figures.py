@@ -4,17 +4,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dubito.match.relation import plain_differences
+from dubito.match.decision import Decision
+from dubito.match.differences import own_words
+from dubito.match.pairing import Pairing
 from dubito.match.staleness import time_bound
-from dubito.match.weights import Weights
 from dubito.match.wording import Wording
-from dubito.models.linear import Linear
-from dubito.records import Claim
+from dubito.records import Claim, Label
 from dubito.text.language import detect
 
 
 def read(text, **fields):
     return Wording.of(Claim(text=text, language=detect(text), **fields))
+
+
+def plain_differences(claim, checked):
+    pair = Pairing(claim, checked, Label.FALSE, {}, None)
+    return [*pair.vetoes, *pair.named]
 
 
 @pytest.mark.parametrize(
@@ -78,9 +83,21 @@ def test_no_text_differs_from_itself(words):
     assert not plain_differences(text, text)
 
 
+@pytest.mark.parametrize(
+    ("text", "other", "own"),
+    [
+        ("The council closed the library to punish the ward.", "The council closed the library.", "to punish the ward"),
+        ("Il parcheggio è gratuito per i residenti.", "Il parcheggio è gratuito.", "per i residenti"),
+        ("The council closed the library.", "The council closed the library to punish the ward.", ""),
+        ("The council closed the library.", "Il Comune ha chiuso la biblioteca.", ""),
+    ],
+)
+def test_the_words_that_only_one_text_has(text, other, own):
+    assert own_words(read(text), read(other)) == own
+
+
 def test_accepting_less_error_raises_the_threshold():
-    flat = Linear(bias=0, weights={})
-    weights = Weights(models=[], shortlist=flat, rank=flat, gate=flat, logits=[n / 4 for n in range(-12, 28)])
-    thresholds = [weights.threshold(error) for error in (0.001, 0.02, 0.05, 0.5)]
+    decision = Decision(model=None, bias=[], signals={}, state=[], logits=[n / 4 for n in range(-12, 28)])
+    thresholds = [decision.threshold(error) for error in (0.001, 0.02, 0.05, 0.5)]
     assert thresholds == sorted(set(thresholds), reverse=True)
     assert thresholds[-1] == 0.5

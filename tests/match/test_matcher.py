@@ -5,7 +5,8 @@ import pytest
 
 from dubito import Checker
 from dubito.lab.evaluation.matching.benchmark import pair_figures
-from dubito.lab.training.pairs import read_pairs
+from dubito.lab.training.lines import read_lines
+from dubito.lab.training.pairs import Pair
 from dubito.records import Entry, Label
 from dubito.settings import load_settings
 
@@ -28,16 +29,11 @@ def entry(claim, label, **fields):
 
 
 @pytest.mark.parametrize("name", ["near_misses", "held_out"])
-def test_ratings_are_lent_to_same_claims_and_hardly_any_others(models, name):
-    figures = pair_figures(read_pairs(Path(__file__).with_name(f"{name}.jsonl")), load_settings(), models, "default")
-    assert figures["same_lent"] >= 0.8 * figures["same"], figures["mistakes"]
+def test_ratings_are_lent_to_same_claims_and_hardly_any_others(desk, name):
+    figures = pair_figures(read_lines(Path(__file__).with_name(f"{name}.jsonl"), Pair), desk())
+    # The small models alone lend only where entailment holds both ways.
+    assert figures["same_lent"] >= 0.6 * figures["same"], figures["mistakes"]
     assert figures["others_lent"] <= 0.05 * figures["others"], figures["mistakes"]
-
-
-@pytest.mark.parametrize(("rating", "label"), [("false", "false"), ("true", None), ("half-true", None)])
-def test_an_added_figure_keeps_only_a_false_rating(desk, rating, label):
-    checker = desk(entry("Rents in Ohio rose in 2021.", rating))
-    assert checker.match("Rents in Ohio rose by 9% in 2021.").verdict.label == label
 
 
 def test_the_difference_is_named_and_located(desk):
@@ -66,10 +62,18 @@ def test_an_opposite_gives_a_verdict_only_where_logic_does(desk, checked, rating
     assert result.verdict.label == label
 
 
-@pytest.mark.parametrize(("rating", "label"), [("true", "true"), ("false", None), ("half-true", None)])
-def test_one_of_two_points_inherits_only_a_true_rating(desk, rating, label):
+@pytest.mark.parametrize("rating", ["true", "false", "half-true"])
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "The mayor of Leeds built ten schools.",
+        "The mayor of Leeds built ten schools and closed the city's only hospital. She did it to punish the nurses.",
+        "The mayor of Leeds built ten schools and did not close the city's only hospital.",
+    ],
+)
+def test_the_small_models_lend_only_what_each_text_entails_of_the_other(desk, rating, claim):
     checker = desk(entry("The mayor of Leeds built ten schools and closed the city's only hospital.", rating))
-    assert checker.match("The mayor of Leeds built ten schools.").verdict.label == label
+    assert checker.match(claim).verdict.label is None
 
 
 def test_checks_that_disagree_are_shown_and_stop_the_verdict(desk):

@@ -27,6 +27,14 @@ def _short_year(figure: Quantity, there: Wording) -> bool:
     return len(figure.text) == 2 and figure.unit is None and figure.value in years
 
 
+def _share_as_factor(figure: Quantity, there: Wording) -> bool:
+    """Whether one has "half" where the other has "halved"."""
+    return any(
+        {figure.unit, theirs.unit} == {"%", "times"} and {figure.value, theirs.value} == {50, 0.5}
+        for theirs in there.quantities
+    )
+
+
 def retold(there: Wording, here: Wording) -> list[Quantity]:
     """The checked claim's figures that the claim repeats."""
     mine = list(spelt_out(here.quantities))
@@ -40,7 +48,7 @@ def _new(here: Wording, there: Wording) -> Iterator[tuple[Quantity, Quantity | N
     spare = [figure for figure in theirs if figure.start not in kept]
     known = {mine.start for mine in spelt_out(here.quantities) if any(agree(mine, other) for other in theirs)}
     for mine in here.quantities:
-        explained = mine.start in known or _aside(mine, there) or _short_year(mine, there)
+        explained = mine.start in known or any(said(mine, there) for said in (_aside, _short_year, _share_as_factor))
         if not (explained or derived(mine, theirs if mine.unit == "times" else spare)):
             rivals = [other for other in spare if (other.unit == "ordinal") == (mine.unit == "ordinal")]
             yield mine, min(rivals, key=lambda other: (other.unit != mine.unit, other.noun != mine.noun), default=None)

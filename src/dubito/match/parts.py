@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from dubito.lexicon import say
-from dubito.match.cues import cue
 from dubito.match.similarity import coverage
-from dubito.match.wording import Wording
+from dubito.match.wording import Wording, cue
 from dubito.records import Match
 
 _FEWEST_STEMS, _MOST_PARTS = 3, 4
@@ -26,11 +25,6 @@ def parts(claim: Wording) -> list[Wording]:
 def may_hold(part: Wording, checked: Wording) -> bool:
     """Whether the part has most of the checked claim's words."""
     return coverage(checked.stems, part.stems) >= _HOLDS
-
-
-def says_more(claim: Wording, checked: Wording) -> bool:
-    """Whether a part that the check does not touch is a claim of its own. One with no figure or name is comment."""
-    return any((part.quantities or part.names) and not coverage(part.stems, checked.stems) for part in parts(claim))
 
 
 def as_parts(found: Sequence[tuple[Wording, Match | None]]) -> list[Match]:

@@ -1,42 +1,38 @@
 """The fitted numbers of the matcher. `dubito train matcher` writes them."""
 
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
 
 from pydantic import ValidationError
 
 from dubito.errors import InputError
-from dubito.models.linear import Linear, sigmoid
+from dubito.match.decision import Decision
+from dubito.models.linear import Linear
 from dubito.records import Record, explain
 
 
 class Weights(Record):
-    """Three models in cascade, the encoders that they were fitted with, and the gate's outputs on development data."""
+    """The two models that rank, a decision for each profile, and the encoders that they were fitted with."""
 
-    format: int = 1
+    format: Literal[2] = 2
     models: list[str]
     shortlist: Linear
     rank: Linear
-    gate: Linear
-    logits: list[float]
+    quick: Decision
+    careful: Decision
 
-    def threshold(self, max_error: float) -> float:
-        """The lowest confidence at which, on the development data, all that is lent errs `max_error` on average."""
-        doubt, lowest = 0.0, 1 - max_error
-        for count, logit in enumerate(sorted(self.logits, reverse=True), 1):
-            doubt += sigmoid(-logit)
-            if doubt > max_error * count:
-                break
-            lowest = min(lowest, sigmoid(logit))
-        return max(lowest, 0.5)
+
+@cache
+def _shipped() -> Weights:
+    return Weights.model_validate_json((files(__package__) / "weights.json").read_bytes())
 
 
 def load_weights(path: Path | None = None) -> Weights:
     """A desk's own calibration, or the one that ships."""
     try:
-        return Weights.model_validate_json(
-            (path.expanduser() if path else files(__package__) / "weights.json").read_bytes()
-        )
+        return Weights.model_validate_json(path.expanduser().read_bytes()) if path else _shipped()
     except (OSError, ValidationError) as error:
         fault = explain(error) if isinstance(error, ValidationError) else error.strerror
         raise InputError(

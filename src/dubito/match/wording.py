@@ -3,9 +3,9 @@
 import datetime as dt
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
-from dubito.match.cues import cue
+from dubito.lexicon import lexicon
 from dubito.records import Claim, Entry, Span
 from dubito.text.language import detect
 from dubito.text.names import Name, names
@@ -18,6 +18,12 @@ from dubito.text.words import fold, stems
 _CLOSING_TAGS = re.compile(r"(?:\s#\w+){1,30}\W{0,20}$")
 _EDITORS_MARKS = re.compile(r"[\[(](?:\.\.\.|…|min\.[^)]{1,12})[\])]|[«»“”\"\[\]]")
 _CONTRACTED = {"won't": "will", "can't": "can", "cannot": "can"}
+
+
+@cache
+def cue(name: str, language: str) -> re.Pattern[str]:
+    """A pattern of the lexicon, as whole words."""
+    return re.compile(rf"(?<![\w-])(?:{lexicon('match', language)['cues'][name]})(?:(?<!\w)|(?!\w))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class Wording(Analysed):
         if tags and not stems(" ".join(claim.text[: tags.start()].split()[-1:]), claim.language):
             tags = None if claim.text[: tags.start()].rstrip()[-1:].isalpha() else tags
         body = clean(claim.text[: tags.start()] if tags else claim.text) or clean(claim.text) or claim.text
-        text = " ".join(_EDITORS_MARKS.sub(" ", body.replace("’", "'")).split()) or body
+        text = _unmarked(body)
         text = _after(cue("lead_in", claim.language), text) or text
         denial = _after(cue("denial", claim.language), text)
         text = denial or text
@@ -58,6 +64,11 @@ class Wording(Analysed):
     def part(self, text: str) -> "Wording":
         """Other words of the same speaker and date."""
         return self if text == self.text else replace(self, text=text)
+
+    @cached_property
+    def prose(self) -> str:
+        """The typed words with their framing, for the language model: it reads a question or a denial as it stands."""
+        return _unmarked(clean(self.typed))
 
     @cached_property
     def sentences(self) -> list["Wording"]:
@@ -78,6 +89,11 @@ class Wording(Analysed):
         found = cue(name, self.language).search(self.text)
         return found[0] if found else None
 
+    @property
+    def negative(self) -> bool:
+        """Whether it says that something is not so, in its framing or in its words."""
+        return self.denied != bool(self.says("negation"))
+
     def affirmed(self) -> "Wording":
         """The text with its negation struck out."""
 
@@ -97,6 +113,10 @@ def as_claim(entry: Entry) -> Claim:
     """An entry's claim, dated by when it was made or else checked."""
     language = (entry.language or "")[:2].lower() or detect(entry.claim)
     return Claim(text=entry.claim, language=language, speaker=entry.speaker, date=entry.claim_date or entry.review_date)
+
+
+def _unmarked(text: str) -> str:
+    return " ".join(_EDITORS_MARKS.sub(" ", text.replace("’", "'")).split()) or text
 
 
 def _after(opening: re.Pattern[str], text: str) -> str:

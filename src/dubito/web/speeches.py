@@ -84,7 +84,7 @@ def claims_of(sent: Sent, bench: Bench, matched: int = 0) -> Shortlist:
 
 
 def review(sent: Sent, bench: Bench, language: str) -> dict[str, Any]:
-    """What the view shows. It uses the small models only, and stores nothing."""
+    """What the view shows. It stores nothing."""
     found = claims_of(sent, bench, _MOST_MATCHED)
     listed = [*found.fresh, *found.checked]
     notices = [*cautions(sent.document, sent.name), *(failure.error for failure in found.failures)]

@@ -1,5 +1,7 @@
 import json
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
@@ -7,11 +9,13 @@ from dubito import Checker, InputError
 from dubito.cli.trainers.matcher import app
 from dubito.lab.training.calibration import Call, calibrate
 from dubito.lab.training.comparing import compare
+from dubito.lab.training.lines import read_lines
 from dubito.lab.training.logistic import fit_logistic
-from dubito.lab.training.matcher import fit_ranker, losses, pair_searches
-from dubito.lab.training.pairs import Pair, read_pairs
+from dubito.lab.training.matcher import fit_ranker, losses, pair_search
+from dubito.lab.training.pairs import Pair, teaching_pairs
+from dubito.lab.training.sameness import Lesson, fit_decision
+from dubito.match.decision import KINDS
 from dubito.match.weights import load_weights
-from dubito.models.linear import Linear, sigmoid
 from dubito.settings import load_settings
 
 
@@ -23,26 +27,52 @@ def test_the_ranker_learns_which_score_tells():
     assert all(model(right) > model(wrong) for (right, _), (wrong, _) in lists)
 
 
-def test_the_gate_separates():
+def test_a_logistic_fit_separates():
     gate = fit_logistic([({"x": n}, n >= 20) for n in range(40)])
     assert gate({"x": 5}) < 0 < gate({"x": 35})
 
 
+def test_the_decision_reads_from_the_state_what_the_signals_do_not_show():
+    random = np.random.default_rng(0)
+    states = np.tile(np.eye(len(KINDS), 20), (25, 1)) * 6 + random.normal(5, 1, (200, 20))
+    model = SimpleNamespace(fingerprint="invented", state=lambda prompt, given, task: given)
+    pairs = [
+        SimpleNamespace(signals={"noise": random.normal()}, given=state, label=None, checked=SimpleNamespace(text=at))
+        for at, state in enumerate(states)
+    ]
+    decision = fit_decision(list(map(Lesson, pairs[:160], KINDS * 20)), model)
+    chances = [decision.chances(pair.signals, pair.given) for pair in pairs[160:]]
+    assert [max(each, key=each.get) for each in chances] == [*KINDS] * 5
+    assert decision.model == "invented"
+
+
+def test_the_teaching_pairs_have_every_kind_and_no_pair_twice():
+    pairs = teaching_pairs()
+    assert {kind for _, kind in pairs} == set(KINDS)
+    assert len(set(pairs)) == len(pairs)
+
+
+def test_a_calibration_of_an_earlier_release_names_the_remedy(tmp_path):
+    (tmp_path / "old.json").write_text('{"format": 1, "gate": {"bias": 0, "weights": {}}}')
+    with pytest.raises(InputError, match="dubito train matcher"):
+        load_weights(tmp_path / "old.json")
+
+
 def calls(confirmed, rejected):
-    """Decisions on pairs to which the gate below gives these logits."""
+    """Decisions on pairs to which the matcher gives these logits."""
     judged = [*((logit, True) for logit in confirmed), *((logit, False) for logit in rejected)]
-    return [Call(str(number), {"logit": logit}, same) for number, (logit, same) in enumerate(judged)]
+    return [Call(str(number), logit, same) for number, (logit, same) in enumerate(judged)]
 
 
-GATE = load_weights().model_copy(update={"gate": Linear(bias=0, weights={"logit": 1})})
+QUICK = load_weights().quick.model_copy(update={"logits": [n / 4 for n in range(-28, 36)]})
 
 
-def test_a_desk_that_rejects_weak_matches_gets_a_stricter_gate_that_still_lends():
-    weights, report = calibrate(calls([4, 5] * 10, [0.3, 0.6] * 10), GATE, GATE, 0.03)
-    weak, strong = (sigmoid(weights.gate({"logit": logit})) for logit in (0.3, 4))
-    assert weak < weights.threshold(0.03) < strong
+def test_a_desk_that_rejects_weak_matches_gets_a_stricter_calibration_that_still_lends():
+    decision, report = calibrate(calls([4, 5] * 10, [0.3, 0.6] * 10), QUICK, 0.03)
+    weak, strong = map(decision.confidence, (0.3, 4))
+    assert weak < decision.threshold(0.03) < strong
     assert "not fitted on (40)" in report
-    assert "0.55 before" in report
+    assert f"{QUICK.threshold(0.03):.2f} before" in report
 
 
 @pytest.mark.parametrize(
@@ -55,13 +85,13 @@ def test_a_desk_that_rejects_weak_matches_gets_a_stricter_gate_that_still_lends(
 )
 def test_rejections_alone_never_turn_matching_off(decisions, cause):
     with pytest.raises(InputError, match=cause):
-        calibrate(decisions, GATE, GATE, 0.03)
+        calibrate(decisions, QUICK, 0.03)
 
 
 def test_the_comparison_is_with_the_calibration_in_use():
-    better = GATE.model_copy(update={"gate": Linear(bias=-10, weights={"logit": 4})})
+    better = QUICK.model_copy(update={"slope": 4, "shift": -10})
     with pytest.raises(InputError, match="worse"):
-        calibrate(calls([4] * 10, [1] * 10), GATE, better, 0.03)
+        calibrate(calls([4] * 10, [1] * 10), better, 0.03)
 
 
 def test_the_command_writes_what_a_checker_reads_and_spares_its_input(tmp_path, models, monkeypatch):
@@ -92,9 +122,10 @@ def test_the_command_writes_what_a_checker_reads_and_spares_its_input(tmp_path, 
 
 
 def test_a_full_fit_is_measured_by_its_matches(tmp_path, models):
-    checker, claim = Checker(tmp_path / "a.db", models=models), "The council closed the market."
-    found = list(pair_searches(checker, [Pair(claim=claim, checked=claim, same=True)]))
-    shut = load_weights().model_copy(update={"gate": Linear(bias=-9, weights={})})
+    checker = Checker(tmp_path / "a.db", models=models)
+    pair = Pair(claim="The market was closed by the council.", checked="The council closed the market.", same=True)
+    found, shut = [pair_search(checker, pair)], load_weights()
+    shut = shut.model_copy(update={"quick": shut.quick.model_copy(update={"shift": -20})})
     with pytest.raises(InputError, match=r"0\.000 before, 1\.000 after"):
         compare(losses(checker, load_weights(), found), losses(checker, shut, found))
 
@@ -106,4 +137,4 @@ def test_the_shipped_weights_belong_to_the_default_models(models):
 def test_a_bad_line_is_named(tmp_path):
     (tmp_path / "d.jsonl").write_text(json.dumps({"claim": "a", "checked": "b", "same": True}) + '\n\n{"claim": "a"}\n')
     with pytest.raises(InputError, match="line 3"):
-        read_pairs(tmp_path / "d.jsonl")
+        read_lines(tmp_path / "d.jsonl", Pair)

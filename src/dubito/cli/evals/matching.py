@@ -13,6 +13,7 @@ app = typer.Typer()
 
 MethodOption = Annotated[Literal["default", "paper"], typer.Option(help="Ours, or Valer et al.'s as published.")]
 MaxErrorOption = Annotated[float | None, typer.Option(help="The share of lent ratings that may be of another claim.")]
+ProfileOption = Annotated[Literal["careful", "quick"] | None, typer.Option(help="quick uses no language model.")]
 
 
 @app.command("matching")
@@ -29,7 +30,7 @@ def matching(
     ] = None,
     archive: ArchiveOption = None,
     plots: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the curves here.")] = None,
-    profile: Annotated[Literal["careful", "quick"], typer.Option(help="careful takes a second look.")] = "quick",
+    profile: ProfileOption = None,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N of each Italian set.")] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -81,7 +82,8 @@ def checkthat(
     from dubito.models import Models
     from dubito.settings import load_settings
 
-    folder, settings = locate("checkthat2020", data), load_settings()
+    # This measures the ranking, which is the small models' work.
+    folder, settings = locate("checkthat2020", data), load_settings(profile="quick")
     with scratch_checker(checkthat_archive(folder), settings, Models(settings.models)) as checker:
         figures = summarise(run(checker, checkthat_queries(folder, split), method))
     rows = {str(split): {key: figures[key] for key in ("claims", "map_at_5")}}
@@ -90,19 +92,23 @@ def checkthat(
 
 @app.command("near-misses")
 def near_misses(
-    source: Annotated[Path, typer.Option("--input", help="JSON lines with checked, rating, claim and relation.")],
+    source: Annotated[
+        Path | None, typer.Option("--input", help="Your own pairs: JSON lines with checked, rating, claim, relation.")
+    ] = None,
     method: MethodOption = "default",
     max_error: MaxErrorOption = None,
+    profile: ProfileOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """How often a rating is lent to the same claim, and to claims that only look like it."""
-    from dubito.lab.evaluation.matching.benchmark import pair_figures
-    from dubito.lab.training.pairs import read_pairs
-    from dubito.models import Models
+    from dubito.checker import Checker
+    from dubito.lab.evaluation.matching.benchmark import NEAR_MISSES, pair_figures
+    from dubito.lab.training.lines import read_lines
+    from dubito.lab.training.pairs import Pair
     from dubito.settings import load_settings
 
-    settings = load_settings(match={"max_error": max_error})
-    figures = pair_figures(read_pairs(source), settings, Models(settings.models), method)
+    checker = Checker(method=method, settings=load_settings(profile=profile, match={"max_error": max_error}))
+    figures = pair_figures(read_lines(source or NEAR_MISSES, Pair), checker)
     if as_json:
         print(json.dumps(figures))
         return

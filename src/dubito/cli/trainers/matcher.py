@@ -22,21 +22,24 @@ def matcher(
 ) -> None:
     """Fit the matcher on the public development sets, or recalibrate it on a desk's decisions."""
     from dubito.checker import Checker
-    from dubito.lab.evaluation.matching.sets import development_searches, unseen_searches
+    from dubito.lab.evaluation.matching import sets
     from dubito.lab.training.calibration import recalibrate
     from dubito.lab.training.comparing import compare
-    from dubito.lab.training.matcher import fit, losses
-    from dubito.lab.training.pairs import read_pairs
+    from dubito.lab.training.lines import read_lines
+    from dubito.lab.training.matcher import fit_decisions, fit_ranking, lessons, losses
+    from dubito.lab.training.pairs import Pair
     from dubito.match.weights import load_weights
 
     with fitted(output, [source]) as draft:
         checker = Checker()
         if source:
-            weights, report = recalibrate(checker, read_pairs(source))
+            weights, report = recalibrate(checker, read_lines(source, Pair))
         else:
-            current = load_weights(checker.settings.match.calibration)
-            weights, unseen = fit(checker, *development_searches(checker, data)), unseen_searches(checker, data)
+            current, italian = load_weights(checker.settings.match.calibration), sets.italian_searches(checker, data)
+            weights = fit_ranking(checker, current, italian + sets.ranking_searches(checker, data))
+            weights = fit_decisions(checker, weights, lessons(checker, weights, italian))
+            unseen = sets.unseen_searches(checker, data)
             report = compare(losses(checker, current, unseen), losses(checker, weights, unseen))
         print(report)
-        draft.write_text(weights.model_dump_json(indent=1) + "\n", encoding="utf-8")
+        draft.write_text(weights.model_dump_json() + "\n", encoding="utf-8")
     print(f"Wrote {output.resolve()}. To use it, set calibration to this path in the [match] table of the settings.")

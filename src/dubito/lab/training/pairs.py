@@ -5,16 +5,16 @@ import hashlib
 from pathlib import Path
 from typing import Self
 
-from pydantic import ValidationError, model_validator
+from pydantic import model_validator
 
-from dubito.errors import InputError
-from dubito.ingest.files import decode, opened
 from dubito.ingest.lists.ratings import to_label
-from dubito.records import ClaimInput, Entry, Record, Relation, explain
+from dubito.lab.training.lines import read_lines
+from dubito.lexicon import LANGUAGES
+from dubito.match.decision import Kind
+from dubito.records import ClaimInput, Entry, Record, Relation
 from dubito.records.claims import ClaimText
 
-WRITTEN = Path(__file__).with_name("matcher_pairs.jsonl")
-"""Near misses in English and Italian for fitting the gate: invented, model-written and model-labelled."""
+TEACHING = Path(__file__).parents[1] / "teaching" / "matching"
 
 
 class Pair(Record):
@@ -62,18 +62,18 @@ class Pair(Record):
         )
 
 
-def read_pairs(path: Path) -> list[Pair]:
-    """The pairs of a JSON Lines file."""
-    with opened(path) as file:
-        lines = decode(file.read(), str(path)).split("\n")
-    pairs = []
-    for number, line in enumerate(lines, 1):
-        try:
-            pairs += [Pair.model_validate_json(line)] if line.strip() else []
-        except ValidationError as error:
-            raise InputError(
-                f"{path}, line {number}: {explain(error)}. Each line is JSON with 'claim', 'checked' and 'same'."
-            ) from None
-    if not pairs:
-        raise InputError(f"{path} holds no pairs. Each line is JSON with 'claim', 'checked' and 'same'.")
-    return pairs
+class Family(Record):
+    """A checked claim, and the kind of each of its retellings. The shipped ones are invented and model-labelled."""
+
+    checked: str
+    retellings: dict[str, Kind]
+
+
+def teaching_pairs() -> list[tuple[Pair, Kind]]:
+    """Those of one check stand together, so that the language model reads the check once."""
+    return [
+        (Pair(claim=claim, checked=family.checked, rating="false", same=kind == "same"), kind)
+        for language in LANGUAGES
+        for family in read_lines(TEACHING / f"{language}.jsonl", Family)
+        for claim, kind in family.retellings.items()
+    ]

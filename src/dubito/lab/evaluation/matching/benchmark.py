@@ -1,5 +1,6 @@
 """Running the matching benchmarks: Valer et al.'s sets, CheckThat!, near-miss pairs and a desk's own file."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from dubito.checker import Checker
 from dubito.lab.evaluation.matching import sets
 from dubito.lab.evaluation.matching.measures import Matched
 from dubito.lab.evaluation.statistics import risk_coverage
+from dubito.lab.training.matcher import pair_search
 from dubito.lab.training.pairs import Pair
 from dubito.lab.training.queries import Query, scratch_checker
 from dubito.models import Models
@@ -21,6 +23,9 @@ from dubito.records import Claim, Method, Verdict
 from dubito.settings import Settings
 
 Runs = Mapping[str, Sequence[Matched]]
+
+NEAR_MISSES = Path(__file__).with_name("near_misses.jsonl")
+"""Claims that add a motive, drop a limit or keep one point of several. Model-labelled, and never fitted on."""
 
 
 def run(checker: Checker, queries: Sequence[Query], method: Method = "default") -> list[Matched]:
@@ -55,28 +60,24 @@ def italian_runs(
                     )
 
 
-def pair_figures(pairs: Sequence[Pair], settings: Settings, models: Models, method: Method) -> dict[str, Any]:
-    """With every checked claim in one archive: how often its rating is lent, and which pairs go wrong."""
-    with scratch_checker(list({pair.checked: pair.entry() for pair in pairs}.values()), settings, models) as scratch:
-        checker = Checker(method=method, settings=settings, models=models, store=scratch.store)
-        results = [checker.match(pair.given) for pair in track(pairs, "Matching")]
-    found = [
-        next((match.relation for match in result.matches if match.id == pair.entry().id), "related")
-        for pair, result in zip(pairs, results, strict=True)
-    ]
-    judged = list(zip(pairs, found, strict=True))
-    same = [relation == "same" for pair, relation in judged if pair.is_same]
-    others = [relation == "same" for pair, relation in judged if not pair.is_same]
+def pair_figures(pairs: Sequence[Pair], checker: Checker) -> dict[str, Any]:
+    """Each claim beside its check alone: how often the rating is lent, and which pairs go wrong."""
+    matcher, lent, mistakes = checker.profile.matcher, Counter[bool](), []
+    for pair in track(pairs, "Matching"):
+        search = pair_search(checker, pair)
+        (match,) = matcher.match(search.claim, search.hits)
+        # A near miss must get no verdict at all, not even that of an opposite claim.
+        misjudged = pair.relation == "related" and matcher.lend(search.claim, [match]).label is not None
+        lent[pair.is_same] += match.relation == "same" or misjudged
+        if match.relation != pair.relation if pair.relation else (match.relation == "same") != pair.same:
+            mistakes.append({"claim": pair.claim, "checked": pair.checked, "found": match.relation})
+    same = sum(pair.is_same for pair in pairs)
     return {
-        "same": len(same),
-        "same_lent": sum(same),
-        "others": len(others),
-        "others_lent": sum(others),
-        "mistakes": [
-            {"claim": pair.claim, "checked": pair.checked, "found": relation}
-            for pair, relation in judged
-            if (relation != pair.relation if pair.relation else (relation == "same") != pair.same)
-        ],
+        "same": same,
+        "same_lent": lent[True],
+        "others": len(pairs) - same,
+        "others_lent": lent[False],
+        "mistakes": mistakes,
     }
 
 

@@ -37,6 +37,11 @@ class Matched:
         return next((fold(match.label) for match in self.matches if match.label), None)
 
     @property
+    def known(self) -> bool:
+        """Whether its own check was taken for the same claim, stale or not."""
+        return any(m.relation == "same" and not m.part and m.id in self.query.expected for m in self.matches)
+
+    @property
     def right(self) -> bool:
         """Answered, with the true label."""
         return self.said is not None and self.said is self.gold
@@ -83,6 +88,7 @@ def summarise(outcomes: Sequence[Matched]) -> dict[str, Any]:
             rated, lambda rows: macro_f1([(row.gold, row.forced) for row in rows])
         )
     if findable := [outcome for outcome in outcomes if outcome.query.expected]:
+        figures["known"] = estimate(findable, lambda rows: fmean(row.known for row in rows))
         figures["map_at_5"] = estimate(findable, lambda rows: fmean(map(average_precision, rows)))
         figures["failures"] = dict(Counter(_failure(outcome) for outcome in findable if not outcome.right))
     return figures

@@ -12,8 +12,8 @@ from dubito.errors import InputError
 from dubito.ingest.lists.claims import read_claims
 from dubito.ingest.lists.ratings import to_label
 from dubito.lab.datasets import locate
-from dubito.lab.training.matcher import Search, pair_searches, searches
-from dubito.lab.training.pairs import WRITTEN, read_pairs
+from dubito.lab.training.matcher import Search, searches
+from dubito.lab.training.pairs import TEACHING
 from dubito.lab.training.queries import Query, scratch_checker
 from dubito.records import ClaimInput, Entry, Failure
 from dubito.store.archive.entries import Archive
@@ -21,8 +21,8 @@ from dubito.store.archive.entries import Archive
 DOMAINS = {"id": "in_domain.tsv", "ood": "out_of_domain.tsv"}
 GENRES = ("news", "social")
 # X-Fact has some claims twice, as a quotation and as a headline. For fitting, either row is the right one.
-_TWINS = WRITTEN.with_name("matcher_twins.json")
-_REWRITES = WRITTEN.with_name("matcher_rewrites.jsonl")
+_TWINS = TEACHING / "x-fact-twins.json"
+_REWRITES = TEACHING / "x-fact-retellings.jsonl"
 
 
 def _rows(path: Path, quoting: int = csv.QUOTE_MINIMAL) -> list[dict[str, str]]:
@@ -118,20 +118,21 @@ def _with_twins(queries: list[Query]) -> list[Query]:
     return [replace(q, expected=q.expected.union(map(str, twins.get(min(q.expected), [])))) for q in queries]
 
 
-def development_searches(checker: Checker, data: Path | None) -> tuple[list[Search], list[Search]]:
-    """What the shipped matcher is fitted on: searches for its ranking, and searches for its gate.
+def italian_searches(checker: Checker, data: Path | None) -> list[Search]:
+    """Valer et al.'s rewrites in domain. They teach both the ranking and the decisions."""
+    x_fact = locate("x-fact-it", data)
+    with scratch_checker(italian_archive(x_fact, "id"), checker.settings, checker.models) as scratch:
+        return searches(scratch, _with_twins([q for genre in GENRES for q in italian_queries(x_fact, "id", genre)]))
 
-    A CheckThat! tweet is about its claim but may mock or deny it, so tweets teach the ranking only.
-    """
+
+def ranking_searches(checker: Checker, data: Path | None) -> list[Search]:
+    """Those that teach the ranking only. A CheckThat! tweet is about its claim, but may mock or deny it."""
     x_fact, checkthat = locate("x-fact-it", data), locate("checkthat2020", data)
     with scratch_checker(italian_archive(x_fact, "id"), checker.settings, checker.models) as scratch:
-        published = [query for genre in GENRES for query in italian_queries(x_fact, "id", genre)]
-        italian = searches(scratch, _with_twins([*published, *written_queries(x_fact)]))
+        written = searches(scratch, _with_twins(written_queries(x_fact)))
     with scratch_checker(checkthat_archive(checkthat), checker.settings, checker.models) as scratch:
         tweets = searches(scratch, checkthat_queries(checkthat, "train")[::4] + checkthat_queries(checkthat, "dev"))
-    # Near misses are few among the searches and cost most when lent to, so each counts twice.
-    written = list(pair_searches(checker, read_pairs(WRITTEN)))
-    return italian + tweets, [*italian, *(search.without_check() for search in italian), *written, *written]
+    return written + tweets
 
 
 def unseen_searches(checker: Checker, data: Path | None) -> list[Search]:

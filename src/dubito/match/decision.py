@@ -1,0 +1,66 @@
+"""The one decision on a pair: a fitted softmax over the language model's state and the other signals."""
+
+import math
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal, get_args
+
+import numpy as np
+from pydantic import Field
+
+from dubito.models.linear import Features, sigmoid
+from dubito.models.protocols import Floats
+from dubito.models.runtime import softmax
+from dubito.records import Label, Record
+
+Kind = Literal["same", "part", "broader", "extended", "denial", "incompatible", "altered", "unrelated"]
+"""How a new claim stands to a checked one. `sameness.toml` defines each."""
+KINDS: tuple[Kind, ...] = get_args(Kind)
+Chances = Mapping[Kind, float]
+
+NO_STATE = np.zeros(0, np.float32)
+_SUREST = 0.9999
+
+
+def same_logit(chances: Chances, label: Label | None) -> float:
+    """That the check's rating holds for the claim. One point of a true claim is true, but no other rating divides."""
+    chance = chances["same"] + (chances["part"] if label is Label.TRUE else 0)
+    chance = min(max(chance, 1 - _SUREST), _SUREST)
+    return math.log(chance / (1 - chance))
+
+
+class Decision(Record):
+    """Each list of weights has one for each of `KINDS`."""
+
+    model: str | None = Field(description="The language model whose state it reads. Null in the quick profile.")
+    bias: list[float]
+    signals: dict[str, list[float]]
+    state: list[list[float]] = Field(description="One list for each number of the state.")
+    logits: list[float] = Field(description="`same_logit` on development pairs that were held out of the fit.")
+    slope: float = Field(default=1, description="With `shift`, a desk's recalibration of `same_logit`.")
+    shift: float = 0
+
+    @cached_property
+    def _state(self) -> Floats:
+        return np.array(self.state, np.float32).reshape(-1, len(KINDS))
+
+    def chances(self, signals: Features, state: Floats = NO_STATE) -> Chances:
+        """The chance of each kind."""
+        logits = self.bias + state @ self._state
+        for name, weights in self.signals.items():
+            logits += signals[name] * np.array(weights)
+        return dict(zip(KINDS, softmax(logits[None])[0].tolist(), strict=True))
+
+    def confidence(self, logit: float) -> float:
+        """The chance of the same claim, from `same_logit`."""
+        return sigmoid(self.slope * logit + self.shift)
+
+    def threshold(self, max_error: float) -> float:
+        """The lowest confidence at which, on the development data, all that is lent errs `max_error` on average."""
+        doubt, lowest = 0.0, 1 - max_error
+        for count, confidence in enumerate(sorted(map(self.confidence, self.logits), reverse=True), 1):
+            doubt += 1 - confidence
+            if doubt > max_error * count:
+                break
+            lowest = min(lowest, confidence)
+        return max(lowest, 0.5)
