@@ -3,7 +3,8 @@ from datetime import date
 import pytest
 
 from dubito.errors import InputError
-from dubito.text.dates import parse_date, periods
+from dubito.text.dates import parse_date
+from dubito.text.periods import periods
 
 BASE = date(2021, 6, 15)
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dubito.text.dates import periods
 from dubito.text.language import detect
 from dubito.text.names import names
 from dubito.text.numbers.quantities import quantities
+from dubito.text.periods import periods
 from dubito.text.sentences import sentences
 from dubito.text.social import clean, mask
 from dubito.text.words import fold, stems, words

@@ -6,9 +6,9 @@ from itertools import combinations
 from dubito.match.differences import difference
 from dubito.match.wording import Wording
 from dubito.records import Difference
-from dubito.text.dates import Period
 from dubito.text.numbers.quantities import Quantity
 from dubito.text.numbers.retelling import agree, derived, spelt_out
+from dubito.text.periods import Period
 from dubito.text.words import words
 
 

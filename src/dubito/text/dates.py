@@ -6,9 +6,7 @@ from typing import Literal
 
 from dubito.errors import InputError
 from dubito.lexicon import LANGUAGES
-from dubito.text.periods import Period, periods
-
-__all__ = ["Order", "Period", "parse_date", "periods"]
+from dubito.text.periods import periods
 
 Order = Literal["DMY", "MDY"]
 
