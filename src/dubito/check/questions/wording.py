@@ -18,7 +18,7 @@ def month(claim: Claim) -> str | None:
     """The month and year in which the claim was made."""
     from babel.dates import format_date
 
-    return claim.date and format_date(claim.date, "MMMM y", "it" if claim.language == "it" else "en")
+    return format_date(claim.date, "MMMM y", "it" if claim.language == "it" else "en") if claim.date else None
 
 
 def times(claim: Claim) -> list[str]:

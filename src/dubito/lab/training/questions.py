@@ -112,7 +112,7 @@ class Teaching:
     def _first_weights(self, device: str) -> dict[str, Tensor]:
         """A new adapter adds nothing, since its second matrices are zero."""
         chance, rank = np.random.default_rng(self._options.seed), self._options.rank
-        new = {}
+        new: dict[str, Any] = {}
         for name, (inputs, outputs) in self._runtime.original().adapted().items():
             new |= {
                 f"{name}.in": chance.normal(0, inputs**-0.5, (inputs, rank)),

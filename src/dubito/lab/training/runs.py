@@ -57,7 +57,7 @@ class Run:
                 matrix.data.copy_(self._saved["weights"][name])
         for step in range(self.done, self.total):
             optimizer.param_groups[0]["lr"] = self._rate * min((step + 1) / _WARM_UP, 1 - step / self.total)
-            (lost := loss(step)).backward()  # type: ignore[no-untyped-call]
+            (lost := loss(step)).backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimizer.step()
             optimizer.zero_grad()

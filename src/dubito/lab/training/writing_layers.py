@@ -95,10 +95,10 @@ class WritingLayers:
             matrix = self._tensor(weights)
             return lambda values: functional.linear(values, matrix)
         forward, backward = _in_integers(weights, self._threads), _in_integers(weights.T, self._threads)
-        return lambda values: _Frozen.apply(values, forward, backward)  # type: ignore[no-untyped-call]
+        return lambda values: _Frozen.apply(values, forward, backward)
 
 
-class _Frozen(torch.autograd.Function):
+class _Frozen(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(context: Any, values: Tensor, forward: Product, backward: Product) -> Tensor:
         context.product = backward
