@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from dubito.lab.teaching import public
-from dubito.lab.teaching.families import Lesson, own_lessons
+from dubito.lab.teaching.families import Lesson, notes_swapped, own_lessons
 from dubito.lab.teaching.labelled import CLAIMS, KnownClaim, known_answers
 from dubito.lab.training.lines import read_lines
 from dubito.records import Claim
@@ -23,6 +23,7 @@ def course(data: Path | None) -> list[Lesson]:
     ]
     return [
         *own,
+        *notes_swapped(own),
         *public.with_real_claims(own, sets["factcheck-bench"] + sets["fool-me-twice"]),
         *(lesson for lessons in sets.values() for lesson in lessons),
         *claims,

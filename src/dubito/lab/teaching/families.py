@@ -82,6 +82,12 @@ def own_lessons() -> list[Lesson]:
     ]
 
 
+def notes_swapped(own: list[Lesson]) -> list[Lesson]:
+    """Notes can refute a claim in none of its words, so those on another claim must be seen not to."""
+    notes = list({lesson.group: lesson for lesson in own if lesson.set_name == "research-notes"}.values())
+    return swapped(notes, [lesson.claim for lesson in notes[len(notes) // 2 :] + notes[: len(notes) // 2]])
+
+
 def swapped(lessons: list[Lesson], claims: list[Claim]) -> list[Lesson]:
     """Claims beside the evidence on others, so that the model's memory of them cannot decide."""
     return [
