@@ -63,7 +63,7 @@ def test_each_verb_fills_its_own_part(checker):
 
 @pytest.mark.parametrize(
     ("claim", "fields", "cause"),
-    [(" ", {}, "empty"), ("x" * 20_001, {}, "20,000"), (CLAIM, {"date": "03/04/2021"}, "ambiguous"), (3, {}, "string")],
+    [(" ", {}, "empty"), ("x" * 20_001, {}, "20,000"), (CLAIM, {"date": "03/04/2021"}, "ambiguous"), (3, {}, "text")],
     ids=["empty", "long", "date", "number"],
 )
 def test_bad_input_names_its_cause(checker, claim, fields, cause):

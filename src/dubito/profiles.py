@@ -13,7 +13,6 @@ from dubito.check.reading import Reader
 from dubito.check.retrieval import Dossier, merge
 from dubito.match import Matcher
 from dubito.models import Models
-from dubito.models.adapter import is_generator
 from dubito.models.language import LanguageModel
 from dubito.models.language.adapter import Adapter
 from dubito.papers.evidence import PaperReader
@@ -105,10 +104,10 @@ def with_decomposer(settings: Settings, name: str) -> Settings:
 def writer(settings: Settings, models: Models, examples: Examples) -> QuestionWriter:
     """The writer that the settings name."""
     own = settings.questions
+    t5 = None if own.adapter and Adapter(own.adapter).path.exists() else own.adapter
     if own.decomposer in get_args(Variant):
-        t5 = None if own.adapter and Adapter(own.adapter).path.exists() else own.adapter
         return GeneratorWriter(models.generator(t5), own.decomposer)  # type: ignore[arg-type]
-    if own.adapter and is_generator(own.adapter):
-        generator = models.generator(own.adapter)
+    if t5:
+        generator = models.generator(t5)
         return GeneratorWriter(generator, generator.recipe.variants[0])
     return ModelWriter(models, own, examples) if settings.profile == "careful" else PlainWriter()

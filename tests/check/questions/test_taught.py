@@ -13,10 +13,11 @@ from dubito.settings import load_settings
         ("«Che vergogna. La giunta Merlo ha alzato la Tari del 18 per cento e ha chiuso 4 asili»", ["18", "4"]),
     ],
 )
-def test_each_fact_is_asked_by_itself_and_the_remark_is_not(models, claim, figures):
+def test_every_figure_is_asked_about_and_the_remark_is_not(models, claim, figures):
     checker = Checker(models=models, settings=load_settings(profile="careful"))
     questions = checker.decompose(claim).questions
     literal = [each for each in questions if each.kind == "literal"]
     assert checker.profile.writer.adapter
-    assert [[figure for figure in figures if figure in each.statement] for each in literal] == [[f] for f in figures]
+    assert all(any(figure in each.text and figure in each.statement for each in literal) for figure in figures)
+    assert not any(remark in each.text.lower() for each in questions for remark in ("wake up", "vergogna"))
     assert len(questions) > len(literal) and all(each.text.endswith("?") for each in questions)

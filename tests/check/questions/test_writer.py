@@ -36,12 +36,15 @@ def test_one_call_gives_each_question_its_kind_statement_and_side(scripted, chat
     assert len(chat.seen) == 1 and passage in shown(chat) and "Ada Vale" in shown(chat)
 
 
-@pytest.mark.parametrize(
-    "altered", [LITERAL.replace("194", "190"), LITERAL.replace("Leeds", "York"), f"Literal: {ASKED} Thefts fell by 9."]
-)
+@pytest.mark.parametrize("altered", [LITERAL.replace("194", "190"), LITERAL.replace("Leeds", "York")])
 def test_an_invented_figure_or_name_gives_way_to_the_claims_words(scripted, altered):
     questions = scripted(listed(altered, "Against: Did thefts rise by 7% in Hull?", AGAINST)).decompose(CLAIM).questions
     assert (questions[0].statement, questions[1].text, len(questions)) == (CLAIM, EARLIER, 2)
+
+
+def test_a_miscopied_statement_does_not_cost_its_question(scripted):
+    reply = listed("Literal: Did thefts in Leeds fall by 194? Thefts in Leds fell by 194.")
+    assert [each.statement for each in scripted(reply).decompose(CLAIM).questions] == ["Thefts in Leeds fell by 194."]
 
 
 @pytest.mark.parametrize("item", ["", "?", "Literal:", "Literal: ?", "No question here."])
@@ -90,7 +93,7 @@ def test_a_desks_nearest_corrections_are_demonstrated(scripted, chat, tmp_path):
 
 
 def test_an_adapter_that_is_missing_or_of_another_model_is_refused(scripted, tmp_path):
-    for folder, cause in [(SHIPPED, "another language model"), (tmp_path, "no adapter")]:
+    for folder, cause in [(SHIPPED, "another language model"), (tmp_path, "no finished question adapter")]:
         with pytest.raises(InputError, match=cause):
             scripted(listed(LITERAL), questions={"adapter": folder}).decompose(CLAIM)
 

@@ -45,8 +45,8 @@ def test_the_teaching_cases_have_every_conclusion_in_both_languages_and_no_test_
     assert not {each.claim.text for each in lessons} & {case.claim for case in named("reading", None, "test")}
 
 
-def train(tmp_path, expected):
-    things = "library museum pool school market theatre clinic depot station bridge".split()
+def train(tmp_path, expected, count=10):
+    things = "library museum pool school market theatre clinic depot station bridge".split()[:count]
     rows = [
         {
             "claim": f"The council closed the {thing}.",
@@ -70,5 +70,5 @@ def test_a_desks_own_cases_move_the_decision(tmp_path, models):
 
 def test_a_fit_that_is_worse_is_not_written(tmp_path):
     with pytest.raises(InputError, match="worse"):
-        train(tmp_path, ("true", "false"))
+        train(tmp_path, ("true", "false"), count=5)  # So few cases make a fit that is less sure than the shipped one.
     assert not (tmp_path / "own.json").exists()

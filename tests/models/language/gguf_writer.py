@@ -40,7 +40,7 @@ def convert(source, out):
     writer.add_chat_template(TEMPLATE)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
     for name in ["model.embed_tokens", "model.norm", *(f"model.layers.{n}.{p}" for n in range(layers) for p in PARTS)]:
-        weights = checkpoint.tensor(f"{name}.weight")
+        weights = checkpoint.tensor(name)
         # llama.cpp rotates neighbouring dimensions of a head, where transformers rotates its two halves.
         if heads := {"q_proj": checkpoint.heads, "k_proj": checkpoint.key_heads}.get(name.rpartition(".")[2]):
             weights = weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)

@@ -78,8 +78,8 @@ class ModelWriter:
         length = {"questions": {"minItems": count or 1, "maxItems": count or _MOST}}
         reply = self._model.ask(prompt(), given(claim, passages), length, self._nearest(claim), adapter=self.adapter)
         known = Vocabulary(" . ".join([known_text(claim), *passages]), claim.language)
-        read = [question for item in reply["questions"] if (question := _question(item, claim))]
-        kept = [each for each in read if not (known.invented(each.text) or known.invented(each.statement))]
+        read = [question for item in reply["questions"] if (question := _question(item, claim, known))]
+        kept = [each for each in read if not known.invented(each.text)]
         first = {text: next(each for each in kept if each.text == text) for text in (each.text for each in kept)}
         return [with_its_side(claim, each, self._models) for each in first.values()]
 
@@ -122,7 +122,8 @@ def _item(question: Question, language: str) -> str:
     return fenced(f"{opening}: {question.text} {question.statement if language == 'en' else ''}")
 
 
-def _question(item: str, claim: Claim) -> Question | None:
+def _question(item: str, claim: Claim, known: Vocabulary) -> Question | None:
+    """Code makes the statement where the model wrote none, or miscopied a name or a figure into it."""
     if not (found := _ITEM.fullmatch(" ".join(item.split()))) or not words(found[2]):
         return None
     opening, text, statement = found.groups()
@@ -130,6 +131,6 @@ def _question(item: str, claim: Claim) -> Question | None:
     question = from_text(claim, text, kind)
     if not question.statement:
         return question
-    if words(statement) and words(statement) != words(question.statement):
+    if words(statement) and words(statement) != words(question.statement) and not known.invented(statement):
         question = question.model_copy(update={"statement": statement, "negation": negate(statement, claim.language)})
     return question.model_copy(update={"weight": weight})
