@@ -79,8 +79,10 @@ class ModelWriter:
         reply = self._model.ask(prompt(), given(claim, passages), length, self._nearest(claim), adapter=self.adapter)
         known = Vocabulary(" . ".join([known_text(claim), *passages]), claim.language)
         read = [question for item in reply["questions"] if (question := _question(item, claim, known))]
-        kept = [each for each in read if not known.invented(each.text)]
-        first = {text: next(each for each in kept if each.text == text) for text in (each.text for each in kept)}
+        first: dict[str, Question] = {}
+        for each in read:
+            if not known.invented(each.text):
+                first.setdefault(each.text, each)
         return [with_its_side(claim, each, self._models) for each in first.values()]
 
     def _nearest(self, claim: Claim) -> list[Demonstration]:

@@ -6,7 +6,7 @@ sources and the claims that `harms` applies to, and give some claims' `questions
 """
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -84,8 +84,13 @@ def own_lessons() -> list[Lesson]:
 
 def notes_swapped(own: list[Lesson]) -> list[Lesson]:
     """Notes can refute a claim in none of its words, so those on another claim must be seen not to."""
-    notes = list({lesson.group: lesson for lesson in own if lesson.set_name == "research-notes"}.values())
-    return swapped(notes, [lesson.claim for lesson in notes[len(notes) // 2 :] + notes[: len(notes) // 2]])
+    return swapped(*with_other_claims(own, "research-notes"))
+
+
+def with_other_claims(own: Sequence[Lesson], sets: str) -> tuple[list[Lesson], list[Claim]]:
+    """A lesson of each family in the sets whose names begin so, and for each another one's claim."""
+    lessons = list({lesson.group: lesson for lesson in own if lesson.set_name.startswith(sets)}.values())
+    return lessons, [lesson.claim for lesson in lessons[len(lessons) // 2 :] + lessons[: len(lessons) // 2]]
 
 
 def swapped(lessons: list[Lesson], claims: list[Claim]) -> list[Lesson]:

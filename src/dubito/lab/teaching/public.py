@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from dubito.lab.datasets import Rows, digest, read_rows
-from dubito.lab.teaching.families import Lesson, swapped
+from dubito.lab.teaching.families import Lesson, swapped, with_other_claims
 from dubito.lab.teaching.labelled import paragraphs
 from dubito.records import Claim
 from dubito.records.results import Conclusion
@@ -87,7 +87,6 @@ def lessons(name: str, data: Path | None, part: str = "dev") -> list[Lesson]:
 
 def with_real_claims(own: Sequence[Lesson], real: Sequence[Lesson]) -> list[Lesson]:
     """Each set of search results with a claim from elsewhere, which the model may remember as true or false."""
-    searches = list({lesson.group: lesson for lesson in own if lesson.set_name.startswith("web")}.values())
-    others = [lesson.claim for lesson in searches[len(searches) // 2 :] + searches[: len(searches) // 2]]
+    searches, others = with_other_claims(own, "web")
     known = [lesson.claim for lesson in real if lesson.conclusion != "not-enough-evidence"]
     return swapped(searches, sorted(others, key=lambda claim: digest(claim.text))[::2] + known[:: _DISTRACTORS + 1])

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
 
 from dubito.lab.training.comparing import FOLDS
+from dubito.lab.training.read_out import held_out, read_out
 from dubito.match.decision import KINDS, NO_STATE, Decision, Kind, same_logit
 from dubito.match.pairing import Pairing
 from dubito.match.relation import state
@@ -17,7 +18,7 @@ from dubito.models.protocols import Floats
 from dubito.progress import track
 
 # Chosen by cross-validation on the teaching pairs.
-_SHRINKING, _STACK_STRENGTH = 0.4, 0.4
+_STACK_STRENGTH = 0.4
 _DIGITS, _LOGITS_KEPT = 4, 200
 
 
@@ -39,11 +40,7 @@ def fit_decision(lessons: Sequence[Lesson], model: LanguageModel | None) -> Deci
     folds = list(GroupKFold(FOLDS).split(table, groups=[each.pair.checked.text for each in lessons]))
     if model:
         states = np.array([state(model, each.pair) for each in track(lessons, "Reading")])
-        held_out = np.zeros((len(lessons), len(KINDS)), np.float32)
-        for inside, outside in folds:
-            centred = states[outside] - states[inside].mean(axis=0)
-            held_out[outside] = centred @ _read_out(states[inside], truths[inside])
-        table = np.hstack([table, held_out])
+        table = np.hstack([table, held_out(states, truths, len(KINDS), folds)], dtype=np.float32)
 
     logits = []
     for inside, outside in folds:
@@ -57,7 +54,7 @@ def fit_decision(lessons: Sequence[Lesson], model: LanguageModel | None) -> Deci
     weights, bias = _softmax(table, truths)
     by_state = NO_STATE
     if model:
-        by_state = (_read_out(states, truths) @ weights[len(names) :]).round(_DIGITS)
+        by_state = (read_out(states, truths, len(KINDS)) @ weights[len(names) :]).round(_DIGITS)
         bias = bias - states.mean(axis=0) @ by_state
     return Decision(
         model=model.fingerprint if model else None,
@@ -66,12 +63,6 @@ def fit_decision(lessons: Sequence[Lesson], model: LanguageModel | None) -> Deci
         state=by_state.tolist(),
         logits=np.quantile(logits, np.linspace(0, 1, _LOGITS_KEPT)).round(2).tolist(),
     )
-
-
-def _read_out(states: Floats, truths: np.ndarray) -> np.ndarray:
-    scaler = StandardScaler().fit(states)
-    ridge = Ridge(alpha=_SHRINKING * states.shape[1]).fit(scaler.transform(states), np.eye(len(KINDS))[truths])
-    return np.asarray(ridge.coef_ / scaler.scale_, float).T
 
 
 def _softmax(table: Floats, truths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

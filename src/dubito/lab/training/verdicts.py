@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
 
@@ -16,13 +16,12 @@ from dubito.check.reading import Reader, Seen
 from dubito.errors import InputError
 from dubito.lab.teaching.families import Lesson
 from dubito.lab.training.comparing import FOLDS, Losses, refit
+from dubito.lab.training.read_out import Matrix, held_out, read_out
 from dubito.pipeline import Pipeline
 from dubito.progress import track
 
-Matrix = NDArray[np.floating[Any]]
-
 # Chosen by cross-validation on the teaching cases.
-_SHRINKING, _STACK_STRENGTH = 0.4, 0.05
+_STACK_STRENGTH = 0.05
 # The logit of a conclusion that no case has.
 _NEVER = -30.0
 _DIGITS = 4
@@ -59,13 +58,11 @@ def fit(taught: Sequence[SeenLesson], model: str | None) -> Decision:
     if model is None:
         weights, bias = _softmax(signals, truths, _STACK_STRENGTH)
         return _decision(model, bias, dict(zip(names, weights, strict=True)), np.empty((0, len(CONCLUSIONS))))
-    groups, held_out = [each.lesson.group for each in taught], np.zeros((len(taught), len(CONCLUSIONS)))
-    for inside, outside in GroupKFold(min(FOLDS, len(set(groups)))).split(states, groups=groups):
-        held_out[outside] = (states[outside] - states[inside].mean(axis=0)) @ _read_out(states[inside], truths[inside])
-    read_out = _read_out(states, truths)
-    weights, bias = _softmax(np.hstack([held_out, signals]), truths, _STACK_STRENGTH)
-    by_state = read_out @ weights[: len(CONCLUSIONS)]
-    by_signal = dict(zip(names, weights[len(CONCLUSIONS) :], strict=True))
+    groups, classes = [each.lesson.group for each in taught], len(CONCLUSIONS)
+    folds = GroupKFold(min(FOLDS, len(set(groups)))).split(states, groups=groups)
+    weights, bias = _softmax(np.hstack([held_out(states, truths, classes, folds), signals]), truths, _STACK_STRENGTH)
+    by_state = read_out(states, truths, classes) @ weights[:classes]
+    by_signal = dict(zip(names, weights[classes:], strict=True))
     return _decision(model, bias - states.mean(axis=0) @ _rounded(by_state), by_signal, by_state)
 
 
@@ -90,13 +87,6 @@ def improved(
     fitted, report = refit(judged, None, lambda some: fit([*others, *some], model), losses, lambda e: e.lesson.group)
     assert fitted
     return fitted, report
-
-
-def _read_out(states: Matrix, truths: NDArray[np.int64]) -> Matrix:
-    """Weights by number of the state. Ridge regression is solved in one step. The second fit makes chances of it."""
-    scaler = StandardScaler().fit(states)
-    model = Ridge(alpha=_SHRINKING * states.shape[1]).fit(scaler.transform(states), np.eye(len(CONCLUSIONS))[truths])
-    return np.asarray(model.coef_ / scaler.scale_).T
 
 
 def _softmax(table: Matrix, truths: NDArray[np.int64], strength: float) -> tuple[Matrix, Matrix]:
