@@ -80,6 +80,26 @@ def test_a_style_sheet_that_was_saved_beside_the_page(text_of, tmp_path, head, s
 
 
 @pytest.mark.parametrize(
+    ("marks", "shown"),
+    [
+        ("class='note d-none'", False),
+        ("class='visually-hidden'", False),
+        ("class='tab-pane fade'", False),
+        ("aria-hidden='true'", False),
+        ("class='tab-pane fade active'", True),
+        ("class='hidden md:block'", True),
+        ("class='hidden' style='display: block'", True),
+        ("class='overflow-hidden hidden-xs lead'", True),
+    ],
+)
+def test_without_its_style_sheet_a_page_loses_what_it_marks_as_hidden(text_of, marks, shown):
+    body = f"<div aria-hidden='true'><article><p>{SEEN}</p><div {marks}><p>{OTHER}</p></div></article></div>"
+    link = "<link rel='stylesheet' href='https://example.org/site.css'>"
+    assert text_of("a.html", f"<head>{link}</head>{body}") == (f"{SEEN} {OTHER}" if shown else SEEN)
+    assert text_of("b.html", body) == f"{SEEN} {OTHER}"
+
+
+@pytest.mark.parametrize(
     ("marked", "shown"),
     [
         ("~~{}~~", ""),
@@ -133,9 +153,24 @@ def shape(fill=BLACK_FILL, top=0, height=16, left=0, behind=0, hidden=0, ink=Non
         </wp:anchor></w:drawing>"""
 
 
+def picture(effect="", **place):
+    drawn = f"<pic:pic {nsdecls('pic')}><pic:blipFill><a:blip>{effect}</a:blip></pic:blipFill></pic:pic>"
+    return shape("", **place).replace("<wps:wsp><wps:spPr></wps:spPr></wps:wsp>", drawn)
+
+
+OLD_PICTURE = (
+    "<v:shape filled='f' style='position:absolute;margin-top:0;width:3in;height:16pt'><v:imagedata/></v:shape>"
+)
+
+
 @pytest.mark.parametrize(
     ("drawn", "shown"),
     [
+        (picture(), [SEEN, LAST]),
+        (f"<w:pict {SHAPES}>{OLD_PICTURE}</w:pict>", [SEEN, LAST]),
+        (picture(behind=1), [SEEN, OTHER, LAST]),
+        (picture(wrap="Square"), [SEEN, OTHER, LAST]),
+        (picture("<a:alphaModFix amt='30000'/>"), [SEEN, OTHER, LAST]),
         (shape(), [SEEN, LAST]),
         (shape(height=40), [SEEN]),
         (shape(top=-16), [OTHER, LAST]),
@@ -154,7 +189,7 @@ def shape(fill=BLACK_FILL, top=0, height=16, left=0, behind=0, hidden=0, ink=Non
         (shape(WHITE_FILL, ink="FFFFFF", wrap="Square"), [SEEN, OTHER, LAST]),
         (shape("<a:noFill/>", ink="FFFFFF", wrap="Square"), [SEEN, OTHER, LAST]),
     ],
-    ids=range(14),
+    ids=range(19),
 )
 def test_word_text_behind_or_inside_a_shape(tmp_path, drawn, shown):
     document = docx.Document()
@@ -163,7 +198,9 @@ def test_word_text_behind_or_inside_a_shape(tmp_path, drawn, shown):
     document.save(tmp_path / "a.docx")
     paragraphs, warnings = read_evidence([tmp_path / "a.docx"])
     assert " ".join(each.text for each in paragraphs) == " ".join(shown)
-    assert ["shape over its text" in each for each in warnings] == ([] if {SEEN, OTHER, LAST} <= {*shown} else [True])
+    assert ["shape or picture over text" in each for each in warnings] == (
+        [] if {SEEN, OTHER, LAST} <= {*shown} else [True]
+    )
 
 
 def test_a_white_title_over_another_shape_is_read(text_of, tmp_path):

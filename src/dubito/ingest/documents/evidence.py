@@ -100,7 +100,7 @@ def cautions(document: Document, name: str) -> list[str]:
     if document.recognised:
         found.append(f"{name} was read by text recognition. Check its figures against the picture.")
     if document.covered:
-        found.append(f"{name} has a shape over its text, so the paragraphs there are left out. Save it as a PDF.")
+        found.append(f"{name} has a shape or picture over text, so those paragraphs are left out. Save it as a PDF.")
     if document.unread:
         many = len(document.unread) > MAX_SCANNED_PAGES
         remedy = f"Split it into files of {MAX_SCANNED_PAGES} such pages at most." if many else "Look at them yourself."

@@ -19,7 +19,7 @@ class Document:
     """What a reader gets out of a file: paragraphs, each with its page if it has one, and tables of figures.
 
     `recognised` are the paragraphs that were read from a picture or, if `heard`, from a recording.
-    `unread` are the scanned pages past the limit. `covered` says that text behind a shape was left out.
+    `unread` are the scanned pages past the limit. `covered` says that text behind a shape or picture was left out.
     Subtitles have `times`, the cues of each paragraph by the character that they start at, and may name `voices`.
     """
 

@@ -10,18 +10,31 @@ from tinycss2 import color3, parse_component_value_list
 from dubito.ingest.documents.contrast import BLACK, WHITE, Colour, blends
 from dubito.ingest.documents.css import Cascade, Declared
 from dubito.ingest.documents.raised import raised
-from dubito.tables.files.inside import FOOTNOTE
+from dubito.tables.files.inside import FOOTNOTE, SET_IN
 
 _SHIFTS = ("left", "top", "right", "text-indent", "margin-left")
 _PROPERTIES = {
     *("display", "visibility", "content-visibility", "opacity", "animation", "overflow", "height", "width", "clip"),
     *("transform", "text-decoration", "vertical-align", "font-size", "color", "background", "background-image"),
     *_SHIFTS,
+    "padding-left",
 }
 _BLOCKS = ("p", "div", "pre", "li", "tr", "blockquote", "summary", "h1", "h2", "h3", "h4", "h5", "h6")
 _NOTHING = re.compile(r"0*\.?0+[a-z%]*|(?:0?\.\d+|1)p[xt]")
 _FAR_OFF = re.compile(r"-(?:\d{4,}|999)[a-z%]*|-\d{3}r?em")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)")
+
+_LENGTH = re.compile(r"(\d*\.?\d+)(px|pt|r?em)")
+# The classes by which the common frameworks and publishing systems hide an element, and those that show it again.
+_HIDES = re.compile(
+    r"(?:(?:is|u|js|ng|w3|uk|govuk|element)-+)?(?:hidden|hide|invisible|visually-?hidden|sr-only|display-none)"
+    r"|(?:d|d-md|d-lg|d-xl)-none|(?:sm|md|lg|xl):hidden|(?:hidden|hide)-(?:desktop|lg|screen)|[\w-]+--hidden"
+    r"|screen-reader-(?:text|only)|show-for-(?:sr|print)|(?:print|mobile)-only|visible-(?:print|xs)(?:-\w+)?"
+    r"|collapse|tab-pane|modal|dropdown-menu"
+)
+_SHOWS = re.compile(
+    r"show|in|(?:is-)?(?:active|open)|(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|grid|inline|table).*"
+)
 
 
 class _Look(NamedTuple):
@@ -47,6 +60,22 @@ def _is_gone(style: Declared) -> bool:
         or _CLIPPED.fullmatch(style.get("clip", ""))
         or any(_FAR_OFF.fullmatch(style.get(shift, "")) for shift in _SHIFTS)
     )
+
+
+def _is_marked_hidden(element: Any, style: Declared) -> bool:
+    """What a missing style sheet is taken to hide. A page that was saved under a dialog marks all its article so."""
+    classes = element.get("class", "").lower().split()
+    marked = element.get("aria-hidden") == "true" or any(map(_HIDES.fullmatch, classes))
+    shown = not marked or "display" in style or any(map(_SHOWS.fullmatch, classes))
+    return not (shown or element.xpath("self::main | self::article | .//main | .//article | .//h1"))
+
+
+def _set_in(element: Any, style: Declared) -> int:
+    """How far its text stands from the left, in spaces."""
+    lengths = (_LENGTH.fullmatch(style.get(side, "")) for side in ("padding-left", "margin-left", "text-indent"))
+    spaces = sum(min(float(each[1]), 99) * (4 if "em" in each[2] else 0.25) for each in lengths if each)
+    named = re.search(r"indent\D?(\d?)", element.get("class", ""))
+    return round(spaces) or (2 * int(named[1] or 1) if named else 0)
 
 
 def _colour(value: str, behind: Colour | None) -> tuple[Colour | None, bool]:
@@ -103,9 +132,11 @@ def as_shown(tree: Any, folder: Path | None = None) -> None:
         look = _look(element, style, look)
         if element.tag in ("html", "head", "body"):
             look = look._replace(invisible=False)
-        elif _is_gone(style):
+        elif _is_gone(style) or (not cascade.complete and _is_marked_hidden(element, style)):
             gone.append(element)
             continue
+        elif spaces := _set_in(element, style):
+            element.set(SET_IN, str(spaces))
         if look.invisible or look.tiny or look.clear or blends(look.ink, look.ground):
             blank.append(element)
         elif style.get("vertical-align") == "super" and element is not tree:

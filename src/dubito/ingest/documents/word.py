@@ -19,6 +19,7 @@ from dubito.tables.files.inside import NOTES_AFTER, Grid, caption
 
 _MARKS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _WIDEST = 63  # Word's own limit on columns
+_TWIPS_A_SPACE = 55
 # Moved text and the older twin of a text box would each come twice.
 _LEFT_OUT = ("moveFrom", "del", "Fallback")
 _STYLED = ("tbl", "tc", "p", "r", "txbxContent")
@@ -47,12 +48,16 @@ def _runs(element: Any, looks: Looks, around: Look) -> Iterator[tuple[bool, str]
             yield False, f" {_text(paragraph, looks, own)} "
 
 
-def _text(paragraph: Any, looks: Looks, look: Look) -> str:
+def _spaced(paragraph: Any, looks: Looks, look: Look) -> str:
     text = ""
     for is_raised, runs in groupby(_runs(paragraph, looks, look), lambda run: run[0]):
         said = "".join(own for _, own in runs)
         text += raised(text, said) if is_raised else said
-    return text.strip()
+    return text
+
+
+def _text(paragraph: Any, looks: Looks, look: Look) -> str:
+    return _spaced(paragraph, looks, look).strip()
 
 
 def _grid(table: Any, looks: Looks, look: Look) -> Grid:
@@ -62,9 +67,12 @@ def _grid(table: Any, looks: Looks, look: Look) -> Grid:
 
 
 def _cell(cell: Any, looks: Looks, look: Look) -> list[str]:
-    said = " ".join(_text(paragraph, looks, own) for paragraph, own in _within(cell, ("p",), looks, look))
-    span = look.get("gridSpan", "")
-    return [said.strip(), *[""] * (min(int(span) if span.isdecimal() else 1, _WIDEST) - 1)]
+    """Its text keeps the spaces that it is set in by."""
+    paragraphs = list(_within(cell, ("p",), looks, look))
+    said = " ".join(filter(str.strip, (_spaced(paragraph, looks, own) for paragraph, own in paragraphs)))
+    indent, span = paragraphs[0][1].get("ind", "") if paragraphs else "", look.get("gridSpan", "")
+    spaces = " " * (int(indent[:4]) // _TWIPS_A_SPACE if indent.isdecimal() else 0)
+    return [spaces + said.rstrip(), *[""] * (min(int(span) if span.isdecimal() else 1, _WIDEST) - 1)]
 
 
 def _after(table: Any, looks: Looks) -> list[str]:
@@ -108,5 +116,5 @@ def read_word(data: bytes, name: str) -> Document:
         elif found := _figures(grid := _grid(block, looks, look), name, texts, _after(block, looks), next(numbers)):
             tables += found
         else:
-            texts += filter(None, (" | ".join(filter(None, row)) for row in grid))
+            texts += filter(None, (" | ".join(filter(None, map(str.strip, row))) for row in grid))
     return Document(texts, tables=tables, covered=covered)

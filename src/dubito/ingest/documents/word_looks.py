@@ -25,7 +25,9 @@ def _own(element: Any, *kinds: str) -> Look:
     for properties in element.iterchildren(*(W + kind for kind in kinds)):
         for each in properties.iterchildren(W + "*"):
             name, value = each.tag.removeprefix(W), each.get(W + "val", "on")
-            if name != "shd":
+            if name == "ind":
+                look[name] = each.get(W + "left") or each.get(W + "start") or each.get(W + "firstLine", "0")
+            elif name != "shd":
                 look[name] = value
             elif (fill := each.get(W + ("color" if value == "solid" else "fill"), "auto")) != "auto":
                 look["ground"] = fill

@@ -1,4 +1,4 @@
-"""The floating shapes of a Word file: those that are hidden, and those that hide the text behind them.
+"""The floating shapes and pictures of a Word file: those that are hidden, and those that hide the text behind them.
 
 Nothing here lays a page out. Word anchors a shape in the paragraph nearest to it, and the rest is estimated.
 """
@@ -16,6 +16,7 @@ _NAMESPACES = {
     "w": W.strip("{}"),
     "a": "http://schemas.openxmlformats.org/drawingml/2006/main",
     "wp": "http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing",
+    "pic": "http://schemas.openxmlformats.org/drawingml/2006/picture",
     "wps": "http://schemas.microsoft.com/office/word/2010/wordprocessingShape",
     "v": "urn:schemas-microsoft-com:vml",
     "w10": "urn:schemas-microsoft-com:office:word",
@@ -30,13 +31,16 @@ def _path(expression: str) -> Any:
     return XPath(expression, namespaces=_NAMESPACES)
 
 
-_FILLED = """wps:spPr[a:solidFill or a:gradFill or a:pattFill][not(*[not(self::a:ln)]/*/a:alpha[@val < 90000])]
+_FILLED = """wps:spPr[a:solidFill or a:gradFill or a:pattFill or a:blipFill]
+    [not(*[not(self::a:ln)]/*/a:alpha[@val < 90000])]
     or (wps:style/a:fillRef[@idx > 0] and not(wps:spPr[a:noFill or a:solidFill]))"""
+# Even a picture with clear parts, such as a stamp, may hide a word.
 _COVERS = _path(f"""//wp:anchor[wp:wrapNone][not(@behindDoc = 1 or wp:docPr/@hidden = 1)]
-    [.//wps:wsp[not(wps:cNvCnPr)][{_FILLED}]]""")
-_OLD_COVERS = _path("""//w:r/w:pict/*[self::v:rect or self::v:roundrect or self::v:oval or self::v:shape[v:textbox]]
+    [.//wps:wsp[not(wps:cNvCnPr)][{_FILLED}] or .//pic:pic[not(.//a:alphaModFix[@amt < 90000])]]""")
+_OLD_COVERS = _path("""//w:r/*[self::w:pict or self::w:object]
+    /*[self::v:rect or self::v:roundrect or self::v:oval or self::v:image or self::v:shape[v:textbox or v:imagedata]]
     [contains(@style, 'absolute')][not(contains(@style, 'z-index:-') or contains(@style, 'visibility:hidden'))]
-    [not(starts-with(@filled, 'f') or v:fill/@opacity or w10:wrap[@type != 'none'])]""")
+    [not(starts-with(@filled, 'f') and not(v:imagedata) or v:fill/@opacity or w10:wrap[@type != 'none'])]""")
 _HIDDEN = _path("//w:drawing[*/wp:docPr/@hidden = 1] | //w:pict[*[contains(@style, 'visibility:hidden')]]")
 _OFFSET, _MEASURED_FROM = (
     {way: _path(f"{kind}(wp:position{way}/{part})") for way in "HV"}

@@ -66,7 +66,7 @@ def _or_left(left: str, own: str) -> str:
 
 def _rows(table: Any, title: str) -> Iterator[str]:
     """Each row with the headers of its columns, so that it can be quoted alone."""
-    grid = list(page_grid(table))
+    grid = [[cell.strip() for cell in row] for row in page_grid(table)]
     heads = len(list(takewhile(lambda row: not row.xpath("./td"), table.xpath("./tr | ./*/tr"))))
     spanned = [list(accumulate(row, _or_left)) for row in grid[:heads]]
     part = ""

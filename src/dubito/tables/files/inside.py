@@ -11,6 +11,8 @@ Grid = list[list[str]]
 
 FOOTNOTE = "data-footnote"
 """The attribute in which an emptied element of a page keeps its footnote mark."""
+SET_IN = "data-set-in"
+"""The attribute that says by how many spaces an element is set in."""
 NOTES_AFTER = 6
 """So many paragraphs after a table may be its notes."""
 
@@ -50,6 +52,16 @@ def marked_text(element: Any) -> str:
     return " ".join(text.split())
 
 
+def _set_in(cell: Any) -> str:
+    """The spaces that a cell's text is set in by, whether by a style or by spaces that do not collapse."""
+    styled = cell.xpath(
+        f"@{SET_IN} | (.//text()[normalize-space()])[1]/ancestor::*[ancestor::td or ancestor::th]/@{SET_IN}"
+    )
+    text = cell.text_content()
+    typed = text[: len(text) - len(text.lstrip())].strip(" \t\r\n").replace("\u2003", "    ")
+    return " " * (sum(int(each[:3]) for each in styled if each.isdecimal()) + len(typed))
+
+
 def page_grid(table: Any) -> Iterator[list[str]]:
     """A merged cell's text stands in its first column, in each of its rows."""
     hanging: dict[int, tuple[str, int]] = {}
@@ -60,7 +72,7 @@ def page_grid(table: Any) -> Iterator[list[str]]:
         for cell in row.xpath("./td | ./th"):
             while at in texts:
                 at += 1
-            text = marked_text(cell)
+            text = _set_in(cell) + marked_text(cell)
             spanned = {at + more: "" if more else text for more in range(_span(cell, "colspan"))}
             texts |= spanned
             if (more_rows := _span(cell, "rowspan") - 1) > 0:
@@ -113,6 +125,18 @@ def _placed(row: list[Word], columns: list[tuple[float, float]]) -> list[str]:
     return texts
 
 
+def _with_indents(grid: Grid, rows: Sequence[list[Word]], column: tuple[float, float]) -> Grid:
+    """Labels that are neither centred nor set to the right keep their distance from the column's edge, in spaces."""
+    labels = [
+        (texts, row[0]) for texts, row in zip(grid, rows, strict=True) if texts[0] and _NUMBER.fullmatch(texts[-1])
+    ]
+    edges = [(word.right, (word.left + word.right) / 2) for _, word in labels[1:]]
+    if all(max(own) - min(own) > 1 for own in zip(*edges, strict=True)):
+        for texts, word in labels:
+            texts[0] = "  " * round((word.left - column[0]) / word.height) + texts[0]
+    return grid
+
+
 def pdf_grids(words: Sequence[Word]) -> Iterator[tuple[Grid, float, float]]:
     """Each run of rows that have several cells, two of them ending in a number, with its top and bottom baseline."""
     for is_wide, run in groupby(_rows(words), key=lambda row: len(row) > 1):
@@ -120,4 +144,8 @@ def pdf_grids(words: Sequence[Word]) -> Iterator[tuple[Grid, float, float]]:
         numeric = [row for row in rows if _NUMBER.fullmatch(row[-1].text)]
         if is_wide and len(numeric) > 1:
             columns = _columns(numeric)
-            yield [_placed(row, columns) for row in rows], rows[0][0].bottom, rows[-1][0].bottom
+            yield (
+                _with_indents([_placed(row, columns) for row in rows], rows, columns[0]),
+                rows[0][0].bottom,
+                rows[-1][0].bottom,
+            )
