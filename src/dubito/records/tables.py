@@ -23,6 +23,7 @@ class Dimension(Record):
     codes: tuple[str, ...] = ()
     countries: tuple[str, ...] = Field(default=(), description="The gazetteer's key, or empty for what is no country.")
     groups: tuple[int, ...] = Field(default=(), description="The labels that the file says are made up of others.")
+    indents: tuple[int, ...] = Field(default=(), description="The spaces that each label is set in by, if they differ.")
     absent: tuple[str, ...] = Field(default=(), description="Labels of its code list that have no figures here.")
     follows: bool = Field(default=False, description="Another dimension settles it, as a town does its county.")
 

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
 from io import BytesIO, StringIO
@@ -17,11 +16,13 @@ from dubito.ingest.workbooks import visible_sheets
 from dubito.lexicon import say
 from dubito.records.tables import Table
 from dubito.tables.arithmetic.series import letters
+from dubito.tables.arithmetic.units import headed
 from dubito.tables.files.delimited import read_delimited
 from dubito.tables.files.jsonstat import read_jsonstat
 from dubito.tables.files.looks import Looks, looks
 from dubito.tables.grids.building import from_rows
 from dubito.tables.grids.codes import CodeLists
+from dubito.tables.grids.leftovers import notes_on_a_sheet, with_notes
 
 # With so many letters to a digit at its start, a file is text.
 _WORDY, _SAMPLED = 6, 100_000
@@ -32,7 +33,7 @@ _MOST_SIBLINGS = 500
 def read_sheets(data: bytes, name: str, path: Path | None) -> Document:
     """The tables of a file. Code lists are looked for beside `path`. A list of quotes or the like is read as text."""
     text = "" if data.startswith((ZIP, OLE)) else decode(data, name)
-    if found := list(_workbook(data, name)) if data.startswith((ZIP, OLE)) else _text(text, name, path):
+    if found := _workbook(data, name) if data.startswith((ZIP, OLE)) else _text(text, name, path):
         return Document([], tables=found)
     if sum(map(str.isalpha, text[:_SAMPLED])) > _WORDY * sum(map(str.isdecimal, text[:_SAMPLED])):
         return read_prose(text)
@@ -40,16 +41,21 @@ def read_sheets(data: bytes, name: str, path: Path | None) -> Document:
     raise InputError(f"{name} has no table of figures. {remedy}")
 
 
-def _workbook(data: bytes, name: str) -> Iterator[Table]:
+def _workbook(data: bytes, name: str) -> list[Table]:
+    """What a sheet with no figures says about figures bears on every table."""
     if data.startswith(ZIP):
         check_unpacked(BytesIO(data), name)
-    formats = cache(partial(_looks, data, name))
+    formats, tables, notes = cache(partial(_looks, data, name)), list[Table](), list[str]()
     for title, rows in visible_sheets(BytesIO(data), name):
         own = (formats() or {}).get(title, Looks())
         hidden = [str(y + 1) for y in sorted(own.hidden_rows) if y < len(rows) and any(rows[y])]
         hidden += [letters(x + 1) or "" for x in sorted(own.hidden_columns) if any(any(row[x : x + 1]) for row in rows)]
         after = [] if formats() is not None else [say("tables", "en", "no_formats")]
-        yield from from_rows(own.shown(rows), name, sheet=title, around=[title], after=after, hidden=hidden)
+        found = from_rows(own.shown(rows), name, sheet=title, around=[title], after=after, hidden=hidden)
+        if headed(title, "note_sheets") or not found:
+            notes += notes_on_a_sheet(title, own.shown(rows))
+        tables += found
+    return with_notes(tables, notes)
 
 
 def _looks(data: bytes, name: str) -> dict[str, Looks] | None:

@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from dubito.records.tables import Cell
+from dubito.tables.answering.remarks import Said, differences, takes_a_currency
 from dubito.tables.answering.wording import Wording
-from dubito.tables.arithmetic.calendar import grain, months_in, part_of_a_year
+from dubito.tables.arithmetic.calendar import grain, months_in
 from dubito.tables.arithmetic.lines import MissingError, Point
 from dubito.tables.arithmetic.operations import Plan
-from dubito.tables.arithmetic.series import Series, is_measure, is_total, select
-from dubito.tables.arithmetic.units import has_cue, stated
+from dubito.tables.arithmetic.series import Series, select
+from dubito.tables.arithmetic.tolerance import Claimed
+from dubito.tables.arithmetic.units import has_cue
 from dubito.tables.arithmetic.writing import Writer
-from dubito.tables.reading.marks import asides, bare, marks_in, marks_on
-from dubito.tables.reading.notes import Note, cautions, has_loose_scale, headlines, split_title, stated_units
+from dubito.tables.reading.marks import marks_in
+from dubito.tables.reading.notes import Note
 from dubito.text.words import words
 
 NoteReader = Callable[[str, str, Collection[str]], bool]
@@ -24,44 +26,6 @@ _KINDS = ("scale", "coverage", "periods", "places")
 # No more notes than this are put to the model for one answer.
 _MOST_READ = 4
 _LONGEST = 400
-_BASE = re.compile(r"= ?100\b")
-
-
-def is_cumulative(series: Series) -> bool:
-    """Whether its headings or notes say that each figure takes in those before."""
-    return any("cumulative" in note.kinds for note in _of_series(series, general=True))
-
-
-def _of_series(series: Series, *, general: bool) -> Iterator[Note]:
-    """What its labels say and, if `general`, what the title and notes say of it."""
-    key, table = series.key, series.table
-    for label, dimension in zip(series.labels, table.dimensions, strict=True):
-        yield from map(key.meaning, marks_on(label))
-        for aside in asides(label):
-            # "Newport (Wales)" and "Euro area (19 countries)" only tell one row from another.
-            tells = dimension.countries or is_total(label) or (aside[:1].isupper() and not is_measure(dimension))
-            yield Note(aside, frozenset(cautions(aside))) if tells else key.aside(aside)
-        if general or is_measure(dimension):
-            yield _of_heading(bare(label))
-    if general:
-        yield from (note for note in key.notes if not note.mark and note.is_about(series.at))
-        yield from (replace(key.meaning(mark), mark="") for mark in marks_on(table.title) if key.legend(mark))
-        yield from map(key.aside, [*asides(table.title), *split_title(table.title)[1]])
-        yield from (_of_heading(text) for text in [bare(table.title), *headlines(table)])
-        worded = [text for text in [table.name, *series.labels] if has_cue(text, "indices") or _BASE.search(text)]
-        yield from (Note(text, frozenset({"index"})) for text in worded + list(filter(_BASE.search, table.notes)))
-        scales = {stated(text).scale: text for text in stated_units(table, series.at) if stated(text).scale != 1}
-        if len(scales) > 1 and series.own_unit.scale == 1:
-            yield Note(" / ".join(scales.values()), frozenset({"scale"}))
-    else:
-        yield from (note for note in key.notes if not note.mark and note.labels and note.is_about(series.at))
-
-
-def _of_heading(text: str) -> Note:
-    """Its other words say what is counted, and are compared with the statement's."""
-    found = {"cumulative"} if re.search(r"(?i)\btotal.* since\b", text) else {"cumulative"} & cautions(text)
-    found |= {"coverage"} if part_of_a_year(text) or has_cue(text, "unfinished") else set()
-    return Note(text, frozenset(found | ({"scale"} if has_loose_scale(text) else set())))
 
 
 @dataclass(frozen=True)
@@ -79,6 +43,10 @@ class Account:
     @property
     def _used(self) -> list[tuple[Cell, Series]]:
         return [each for x in [*self.cited, *self.weighed] for each in zip(x.cells, x.origins, strict=True)]
+
+    @property
+    def _claimed(self) -> list[Claimed]:
+        return [each for each in [self.plan.figure, *(x for _, x in self.plan.levels)] if each]
 
     def settle(self, read: NoteReader | None = None) -> list[str]:
         """The notes that were read and found harmless. Raises `MissingError` for the first that is not."""
@@ -111,7 +79,7 @@ class Account:
             not note.mark
             and bool(own)
             and own <= set(words(self.said.text))
-            and not note.kinds & {"periods", "cumulative"}
+            and not note.kinds & {"periods", "cumulative", "dated"}
         )
 
     def _notes(self, used: list[tuple[Cell, Series]], periods: list[str]) -> Iterator[tuple[Note, str]]:
@@ -119,9 +87,13 @@ class Account:
         cited = {id(series): series for point in self.cited for series in point.origins}
         for series in {id(series): series for _, series in used}.values():
             general = id(series) in cited
-            yield from ((note, "") for note in _of_series(series, general=general))
+            yield from ((note, "") for note in Said(series, self.said, general).notes())
             if general and len(periods) > 1:
                 yield from _between(series, periods[0], periods[-1])
+        yield from ((note, "") for note in differences([series for _, series in used]))
+        # "1,200 staff" may be a column that the title's £m is not for.
+        if any(each.unit is None for each in self._claimed) and takes_a_currency(self.series):
+            yield Note(self.series.table.name, frozenset({"scale"}), heading=True), ""
         for cell, series in used:
             if (cell.flag or "").isdecimal() and not series.table.notes:
                 # A column of footnote numbers points outside a file that has no notes. The reader is told of it.
@@ -135,15 +107,18 @@ class Account:
 
     def _kinds_that_matter(self, note: Note, at: str, periods: list[str], *, across: bool) -> dict[str, bool]:
         """What would stop this answer if the note said it, each with whether its own figures suggest as much."""
-        plan, years = self.plan, [at[:4]] if at else note.years
+        # A year that the series does not have, as in "at 2015 prices", narrows nothing down.
+        known = {period[:4] for period in [*self.series.line.points, *self.series.line.gaps]}
+        plan, years = self.plan, [at[:4]] if at else note.years if known.intersection(note.years) else []
         first, last = periods[0][:4], periods[-1][:4]
         # "From 2021" and "before 2021" speak of other years too.
         touches = not years or not first or any(first <= year <= last for year in years)
         touches = touches or (not at and has_cue(note.text, "open_periods"))
-        claimed = [each for each in [plan.figure, *(x for _, x in plan.levels)] if each]
-        absolute = any(each.unit not in ("%", "times") or plan.levels for each in claimed)
+        absolute = any(each.unit not in ("%", "times") or plan.levels for each in self._claimed)
         scoped = bool(years or note.labels or note.mark)
-        found = {"unexplained": False}
+        found = {"unexplained": False, "ratio": False} | ({"span": False} if absolute else {})
+        if not any(first <= year <= last for year in note.years):
+            found["dated"] = False
         if touches and (absolute or scoped or across) and not self.series.correction.scale:
             found["scale"] = "unread" in note.kinds and absolute and note.has_figures
         if touches:

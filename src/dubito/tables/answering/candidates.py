@@ -1,6 +1,5 @@
 """A series beside a statement: what code can verify of their being about the same thing."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -8,11 +7,11 @@ from itertools import pairwise
 from dubito.tables.answering.finding import Search, is_among
 from dubito.tables.answering.mentions import Mention, label_terms, translations
 from dubito.tables.answering.times import times
-from dubito.tables.answering.wording import Wording, neutral, terms
+from dubito.tables.answering.wording import Wording, neutral, proper_names, terms
 from dubito.tables.arithmetic.series import Series, headings, is_measure, is_total, wholes
 from dubito.tables.arithmetic.units import CURRENCIES, has_cue
 from dubito.tables.reading.marks import bare
-from dubito.text.names import names
+from dubito.tables.reading.notes import split_title
 from dubito.text.numbers.quantities import Quantity
 from dubito.text.words import fold, words
 
@@ -20,7 +19,6 @@ _PEOPLE = "=population"
 _LISTED = 50
 _DEGREES = {"celsius", "fahrenheit", "c", "f"}
 _OPERATIONS = ("comparatives", "superlatives", "run", "record")
-_BREAKDOWN = re.compile(r" by .*| per (?!capita|head|abitante).*")
 
 
 @dataclass(frozen=True)
@@ -313,8 +311,8 @@ class FoundSeries:
         measures = headings(table)
         if measures and not table.title:
             return set()
-        title = _BREAKDOWN.sub("", bare(table.name))
-        idle = [(name.start, name.end) for name in names(title, language) if name.start]
+        title = split_title(table.name)[0]
+        idle = proper_names(title)
         idle += [(time.start, time.end) for time in times(title, language, None, split_years=False)]
         found = {term for term, start, _ in terms(title, language) if not any(a <= start < b for a, b in idle)}
         return found - self._terms(*(each.name for each in table.dimensions), *measures[:_LISTED])

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dubito.records.tables import Cell, Check, Table
-from dubito.tables.answering.accounting import Account, is_cumulative
+from dubito.tables.answering.accounting import Account
 from dubito.tables.answering.candidates import FoundSeries
+from dubito.tables.answering.remarks import Said
 from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic import across
 from dubito.tables.arithmetic.adjusting import Divisor, population, prices
@@ -203,7 +204,7 @@ class Computation:
             first, *others = (across.share(line, self._wholes(d), plan, self.write) for d in self.candidate.axes[:2])
             doubted = first.fit == "fails" and any(each.fit == "holds" for each in others)
             return replace(first, fit="unclear") if doubted else first
-        if plan.operation == "sum" and is_cumulative(series):
+        if plan.operation == "sum" and Said(series, self.candidate.search.said).makes_it("cumulative"):
             said = " ".join([series.table.name, *series.labels, *series.table.notes, *headlines(series.table)])
             opens = plan.start == next(iter(line.points), None) and any(
                 cue.end < said.find(plan.start or "?", cue.end) < cue.end + _NEAR
@@ -265,7 +266,8 @@ class Computation:
         }
         if divisor:
             peers = self._divided(peers, axis, divisor)
-        doubtful = [x for at, x in peers.items() if at in rows.doubtful or has_cue(f"^ {x.name} $", "leftovers")]
+        unsure = rows.doubtful | rows.middling
+        doubtful = [x for at, x in peers.items() if at in unsure or has_cue(f"^ {x.name} $", "leftovers")]
         outcome = across.rank(line, peers[series.at[axis]], list(peers.values()), doubtful, self.plan, self.write)
         world = self.candidate.said.cues("world")
         if len(outcome.weighed) < (_COUNTRIES if world else len(members)):

@@ -15,7 +15,7 @@ from dubito.text.names import Name, names
 from dubito.text.numbers.quantities import Quantity, quantities
 from dubito.text.sentences import sentences
 from dubito.text.tokens import Tokens
-from dubito.text.words import WORD, fold, stem, stop_words, word_set
+from dubito.text.words import WORD, fold, is_common, stem, stop_words, word_set
 
 Stretch = tuple[int, int]
 
@@ -58,6 +58,14 @@ def neutral(language: str) -> frozenset[str]:
     months = [word for code in LANGUAGES for said in lexicon("dates", code)["months"].values() for word in said.split()]
     listed = [word for code in LANGUAGES for word in word_set("tables", code, "neutral")]
     return frozenset(stem(word, language) for word in [*listed, *(month for month in months if len(month) > 3)])
+
+
+def proper_names(title: str) -> list[Stretch]:
+    """Its places, and other names less their ordinary words: a title may give every word a capital."""
+    found = [name for code in LANGUAGES for name in names(title, code) if name.start]
+    spans = (word.span() for name in found for word in WORD.finditer(title, name.start, name.end))
+    rare = [(a, b) for a, b in spans if not any(is_common(fold(title[a:b]), code) for code in LANGUAGES)]
+    return [*((name.start, name.end) for name in found if name.place), *rare]
 
 
 def statistic(text: str, language: str) -> tuple[str, bool]:

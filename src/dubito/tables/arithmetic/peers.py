@@ -1,16 +1,17 @@
 """The rows that a series is ranked among, or is a share of."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from dubito.records.tables import Dimension
 from dubito.tables.arithmetic.calendar import grain, last_day
 from dubito.tables.arithmetic.lines import Line
-from dubito.tables.arithmetic.series import Series, is_total, select
+from dubito.tables.arithmetic.series import Series, is_measure, is_total, select
 from dubito.tables.arithmetic.units import has_cue, headed
-from dubito.tables.reading.totals import totals
+from dubito.tables.reading.totals import averages, totals
 from dubito.text.words import words
 
 # With fewer rows than this, North and South are taken for places like any other.
@@ -23,11 +24,15 @@ _BULLET = re.compile(r"(?:[-–—•·>]|\.\.)+\s*[^\W\d]")
 
 @dataclass(frozen=True)
 class Peers:
-    """By the places of their labels. `doubtful` ones are among `lines`, and may be totals. `left_out` are not."""
+    """By the places of their labels. `doubtful` ones are among `lines`, and may be totals. `left_out` are not.
+
+    `middling` ones may be the average of the others.
+    """
 
     lines: dict[int, Line]
     doubtful: set[int]
     left_out: list[int]
+    middling: set[int]
 
 
 def peers(series: Series, axis: int, period: str, within: Mapping[int, list[int]]) -> Peers:
@@ -45,9 +50,12 @@ def peers(series: Series, axis: int, period: str, within: Mapping[int, list[int]
             if dimension.countries and bool(dimension.countries[at]) != bool(dimension.countries[own])
         }
     else:
-        apart, doubtful = _sums(series, axis, lines)
+        apart, doubtful = _sums(series, axis, lines, period)
     kept = {at: line for at, line in lines.items() if at == own or at not in apart}
-    return Peers(kept, doubtful - {own}, [at for at in lines if at not in kept])
+    told = series.correction.totals is not None or (dimension.countries and dimension.countries[own])
+    is_count = _adds_up(series) and not series.unit.kind and not has_cue(series.table.name, "prices")
+    middling = set() if told else averages(_figures(kept), weighted=not is_count)
+    return Peers(kept, doubtful - {own}, [at for at in lines if at not in kept], middling - {own})
 
 
 def _rows(series: Series, axis: int, period: str, within: Mapping[int, list[int]]) -> dict[int, list[dict[str, Any]]]:
@@ -64,18 +72,65 @@ def _rows(series: Series, axis: int, period: str, within: Mapping[int, list[int]
     return dict(sorted(found.items()))
 
 
-def _sums(series: Series, axis: int, lines: dict[int, Line]) -> tuple[set[int], set[int]]:
+def _adds_up(series: Series) -> bool:
+    averaged = has_cue(f"{series.name} {series.table.name}", "averages")
+    return series.unit.kind != "%" and not (series.unit.per or averaged or has_cue(series.name, "rates"))
+
+
+def _figures(lines: Mapping[int, Line]) -> dict[int, dict[str, float]]:
+    return {at: {period: x.value * line.unit.factor for period, x in line.points.items()} for at, line in lines.items()}
+
+
+def _totals_beside(series: Series, axis: int, period: str, rows: Collection[int]) -> set[int]:
+    """The rows that add the others up in a sister column, as a county does its towns' people beside their rates."""
+    import polars as pl
+
+    found = set[int]()
+    for d, dimension in enumerate(series.table.dimensions):
+        if d != axis and is_measure(dimension) and not dimension.follows and 2 < len(rows) <= _MOST_ROWS:
+            others = [at for at in range(len(dimension.labels)) if at != series.at[d]][:_PERIODS]
+            cells = select(series.table, series.held(axis) | {d: others, axis: list(rows)})
+            cells = cells.filter(pl.col("period").is_in([period, ""])).drop_nulls("value").sort(f"d{axis}").collect()
+            for own in cells.partition_by(f"d{d}"):
+                found |= totals({at: {period: x} for at, x in own.select(f"d{axis}", "value").rows()}, subtotals=True)[
+                    0
+                ]
+    return found
+
+
+def _other_ranks(dimension: Dimension, own: int, rows: Sequence[int], *, adds_up: bool) -> tuple[set[int], set[int]]:
+    """The rows that are set in more or less than this one: parts and wholes, and those that may be rivals all the same.
+
+    One space may be a slip. A row with no parts may stand beside the parts of another, as a city does beside regions.
+    """
+    spaces = dimension.indents or [0] * len(dimension.labels)
+    depth = {at: spaces[at] + 2 * bool(headed(x := dimension.labels[at], "parts") or _BULLET.match(x)) for at in rows}
+    wholes = {at for at, after in pairwise(rows) if depth[after] > depth[at] + 1}
+    sure, maybe, is_part = set[int](), set[int](), False
+    for at in rows:
+        step = depth[at] - depth[own]
+        is_part = is_part or step <= 0
+        told = spaces[at] == spaces[own]
+        if (step > 1 and (told or (is_part and (adds_up or own in wholes)))) or (step < -1 and (told or at in wholes)):
+            sure.add(at)
+        elif step:
+            maybe.add(at)
+    return sure, maybe
+
+
+def _sums(series: Series, axis: int, lines: dict[int, Line], period: str) -> tuple[set[int], set[int]]:
     """The rows that are no peers, and those that may be none."""
     dimension, own = series.table.dimensions[axis], series.at[axis]
     named = {at for at in lines if at != own and not _alike(dimension, own, at, series.table.name)}
     if dimension.countries and dimension.countries[own]:
         return named, set()
-    adds_up = series.unit.kind != "%" and not series.unit.per and not has_cue(series.name, "rates")
-    figures = {
-        at: {period: each.value * line.unit.factor for period, each in line.points.items()}
-        for at, line in lines.items()
-    }
+    adds_up, figures = _adds_up(series), _figures(lines)
+    ranked_apart, set_apart = _other_ranks(dimension, own, list(lines), adds_up=adds_up)
+    set_apart -= named
+    named |= ranked_apart
     sure, maybe = totals({at: row for at, row in figures.items() if at not in named}, subtotals=adds_up)
+    sure |= _totals_beside(series, axis, period, lines.keys() - named)
+    maybe |= set_apart - sure
     # "All Saints" is called like a total. It is known to be one only if the figures, or its whole name, say so.
     called = {at for at in named if is_total(label := dimension.labels[at]) and not _only_a_total(label)}
     parts = [figures[at] for at in lines.keys() - named - sure]
@@ -102,10 +157,9 @@ def _alike(dimension: Dimension, own: int, other: int, title: str) -> bool:
         return False
     pair = [dimension.labels[at] for at in (own, other)]
     areas = [headed(each, "areas") for each in pair]
-    parts = [headed(each, "parts") or bool(_BULLET.match(each)) for each in pair]
     # "Burglaries in Wexshire, by town" may have a row for Wexshire.
     whole = label[:1].isupper() and f" {label} " in re.sub(r"[,.:;()]|$", " ", title)
-    return not whole and parts[0] == parts[1] and (areas[0] == areas[1] or len(dimension.labels) < _HAS_AREAS)
+    return not whole and (areas[0] == areas[1] or len(dimension.labels) < _HAS_AREAS)
 
 
 def _shape(code: str) -> tuple[bool, int]:

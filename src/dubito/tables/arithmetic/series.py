@@ -17,9 +17,9 @@ from dubito.tables.reading.forms import Shown, read_cell
 from dubito.tables.reading.marks import asides, bare
 from dubito.tables.reading.notes import Key, has_loose_scale, key_of, stated_units
 from dubito.text.names import names
-from dubito.text.words import fold, is_common, words
+from dubito.text.words import fold, is_common, stems, words
 
-_MOST_SCANNED, _GROUPED = 2_000, 3
+_MOST_SCANNED, _MOST_SISTERS, _GROUPED = 2_000, 50, 3
 _SIGNS = {"GBP": "£", "USD": "$", "EUR": "€"}
 
 Row = Mapping[str, Any]
@@ -139,12 +139,36 @@ class Series:
             found += [f"({aside})" for aside in asides(label)] if is_name or is_place else [label]
         return found
 
+    @cached_property
+    def sisters(self) -> dict[str, list[str]]:
+        """For each of its labels that says what is counted, the others that do so in its place."""
+        return {
+            label: [other for other in each.labels[:_MOST_SISTERS] if other and other != label]
+            for label, each in zip(self.labels, self.table.dimensions, strict=True)
+            if label and len(each.labels) > 1 and is_measure(each)
+        }
+
+    @cached_property
+    def shares_the_unit(self) -> bool:
+        """Whether the unit that the title or a note gives is for this column, and not only for others."""
+        title, shared = self.table.name, unit_of([], stated_units(self.table, self.at))
+        if has_loose_scale(self.table.title):  # Its units are for different columns.
+            return False
+        # In "Spending (£m) and staff", the unit is that of the words before it.
+        unit = next((aside for aside in asides(title) if stated(f"({aside})").text), None)
+        named = title[: title.rindex(unit) + len(unit)] if unit else title if stated(title).text else ""
+        for own, others in self.sisters.items() if shared.text else ():
+            names_own, *names_others = (_is_named(x, named) for x in [own, *others])
+            if any(names_others) and not names_own:
+                return False
+            if _is_unlike(own, shared) and not all(_is_unlike(x, shared) for x in others):
+                return False
+            if shared.kind == stated(title).kind == "%" and any(stated(x).kind == "%" for x in others):
+                return False
+        return True
+
     def _headed_unit(self) -> Unit:
-        """Where sister headings state their own units, the title's is not taken for this one's."""
-        sisters = (label for dimension in self.table.dimensions if is_measure(dimension) for label in dimension.labels)
-        shared = stated(self.table.name).kind != "%" or all(stated(label).kind != "%" for label in sisters)
-        shared = shared and not has_loose_scale(self.table.title)  # Its units are for different columns.
-        unit = unit_of(self._unit_labels, stated_units(self.table, self.at) if shared else [])
+        unit = unit_of(self._unit_labels, stated_units(self.table, self.at) if self.shares_the_unit else [])
         for label, dimension in zip(self.labels, self.table.dimensions, strict=True):
             if has_cue(dimension.name, "currency_headings") and label and not stated(label).kind:
                 return replace(unit, kind=label, text=_scaled(label, unit.scale))
@@ -208,6 +232,18 @@ class Series:
             return Point(value, (cell,), (self,))
         bound = cell.model_copy(update={"value": float(f"{value:.6g}"), "shown": as_shown(row)})
         return Point(value, (bound,), (self,), bounds=(low, high))
+
+
+def _is_named(heading: str, title: str) -> bool:
+    """Whether each of its words is one of the title's, or is short for one."""
+    own, said = stems(bare(heading), "en"), words(title)
+    return bool(own) and not is_total(heading) and all(any(x.startswith(each) for x in said) for each in own)
+
+
+def _is_unlike(heading: str, unit: Unit) -> bool:
+    """Whether it is a count beside money or per cent, or a rate or an average beside thousands."""
+    is_ratio = "per" in words(heading) or has_cue(heading, "rates") or has_cue(heading, "averages")
+    return (is_ratio and unit.scale != 1) or (not is_ratio and bool(unit.kind) and headed(heading, "tallies"))
 
 
 def _still_to_come(line: Line) -> list[str]:

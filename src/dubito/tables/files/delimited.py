@@ -22,7 +22,7 @@ def read_delimited(text: str, name: str, lists: Callable[[], CodeLists]) -> list
     csv.field_size_limit(MAX_FILE)
     try:
         separator = max(_SEPARATORS, key=partial(_merit, text))
-        rows = _ons(_rows(_with_title_quoted(text, separator), separator))
+        rows = _ons(_rows(_with_indents_kept(_with_title_quoted(text, separator), separator), separator))
         return from_rows(rows, name, mark={",": ".", ";": ","}.get(separator), lists=lists)
     except csv.Error as error:
         raise InputError(f"{name} is not a table that can be read ({error}). Save it again as CSV.") from error
@@ -48,6 +48,13 @@ def _ons(rows: Iterator[list[str]]) -> Iterator[list[str]]:
 def _rows(text: str, separator: str) -> Iterator[list[str]]:
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _with_indents_kept(text: str, separator: str) -> str:
+    """One space after a separator is only a habit. Other spaces before a word become ones that are not skipped."""
+    if "  " not in text and "\n " not in text:
+        return text
+    return re.sub(rf"(?:(?<=\n)|(?<={re.escape(separator)}) ) +(?=[^\W\d])", lambda x: "\u00a0" * len(x[0]), text)
 
 
 def _merit(text: str, separator: str) -> int:

@@ -1,12 +1,12 @@
-"""What a workbook shows of its values: number formats, and hidden rows and columns. Its reader gives neither."""
+"""What a workbook shows beside its values: formats, indents, hidden cells and remarks. Its reader gives none."""
 
 import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from io import BytesIO, StringIO
-from posixpath import join, normpath
-from typing import IO, Any
+from posixpath import basename, dirname, join, normpath
+from typing import IO, Any, NamedTuple
 
 from dubito.limits import MAX_COLUMNS
 from dubito.tables.grids.cells import as_cell
@@ -15,24 +15,41 @@ from dubito.tables.grids.cells import as_cell
 _BUILT_IN = {"9": "0%", "10": "0.00%"}
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].')
 _DIGITS = re.compile(r"[#0?](?:[#0?,.]*[#0?])?(?:[eE][-+]0+)?(,*)")
-_MOST_REPEATS = 10_000
+_STEPS = {"mm": 0.4, "cm": 4, "in": 10, "pt": 0.14}
+_MOST_REPEATS, _MOST_STEPS = 10_000, 15
+
+
+class Style(NamedTuple):
+    """A cell's number format, its steps of indent, and whether it is struck out."""
+
+    code: str = ""
+    indent: int = 0
+    struck: bool = False
+
+    def shown(self, value: Any) -> str:
+        """A step is two spaces."""
+        text = "" if self.struck else formatted(value, self.code)
+        return "  " * min(self.indent, _MOST_STEPS) + text if isinstance(value, str) else text
 
 
 @dataclass
 class Looks:
-    """One sheet. Rows and columns count from 0."""
+    """One sheet. Rows and columns count from 0. `remarks` are its comments and text boxes."""
 
-    formats: dict[tuple[int, int], str] = field(default_factory=dict)
+    styles: dict[tuple[int, int], Style] = field(default_factory=dict)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
+    remarks: list[str] = field(default_factory=list)
 
     def shown(self, rows: list[list[Any]]) -> Iterator[list[str]]:
-        """A hidden cell is blank."""
+        """A hidden cell is blank. The remarks follow as notes."""
+        plain = Style()
         for y, row in enumerate(rows):
             yield [
-                "" if y in self.hidden_rows or x in self.hidden_columns else formatted(value, self.formats.get((y, x)))
+                "" if y in self.hidden_rows or x in self.hidden_columns else self.styles.get((y, x), plain).shown(value)
                 for x, value in enumerate(row)
             ]
+        yield from ([text] for text in ["", *self.remarks])
 
 
 def formatted(value: Any, code: str | None) -> str:
@@ -78,23 +95,50 @@ def _attribute(element: Any, name: str) -> str:
     return next((str(value) for key, value in element.items() if key.rpartition("}")[2] == name), "")
 
 
+def _part(book: zipfile.ZipFile, path: str, *tags: str) -> Iterator[Any]:
+    return _elements(book.open(path), *tags) if path in book.namelist() else iter(())
+
+
+def _links(book: zipfile.ZipFile, path: str) -> Iterator[tuple[str, str, str]]:
+    """The name, the kind and the path of each part that one refers to."""
+    for each in _part(book, join(dirname(path), "_rels", f"{basename(path)}.rels"), "Relationship"):
+        yield (
+            each.get("Id"),
+            basename(each.get("Type", "")),
+            normpath(join(dirname(path), each.get("Target"))).lstrip("/"),
+        )
+
+
+def _styles(book: zipfile.ZipFile) -> dict[str, Style]:
+    """Those that change what is shown, by number."""
+    codes, struck, styles = dict(_BUILT_IN), set[str](), {}
+    for each in _part(book, "xl/styles.xml", "numFmt", "fonts", "cellXfs"):
+        if each.tag.endswith("numFmt"):
+            codes[each.get("numFmtId")] = each.get("formatCode", "")
+        elif each.tag.endswith("fonts"):
+            lines = ((at, line) for at, font in enumerate(each) for line in font.iterfind("{*}strike"))
+            struck = {str(at) for at, line in lines if line.get("val") not in ("0", "false")}
+        else:
+            for at, own in enumerate(each):
+                code, indent = codes.get(own.get("numFmtId"), ""), int(own.xpath("sum(*/@indent)"))
+                styles[str(at)] = Style(code if _matters(code) else "", indent, own.get("fontId") in struck)
+    return {number: style for number, style in styles.items() if any(style)}
+
+
+def _remarks(book: zipfile.ZipFile, sheet: str) -> list[str]:
+    parts = (path for _, kind, path in _links(book, sheet) if kind in ("comments", "drawing"))
+    texts = (each.iterfind(".//{*}t") for path in parts for each in _part(book, path, "comment", "p"))
+    return ["".join(text.text or "" for text in own) for own in texts]
+
+
 def _excel(book: zipfile.ZipFile) -> Iterator[tuple[str, Looks]]:
     from xlsxwriter.utility import xl_cell_to_rowcol
 
-    codes, styles = dict(_BUILT_IN), {}
-    for each in (
-        _elements(book.open("xl/styles.xml"), "numFmt", "cellXfs") if "xl/styles.xml" in book.namelist() else ()
-    ):
-        if each.tag.endswith("numFmt"):
-            codes[each.get("numFmtId")] = each.get("formatCode", "")
-        else:
-            styles = {str(at): code for at, x in enumerate(each) if _matters(code := codes.get(x.get("numFmtId"), ""))}
-    links = _elements(book.open("xl/_rels/workbook.xml.rels"), "Relationship")
-    paths = {each.get("Id"): normpath(join("xl", each.get("Target"))).lstrip("/") for each in links}
+    styles, paths = _styles(book), {link: path for link, _, path in _links(book, "xl/workbook.xml")}
     for name, link in [
         (each.get("name"), _attribute(each, "id")) for each in _elements(book.open("xl/workbook.xml"), "sheet")
     ]:
-        sheet, own, y = book.read(paths[link]), Looks(), -1
+        sheet, own, y = book.read(paths[link]), Looks(remarks=_remarks(book, paths[link])), -1
         for each in _elements(BytesIO(sheet), "col", "row", "filterColumn") if styles or b"hidden=" in sheet else ():
             hidden = each.get("hidden") in ("1", "true")
             if each.tag.endswith("filterColumn"):
@@ -106,7 +150,7 @@ def _excel(book: zipfile.ZipFile) -> Iterator[tuple[str, Looks]]:
                 y = int(each.get("r", y + 2)) - 1
                 own.hidden_rows.update([y] if hidden and any(map(len, each)) else ())
                 styled = ((x, cell) for x, cell in enumerate(each) if cell.get("s", "0") in styles)
-                own.formats |= {
+                own.styles |= {
                     xl_cell_to_rowcol(cell.get("r")) if cell.get("r") else (y, x): styles[cell.get("s", "0")]
                     for x, cell in styled
                 }
@@ -115,10 +159,12 @@ def _excel(book: zipfile.ZipFile) -> Iterator[tuple[str, Looks]]:
 
 def _open_document(content: IO[bytes]) -> Iterator[tuple[str, Looks]]:
     """It keeps each cell's text as shown, from which the format is worked back."""
-    own, y, column = Looks(), 0, 0
-    for each in _elements(content, "table", "table-column", "table-row"):
+    own, y, column, styles = Looks(), 0, 0, dict[str, Style]()
+    for each in _elements(content, "style", "table", "table-column", "table-row"):
         kind, hidden = each.tag.rpartition("}")[2], _attribute(each, "visibility") == "collapse"
-        if kind == "table":
+        if kind == "style":
+            styles[_attribute(each, "name")] = _open_style(each)
+        elif kind == "table":
             yield _attribute(each, "name"), own
             own, y, column = Looks(), 0, 0
         elif kind == "table-column":
@@ -130,10 +176,18 @@ def _open_document(content: IO[bytes]) -> Iterator[tuple[str, Looks]]:
             own.hidden_rows.update(rows if hidden else ())
             for cell in each:
                 columns = range(x, x + _repeats(cell, "columns"))
-                if code := _format_of(cell):
-                    own.formats |= {(row, place): code for row in rows for place in columns}
+                style = styles.get(_attribute(cell, "style-name"), Style())._replace(code=_format_of(cell))
+                if any(style) and len(cell):
+                    own.styles |= {(row, place): style for row in rows for place in columns}
+                own.remarks += ["".join(text.itertext()) for text in cell.iterfind("{*}annotation/{*}p")]
                 x = columns.stop
             y = rows.stop
+
+
+def _open_style(style: Any) -> Style:
+    margin = re.fullmatch(r"(\d*\.?\d+)(mm|cm|in|pt)", "".join(_attribute(each, "margin-left") for each in style))
+    steps = round(float(margin[1]) * _STEPS[margin[2]]) if margin else 0
+    return Style("", steps, any(_attribute(each, "text-line-through-style") not in ("", "none") for each in style))
 
 
 def _repeats(element: Any, what: str) -> int:
@@ -157,12 +211,18 @@ def _old_excel(data: bytes) -> dict[str, Looks]:
 
     book, found = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=StringIO()), {}
     codes = [getattr(book.format_map.get(style.format_key), "format_str", None) or "" for style in book.xf_list]
-    codes = [code if _matters(code) else "" for code in codes]
+    styles = [
+        Style(
+            code if _matters(code) else "", own.alignment.indent_level, bool(book.font_list[own.font_index].struck_out)
+        )
+        for code, own in zip(codes, book.xf_list, strict=True)
+    ]
     for sheet in book.sheets():
         places = ((y, x) for y in range(sheet.nrows) for x in range(sheet.row_len(y)))
         found[sheet.name] = Looks(
-            {place: code for place in places if (code := codes[sheet.cell_xf_index(*place)])},
+            {place: style for place in places if any(style := styles[sheet.cell_xf_index(*place)])},
             {y for y, row in sheet.rowinfo_map.items() if row.hidden},
             {x for x, column in sheet.colinfo_map.items() if column.hidden},
+            [note.text for note in sheet.cell_note_map.values()],
         )
     return found

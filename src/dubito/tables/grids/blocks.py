@@ -13,26 +13,45 @@ from dubito.tables.grids.cells import FIGURE, FLAG, LOOSE, MISSING, YEAR
 Row = dict[str, str]
 
 _MOST_HEADERS, _MOST_LINES = 4, 200
-_NOTE = re.compile(r"^\W|^\w+:|\.$")
+_NOTE, _SURELY_NOTE = re.compile(r"^\W|^\w+:|\.$"), re.compile(r"^[*†‡]|^\w+:|\.$")
+_LEGEND = r"^(?:\(?\d\d?[.)]?|[-–—.…x*:]+|\[[a-z]{1,3}\])$"
 
 
 @dataclass
 class Block:
-    """`body` has the rows of figures, and in `section` the heading that each stands under."""
+    """`body` has the rows of figures, and in `section` the heading that each stands under.
 
-    above: list[str]
+    `near` are lines over the next table that may be notes on this one.
+    """
+
+    top: list[Row]
     headers: list[Row]
     body: pl.DataFrame
     below: list[str] = field(default_factory=list)
+    near: list[str] = field(default_factory=list)
+
+    @property
+    def above(self) -> list[str]:
+        """The lines over its header."""
+        return [as_line(row) for row in self.top if row]
+
+
+def as_line(row: Row) -> str:
+    """Its cells' texts, each once."""
+    return " ".join(dict.fromkeys(row.values()))
 
 
 def _kinds(frame: pl.DataFrame) -> pl.DataFrame:
     """For each row that is not blank: how many of its cells are filled, figures, years and marks of a missing value."""
     cells = pl.exclude("row")
     counts = {"figures": FIGURE, "years": YEAR, "missing": MISSING, "loose": LOOSE}
+    filled = pl.sum_horizontal(cells.is_not_null())
+    # A note may have its number or its mark in a cell of its own. Such a row is one line.
+    worded = pl.any_horizontal(cells.str.contains(r"^\p{L}\S+ \p{L}|^\p{L}{6,}\.?$"))
+    is_note = (filled == 2) & pl.coalesce(cells).str.contains(_LEGEND) & worded.fill_null(False)
     return frame.select(
         "row",
-        filled=pl.sum_horizontal(cells.is_not_null()),
+        filled=pl.when(is_note).then(1).otherwise(filled),
         **{name: pl.sum_horizontal(cells.str.contains(pattern)) for name, pattern in counts.items()},
     ).filter(pl.col("filled") > 0)
 
@@ -80,7 +99,7 @@ def _header_rows(frame: pl.DataFrame, kinds: pl.DataFrame) -> list[int]:
 
 
 def _lines(frame: pl.DataFrame, numbers: list[int]) -> list[str]:
-    return [" ".join(dict.fromkeys(_row(frame, number).values())) for number in numbers[:_MOST_LINES]]
+    return [as_line(_row(frame, number)) for number in numbers[:_MOST_LINES]]
 
 
 def _is_data(kinds: pl.DataFrame, heads: list[int]) -> pl.Series:
@@ -114,7 +133,8 @@ def blocks(frame: pl.DataFrame) -> Iterator[Block]:
         notes = [number for at, number in enumerate(between[:-1], 1) if found and number == taken + at]
         notes += [n for n in between if found and n not in {*notes, *titles} and _NOTE.search(_lines(frame, [n])[0])]
         if found:
-            found[-1].below = _lines(frame, notes)
+            found[-1].below += _lines(frame, notes)
+            found[-1].near = list(filter(_SURELY_NOTE.search, _lines(frame, titles)))
         # A long table repeats its header on each page.
         again = pl.all_horizontal(pl.col(name) == text for name, text in _row(frame, head).items())
         rows = rows.filter(
@@ -124,36 +144,46 @@ def blocks(frame: pl.DataFrame) -> Iterator[Block]:
         if not any(number < rows[0] or text.endswith(":") for number, text in sections.items()):
             # Headings would start above the first row. These are rows whose figures are blank.
             rows, sections = rows.append(pl.Series(list(sections), dtype=rows.dtype)).sort(), {}
+        among = [n for n in others if head < n < rows[-1] and n not in lone and _row(frame, n) != _row(frame, head)]
         block = Block(
-            _lines(frame, [n for n in between if n not in notes]),
+            [_row(frame, n) for n in between[:_MOST_LINES] if n not in notes],
             [_row(frame, n) for n in numbers],
             _body(frame, rows, sections),
+            _lines(frame, among),
         )
         if found and not block.above and block.headers == found[-1].headers:
             found[-1].body = pl.concat([found[-1].body, block.body])
+            found[-1].below += block.below
         else:
             found.append(block)
         taken = rows[-1]
     if found:
-        found[-1].below = _lines(frame, [number for number in others if number > taken])
+        found[-1].below += _lines(frame, [number for number in others if number > taken])
     for block in found:
         yield from _side_by_side(block)
 
 
 def _side_by_side(block: Block) -> Iterator[Block]:
-    """Another table opens with the first heading again, or with words or years after a blank column."""
+    """Another table opens with the first heading again, or after a blank column if it has words or years of its own."""
     columns, head = [name for name in block.body.columns if name.isdecimal()], block.headers[-1]
+    samples = [block.body[column].head(_MOST_LINES).drop_nulls() for column in columns]
+    keys = [not x.is_empty() and (x.str.contains(YEAR).all() or x.str.contains(r"^\p{L}{3}").all()) for x in samples]
     starts = [0]
     for at, column in enumerate(columns[:-1]):
-        texts = block.body[column].head(_MOST_LINES).drop_nulls()
-        labels = not texts.is_empty() and (texts.str.contains(YEAR).all() or texts.str.contains(r"^\p{L}{3}").all())
         apart = int(column) > int(columns[at - 1]) + 1
-        if at > starts[-1] + 1 and labels and (apart or head.get(column, "") == head.get(columns[0])):
+        again = [
+            key and head.get(other, "") in map(head.get, columns[:at]) for key, other in zip(keys, columns, strict=True)
+        ]
+        opens = keys[at] and (apart or head.get(column, "") == head.get(columns[0]))
+        if at > starts[-1] + 1 and (opens or (apart and any(again[at:]))):
             starts.append(at)
     for start, end in pairwise([*starts, len(columns)]):
         own = columns[start:end]
         headers = [{name: text for name, text in row.items() if name in own} for row in block.headers]
-        yield replace(block, headers=headers, body=block.body.select("row", *own, "section"))
+        # A line with a cell over each table has their titles.
+        parted = [row for row in block.top if len(starts) > 1 and row.keys() == {columns[at] for at in starts}]
+        top = [{own[0]: row[own[0]]} if row in parted else row for row in block.top]
+        yield replace(block, top=top, headers=headers, body=block.body.select("row", *own, "section"))
 
 
 def _stack(frame: pl.DataFrame, last: int, heads: set[int], lone: set[int], taken: int) -> list[int]:

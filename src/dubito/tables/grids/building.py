@@ -8,15 +8,15 @@ from typing import Any
 
 import polars as pl
 
-from dubito.lexicon import say
 from dubito.records.tables import Table
 from dubito.tables.arithmetic.series import is_a_name
 from dubito.tables.arithmetic.units import headed, stated
+from dubito.tables.grids import leftovers
 from dubito.tables.grids.blocks import Block, blocks
-from dubito.tables.grids.cells import NUMBER, sheet
+from dubito.tables.grids.cells import NUMBER, Indents, sheet
 from dubito.tables.grids.codes import CodeLists, worded
-from dubito.tables.grids.layout import is_prose, lay_out, long_form, spell_days, unused_headings
-from dubito.tables.reading.notes import speaks_of_figures
+from dubito.tables.grids.layout import is_prose, lay_out, long_form, spell_days
+from dubito.tables.reading.notes import cautions, speaks_of_figures
 from dubito.text.language import detect
 
 _LONGEST_TITLE, _MOST_FORMS = 300, 500
@@ -36,38 +36,46 @@ def from_rows(
     **about: Any,
 ) -> list[Table]:
     """The tables of figures in a grid. `caption`, `around` and `after` are the words that its document has for it."""
-    found = []
-    every = list(blocks(sheet(rows, name)))
+    frame, indents = sheet(rows, name)
+    found, every = [], list(blocks(frame))
     for block in every:
         across = _unpack_eurostat(block)
         spell_days(block)
         layout = lay_out(block)
         if not (layout.values and (layout.labels or layout.time)) or is_prose(block, layout):
             continue
-        title, notes, others = _words(block, caption, around, after)
-        notes += unused_headings(block, layout)
-        if not any(stated(text).text for text in [title, *notes, *block.headers[-1].values()]):
-            # A scale at the top or the foot of a sheet may be for all its tables.
-            outer = (every[0].above if len(every[0].above) > 1 else []) + every[-1].below
-            notes += [say("tables", "en", "elsewhere", line=line) for line in outer if stated(line).scale != 1]
+        title, notes, others = _words(block, leftovers.over_the_labels(block, layout), caption, around, after)
+        notes += [*leftovers.in_the_header(block, layout), *leftovers.take_second_keys(block, layout)]
+        notes += leftovers.take_from_the_body(block, layout)
         said = " ".join([title, *notes, *others, *(text for row in block.headers for text in row.values())])[:1000]
         cells, names = long_form(block, layout, mark or ("," if detect(said) == "it" else "."))
         names |= {"level0": across} if across else _places_across(cells, names, title)
         if cells["value"].is_not_null().any():
-            found.append(assemble(cells, names, lists, source=name, title=title, notes=notes, around=others, **about))
-    return found
+            words = {"source": name, "title": title, "notes": notes, "around": others}
+            found.append(assemble(cells, names, lists, indents, **words, **about))
+    return leftovers.with_notes(found, _of_the_sheet(every)) if len(every) > 1 else found
 
 
-def _words(block: Block, caption: str, around: Sequence[str], after: Sequence[str]) -> tuple[str, list[str], list[str]]:
+def _of_the_sheet(every: Sequence[Block]) -> list[str]:
+    """The lines at its top, at its foot and between two tables, as far as they may be about more than one."""
+    top = every[0].above if len(every[0].above) > 1 else []
+    top = [line for line in top if line.endswith(".") or cautions(line) or stated(line).scale != 1]
+    return list(dict.fromkeys([*top, *(line for block in every for line in block.near), *every[-1].below]))
+
+
+def _words(
+    block: Block, inner: Sequence[str], caption: str, around: Sequence[str], after: Sequence[str]
+) -> tuple[str, list[str], list[str]]:
     """A table's title, its notes, and the other words near it. Every line of its own grid is one of the first two."""
-    titles = [line for line in block.above if not headed(line, "note_lines") and len(line) <= _LONGEST_TITLE]
+    above = [*block.above, *inner]
+    titles = [line for line in above if not headed(line, "note_lines") and len(line) <= _LONGEST_TITLE]
     titles[1:] = [line for line in titles[1:] if not line.endswith(".")]
     title = " ".join(titles[:3]) or caption
     # A caption may run on into sentences.
     title, *rest = re.split(r"(?<=[a-z)%]{2}\.)\s+(?=[A-Z][^.]* [^.]*\.(?:\s|$))", title, maxsplit=1)
     near = [line for line in dict.fromkeys([caption, *around, *after]) if line and line not in " ".join([title, *rest])]
     noted = [x for x in near if (x in after or x.endswith(".")) and speaks_of_figures(x, dated=x in after)]
-    notes = [*rest, *(line for line in block.above if line not in titles[:3]), *block.below, *noted]
+    notes = [*rest, *(line for line in above if line not in titles[:3]), *block.below, *noted]
     return title, list(dict.fromkeys(notes)), [line[:_LONGEST_TITLE] for line in near if line not in noted]
 
 
@@ -99,7 +107,13 @@ def _unpack_eurostat(block: Block) -> str:
     return across
 
 
-def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], CodeLists] = dict, **about: Any) -> Table:
+def assemble(
+    cells: pl.DataFrame,
+    names: dict[str, str],
+    lists: Callable[[], CodeLists] = dict,
+    indents: Indents | None = None,
+    **about: Any,
+) -> Table:
     """`cells` has period, value, flag, row, column and perhaps text, and the columns of labels that `names` names."""
     cells = cells if "text" in cells.columns else cells.with_columns(text=pl.lit(None, pl.String))
     labels = {column: cells[column].unique(maintain_order=True).cast(pl.String).to_list() for column in names}
@@ -129,7 +143,9 @@ def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], Cod
         dimension = worded(names[column], labels[column], codes, known)
         leaders = [other for place, other in enumerate(kept) if place < at or (column, other) not in settles]
         follows = any((other, column) in settles for other in leaders)
-        dimensions.append(dimension.model_copy(update={"follows": follows}))
+        dimensions.append(
+            dimension.model_copy(update={"follows": follows, "indents": _set_in(column, labels[column], indents or {})})
+        )
     places = (
         pl.col(column).cast(pl.String).cast(pl.Enum(labels[column])).to_physical().cast(pl.UInt32).alias(f"d{at}")
         for at, column in enumerate(kept)
@@ -141,6 +157,13 @@ def assemble(cells: pl.DataFrame, names: dict[str, str], lists: Callable[[], Cod
         paragraph=0, text="", dimensions=tuple(dimensions), forms=_forms(cells), cells=file.getvalue(), **about
     )
     return table.titled(None)
+
+
+def _set_in(column: str, labels: list[str], indents: Indents) -> tuple[int, ...]:
+    """Labels that are all set in alike, or padded to one length, show no ranks."""
+    own = [indents.get((column, label), 0) for label in labels] if indents else []
+    padded = len({spaces + len(label) for spaces, label in zip(own, labels, strict=False)}) == 1
+    return tuple(spaces - min(own) for spaces in own) if len(set(own)) > 1 and not padded else ()
 
 
 def _forms(cells: pl.DataFrame) -> tuple[str, ...]:

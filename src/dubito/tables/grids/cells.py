@@ -11,6 +11,9 @@ import polars as pl
 from dubito.errors import InputError
 from dubito.limits import MAX_COLUMNS, MAX_TABLE_CELLS
 
+Indents = dict[tuple[str, str], int]
+"""The spaces that a text is set in by, by its column and itself."""
+
 _BATCH = 20_000
 _SIGN, _MONEY = r"[-+−–]?", r"(?:(?:US)?[$€£¥₹] ?)?"
 NUMBER = r"(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?:[eE][-+]?\d+)?"
@@ -40,8 +43,9 @@ def as_cell(value: Any) -> str:
     return value.date().isoformat() if isinstance(value, dt.datetime) else str(value)
 
 
-def sheet(rows: Iterable[Sequence[str]], name: str) -> pl.DataFrame:
+def sheet(rows: Iterable[Sequence[str]], name: str) -> tuple[pl.DataFrame, Indents]:
     """Columns "1", "2"… of trimmed text, null where blank, and `row`, counted from 1."""
+    indents: Indents = {}
     frames, rows, height, width = [pl.DataFrame()], iter(rows), 0, 0
     while batch := list(islice(rows, _BATCH if height else 100)):
         height, width = height + len(batch), max(width, *map(len, batch))
@@ -51,9 +55,12 @@ def sheet(rows: Iterable[Sequence[str]], name: str) -> pl.DataFrame:
             )
         columns = {str(at): cells for at, cells in enumerate(zip_longest(*batch), 1)} or {"1": (None,) * len(batch)}
         frame = pl.DataFrame(columns, schema=dict.fromkeys(columns, pl.String))
+        for column, text in frame.unpivot().filter(pl.col("value").str.contains(r"^\s+\p{L}")).unique().rows():
+            indents[column, " ".join(text.split())] = len(text.expandtabs(4)) - len(text.expandtabs(4).lstrip())
         frames.append(frame.select(pl.all().str.strip_chars().str.replace(r"^(\d{4})\.0$", "$1").replace("", None)))
     whole = pl.concat(frames, how="diagonal")
-    return whole.select(column.name for column in whole if column.null_count() < len(column)).with_row_index("row", 1)
+    used = whole.select(column.name for column in whole if column.null_count() < len(column))
+    return used.with_row_index("row", 1), indents
 
 
 def decimal_mark(texts: pl.Series) -> str | None:

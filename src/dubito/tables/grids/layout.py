@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from dubito.tables.arithmetic.calendar import split_period
-from dubito.tables.arithmetic.units import headed, stated, with_unit_aside
+from dubito.tables.arithmetic.units import headed, with_unit_aside
 from dubito.tables.grids.blocks import Block
 from dubito.tables.grids.cells import (
     FIGURE,
@@ -19,10 +19,9 @@ from dubito.tables.grids.cells import (
     is_ambiguous,
     without_sentinels,
 )
-from dubito.tables.reading.marks import asides, bare
 from dubito.tables.reading.notes import cautions
 
-_SAMPLE = 2_000
+_SAMPLE, _FEW = 2_000, 50
 _MOSTLY = 0.7
 # A column whose labels each come back so many times, on average, marks no change in a series.
 _FLICKERS = 5
@@ -101,10 +100,22 @@ def lay_out(block: Block) -> Layout:
             layout.values.append(column)
         elif not (coded and layout.values) or _gives_unit(head):
             layout.labels.append(column)
-    layout.flags = {column: [*layout.flags.get(column, []), *remarks] for column in layout.values}
+        elif any(map(cautions, texts.unique(maintain_order=True).head(_FEW))):
+            remarks.append(column)
     if len(layout.time) == 1 and block.body[layout.time[0]].n_unique() == len(block.body):
         layout.labels = [x for x in layout.labels if not _only_describes(block, layout, x)]
+    remarks += [column for column in layout.labels if _is_aside(block, layout, column)]
+    layout.labels = [column for column in layout.labels if column not in remarks]
+    layout.flags = {column: [*layout.flags.get(column, []), *remarks] for column in layout.values}
     return layout
+
+
+def _is_aside(block: Block, layout: Layout, column: str) -> bool:
+    """Words past the figures are remarks on their row, whatever their heading, unless every row has some."""
+    keys, head = [*layout.labels, *layout.time], heading(block, column)
+    past = layout.values and int(column) > max(int(layout.values[0]), min(map(int, keys)))
+    names = _gives_unit(head) or headed(head, "code_headings") or headed(head, "place_headings")
+    return bool(past and not names and block.body[column].has_nulls())
 
 
 def _only_describes(block: Block, layout: Layout, column: str) -> bool:
@@ -116,16 +127,6 @@ def _only_describes(block: Block, layout: Layout, column: str) -> bool:
     closes = layout.values and int(column) > int(layout.values[-1])
     flickers = closes and len(texts.rle()) > _FLICKERS * texts.n_unique()
     return bool(flickers or _share(_sample(block, column), r"^\d+$") == 1) and not _gives_unit(heading(block, column))
-
-
-def unused_headings(block: Block, layout: Layout) -> list[str]:
-    """What the header says over columns that hold no figures, as far as it may bear on those that do."""
-    texts = [text for row in block.headers for column, text in row.items() if column not in layout.values]
-    whole = [text for text in texts if stated(text).text and text == bare(text)]
-    return [
-        *whole,
-        *(aside for text in texts for aside in asides(text) if stated(f"({aside})").text or cautions(aside)),
-    ]
 
 
 def is_prose(block: Block, layout: Layout) -> bool:
@@ -158,7 +159,7 @@ def _holds_figures(head: str, texts: pl.Series, *, first: bool) -> bool:
     return (plain > 0.5 or among_others) and not is_code and not numbers_rows
 
 
-def _periods(block: Block, layout: Layout) -> dict[str, pl.Expr]:
+def row_periods(block: Block, layout: Layout) -> dict[str, pl.Expr]:
     """Each row's period, and the remark on it.
 
     A year and its month or quarter may have a column each, and a year may stand only beside its first month.
@@ -237,7 +238,7 @@ def long_form(block: Block, layout: Layout, mark: str) -> tuple[pl.DataFrame, di
     labels = [(pl.col(c).forward_fill() if c in outer else pl.col(c)) for c in [*layout.labels, "section"]]
     body = block.body.with_columns(
         *(label.str.replace_all(r"\s+", " ").fill_null("").cast(pl.Categorical) for label in labels),
-        **_periods(block, layout),
+        **row_periods(block, layout),
     ).drop_nulls("period")
     levels = [f"level{level}" for level in range(len(block.headers))]
     parts = []

@@ -33,8 +33,9 @@ class Note:
     """Words about a table's figures. With no `kinds` they change nothing.
 
     A note may change the "scale" or the "coverage", say that "periods" or "places" are not comparable or that a series
-    is "cumulative", state a "unit", or be "unread". The legend of a `mark` may say "missing", "nil" or "negative", or
-    give `bounds`. `labels` are the places of those that it names, each with its dimension's.
+    is "cumulative" or a "ratio", state a "unit", say only what year a figure is "dated", or be "unread". The legend of
+    a `mark` may say "missing", "nil" or "negative", or give `bounds`. `labels` are the places of those that it names,
+    each with its dimension's. A `heading` is about every period, whichever it names.
     """
 
     text: str
@@ -43,11 +44,12 @@ class Note:
     labels: tuple[tuple[int, int], ...] = ()
     bounds: tuple[float, float] | None = None
     inclusive: bool = False
+    heading: bool = False
 
     @cached_property
     def years(self) -> list[str]:
         """Those that it names, in order."""
-        return sorted({split_period(found[0])[0][:4] for found in _YEAR.finditer(self.text)})
+        return [] if self.heading else sorted({split_period(found[0])[0][:4] for found in _YEAR.finditer(self.text)})
 
     @property
     def has_figures(self) -> bool:
@@ -77,6 +79,17 @@ def has_loose_scale(text: str) -> bool:
     return has_cue(rest, "scales") or bool(re.search(r"(?:\bx|×) ?\d|/ ?10+\b(?<!\d{4}/10)", rest))
 
 
+def only_dates(text: str) -> bool:
+    """Whether it names a year and says no more, as "2019 data" does."""
+    idle = {word for code in LANGUAGES for word in stop_words(code) | word_set("tables", code, "neutral")}
+    return bool(_YEAR.search(text)) and set(words(_YEAR.sub(" ", text))) <= idle
+
+
+def opening_mark(line: str) -> str:
+    """The mark that a line may be the legend of."""
+    return spelt(found["mark"]) if (found := _LEADING.match(line)) else ""
+
+
 def speaks_of_figures(line: str, *, dated: bool) -> bool:
     """Whether a paragraph beside a table may be a note on it. If `dated`, naming a year is enough."""
     opens = (leading := _LEADING.match(line)) and not leading["mark"].isalpha()
@@ -96,9 +109,10 @@ def _leftover(text: str, known: frozenset[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Key:
-    """How to read one table. `title` has the names of its dimensions too."""
+    """How to read one table. `title` has the names of its dimensions too, and `title_marks` are on any of those."""
 
     title: str
+    title_marks: tuple[str, ...]
     lines: tuple[str, ...]
     forms: tuple[str, ...]
     labels: tuple[tuple[str, ...], ...]
@@ -129,12 +143,18 @@ class Key:
         return Note(mark, frozenset({"unexplained"}), mark)
 
     def aside(self, text: str) -> Note:
-        """What a heading has in brackets. Words beside a unit, as in "% of GDP", are that unit's name."""
+        """What a heading has in brackets. One word beside a unit is its name, as is what it is "of" or "per"."""
         unit, found = stated(f"({text})"), cautions(text)
-        left = [] if unit.text or " per " in f" {text} " else _leftover(text, self._own_words)
+        name, *whole = re.split(r"(?:^| )(?:of|di|del|della|per) ", text, maxsplit=1)
+        left = _leftover(name if unit.text or "per" in words(text) else text, self._own_words)
+        is_unit = (
+            (unit.text or (whole and "per" in words(text)))
+            and len(left) <= 1 + len(whole)
+            and not has_cue(name, "pointed")
+        )
         named = len(text.split()) > 1 and all(word.upper() in text for word in left)  # "ILO estimate"
         found |= {"scale"} if has_cue(unstated(f"({text})"), "doubtful_scales") else set()
-        return Note(text, frozenset(found or (["unread"] if left and not named else [])))
+        return Note(text, frozenset(found or (["unread"] if left and not (named or is_unit) else [])))
 
     @cached_property
     def codes(self) -> frozenset[float]:
@@ -152,9 +172,14 @@ class Key:
         return None
 
     @cached_property
-    def _marks(self) -> set[str]:
+    def marks(self) -> set[str]:
+        """Those that the table carries anywhere."""
         found = {spelt(form) for form in self.forms} | {x for own in self.labels for y in own for x in marks_on(y)}
-        return found | {mark for form in self.forms for mark in marks_in(form.partition("0")[2].lstrip("%)] "))}
+        return (
+            found
+            | {*self.title_marks}
+            | {mark for form in self.forms for mark in marks_in(form.partition("0")[2].lstrip("%)] "))}
+        )
 
     @cached_property
     def _own_words(self) -> frozenset[str]:
@@ -170,12 +195,14 @@ class Key:
         for at, sentence in enumerate([line] if cautions(line) & {"periods", "places"} else _SENTENCES.split(line)):
             leading = _LEADING.match(sentence)
             opening = spelt(leading["mark"]) if leading else ""
-            if leading and (opening in self._marks or not opening.isalpha() or opening == BRACKETS):
-                mark, said = opening if opening in {*self._marks, BRACKETS} else "", sentence[leading.end() :]
+            if leading and (opening in self.marks or not opening.isalpha() or opening == BRACKETS):
+                mark, said = opening if opening in {*self.marks, BRACKETS} else "", sentence[leading.end() :]
             elif opening in lexicon("tables", "en")["flags"] and opening != "a":
                 continue  # No cell has this flag.
             elif headed(sentence, "source_lines"):
                 parts = re.split(r",\s|[()]", sentence)[1:]
+                if has_cue(sentence, "source_changes") and _YEAR.search(sentence):
+                    yield Note(sentence, frozenset({"periods"}))
                 yield from (self._read(x, "") for x in parts if cautions(x) or stated(f"({x})").scale != 1)
                 continue
             else:
@@ -188,7 +215,7 @@ class Key:
         if has_cue(sentence, "brackets"):
             return BRACKETS
         found = _QUOTED.findall(f"{sentence} *" if has_cue(sentence, "stars") else sentence)
-        return next((mark for mark in map(spelt, found) if mark in self._marks), "")
+        return next((mark for mark in map(spelt, found) if mark in self.marks), "")
 
     def _read(self, text: str, mark: str) -> Note:
         named, said = self._named(text), {meaning for meaning, _ in listed(text, "tables", "legends")}
@@ -214,6 +241,8 @@ class Key:
         if _BOUND.search(text) and any(_BOUND.search(form) for form in self.forms):
             return note
         left += sorted(said)
+        if (mark or named) and not left and only_dates(" ".join(x for x in words(text) if x not in known)):
+            return replace(note, kinds=frozenset({"dated"}))
         if mark or has_cue(text, "rounded"):
             left = [word for word in left if not word.isdecimal()]
         return replace(
@@ -247,14 +276,14 @@ _key = lru_cache(maxsize=64)(Key)
 def key_of(table: Table) -> Key:
     """Tables with the same words share one, so that their notes are read once."""
     title = " ".join([split_title(table.name)[0], *(each.name for each in table.dimensions)])
-    return _key(title, table.notes, table.forms, tuple(each.labels[:_LABELS] for each in table.dimensions))
+    marks = tuple(x for text in [table.title, *(each.name for each in table.dimensions)] for x in marks_on(text))
+    return _key(title, marks, table.notes, table.forms, tuple(each.labels[:_LABELS] for each in table.dimensions))
 
 
-def split_title(title: str) -> tuple[str, list[str]]:
-    """A title up to the end of its "by town", and the parts after that, less names."""
-    found = re.match(r"(.*? (?:by|per) .*?)(?:[,:;]|\s[-–/])(.*)", bare(title))
-    parts = re.split(r"[,:;] ", re.sub(r"\b[A-Z][^\W\d]+", "", found[2])) if found else []
-    return found[1] if found else title, [part.strip() for part in parts if part.strip()]
+def split_title(title: str) -> tuple[str, str]:
+    """What a title says is counted, and the rest from its "by town" on. Neither has its brackets."""
+    head, *rest = re.split(r"(?i)(?= by | per (?!capita|head|abitante))", bare(title), maxsplit=1)
+    return head, "".join(rest).strip()
 
 
 def headlines(table: Table) -> list[str]:

@@ -1,4 +1,4 @@
-"""Rows that add others up, told by arithmetic."""
+"""Rows that add others up or average them, told by arithmetic."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,6 +13,8 @@ _MOST_ROWS = 300
 _UNLISTED = 0.05
 # Or it may be a wider whole, such as the country, if it is this many times all the others.
 _WIDER = 10
+# An average that is weighted lies within this share of the rows' range from their plain one, and seldom further.
+_WEIGHTED = 0.15
 
 
 def _step(values: Sequence[float]) -> float:
@@ -76,3 +78,23 @@ def _takes_in(row: Figures, others: Sequence[Figures]) -> bool:
         and (len(own) < len(others) or not 1 / _WIDER < sum(own) / row[period] < 1 - _UNLISTED)
         for period, own in sums.items()
     )
+
+
+def averages(rows: Mapping[int, Figures], *, weighted: bool) -> set[int]:
+    """The rows that may be the average of the others: their plain mean or, if it may be `weighted`, near that.
+
+    Any figure within their range will do for a first or last row, where an area's own is usually put.
+    """
+    step = _step([value for row in list(rows.values())[:_MOST_ROWS] for value in row.values()])
+    periods = {period for row in rows.values() for period in row}
+    columns = {period: [row[period] for row in rows.values() if period in row] for period in periods}
+    known = {period: (min(own), max(own), math.fsum(own), len(own)) for period, own in columns.items() if len(own) > 3}
+    ends, found = (next(iter(rows)), next(reversed(rows))), set()
+    for at, row in rows.items():
+        fits = []
+        for period in row.keys() & known.keys():
+            (low, high, total, count), value = known[period], row[period]
+            slack = (high - low) * (1 if at in ends else _WEIGHTED) if weighted else 0
+            fits.append(low < value < high and abs(value - (total - value) / (count - 1)) <= max(slack, step / 2))
+        found |= {at} if fits and all(fits) else set()
+    return found
