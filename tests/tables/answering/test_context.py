@@ -35,3 +35,10 @@ def test_what_came_after_a_claim_or_before_it_only_informs(quick):
 def test_a_provisional_figure_is_said_to_be_one(quick):
     result = quick("jobs.csv").check("Unemployment in Orvik was 4.4% in 2022.")
     assert (result.verdict.label, checks(result)) == ("true", {"Is a figure provisional or estimated?": "yes"})
+
+
+@pytest.mark.parametrize(("rates", "spike"), [((4.1, 4, 12, 7, 4.4), True), ((11, 4, 12, 7, 4.4), False)])
+def test_a_short_table_does_not_hide_its_own_spike(ask, rates, spike):
+    table = "Year,Unemployment (%)\n" + "".join(f"{year},{rate}\n" for year, rate in enumerate(rates, 2018))
+    base = ask("Unemployment more than halved from 2020 to 2022.", jobs_csv=table).working.checks[0]
+    assert (base.answer, "exceptional" in base.note, bool(base.weight)) == ("no", spike, spike)

@@ -71,11 +71,12 @@ class Trend:
         if not (bases := [base for base in (before, after) if base in self.line.points and base < self.end]):
             return
         base = min(bases, key=lambda each: self._kept(each, self.end))
-        values = [each.value for period, each in self.line.points.items() if grain(period) == grain(self.end)]
-        usual = median(abs(later - earlier) for earlier, later in pairwise(values))
+        periods = [period for period in self.line.points if grain(period) == grain(self.end)]
+        # The steps into and out of the base are on trial, and in a short table they would pass for the usual ones.
+        others = [abs(self._moved(*step)) for step in pairwise(periods) if self.start not in step]
         survives, outcome = self._kept(base, self.end) > 1 - _OF_THE_CHANGE, self._over(base, self.end)
-        spike = not survives and base == before and after < self.end
-        spike = spike and abs(self._moved(before, self.start)) > _SPIKE * usual and self._kept(self.start, after) > 0
+        spike = not survives and base == before and after < self.end and self._kept(self.start, after) > 0
+        spike = spike and abs(self._moved(before, self.start)) > _SPIKE * median(others)
         found = check(self.write.say("base_asked", period=base), outcome, yes=survives, reverses=spike)
         note = self.write.say("base_spike", start=self.start, note=found.note) if spike else found.note
         yield found.model_copy(update={"note": note})
