@@ -27,6 +27,13 @@ def test_an_earlier_check_settles_the_claim(checker):
     checker.store.archive.add([Entry(claim=CLAIM, rating="Falso", label="false")])
     result = checker.check({"id": 7, "claim": CLAIM})
     assert (result.id, result.verdict.label, result.verdict.basis, result.questions) == (7, "false", "archive", [])
+    assert not result.warnings
+
+
+def test_evidence_that_an_earlier_check_leaves_unread_is_said_to_be(checker):
+    checker.store.archive.add([Entry(claim=CLAIM, rating="Falso", label="false")])
+    assert "was not read" in checker.check(CLAIM, evidence=[CLAIM]).warnings[0]
+    assert not checker.check(CLAIM, evidence=[CLAIM], questions=["Did Larkmouth close two libraries?"]).warnings
 
 
 def test_evidence_is_quoted_exactly_with_its_place(tmp_path, models):

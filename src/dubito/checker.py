@@ -14,10 +14,23 @@ from dubito.errors import ArchiveError, InputError, ReplyError
 from dubito.ingest.documents.evidence import read_evidence
 from dubito.ingest.files import decode, read_bytes
 from dubito.ingest.sources.outside import Outside
+from dubito.lexicon import say
 from dubito.lookup import Collection, DeskLookup
 from dubito.models import Models
 from dubito.pipeline import Pipeline
-from dubito.records import Claim, ClaimInput, Failure, Method, Paragraph, ProfileName, Result, Verdict, explain
+from dubito.records import (
+    Claim,
+    ClaimInput,
+    Entry,
+    Failure,
+    Hit,
+    Method,
+    Paragraph,
+    ProfileName,
+    Result,
+    Verdict,
+    explain,
+)
 from dubito.records.cases import Case, Decision, Suggestion
 from dubito.records.evidence import given_paragraphs
 from dubito.settings import Settings, load_settings
@@ -93,7 +106,11 @@ class Checker:
                 told(bare.model_copy(update={"verdict": case.suggestion.from_evidence}))
                 told = None
         result = as_result(case)
-        return result.model_copy(update=_passed_on(given) | {"matches": result.matches[: self.top_k]})
+        warnings = list(result.warnings)
+        if case.suggestion.status == "checked" and not case.asked and (self.documents or given.evidence):
+            warnings.append(say("checker", prepared.language, "evidence_unread"))
+        shown = {"matches": result.matches[: self.top_k], "warnings": warnings}
+        return result.model_copy(update=_passed_on(given) | shown)
 
     def match(self, claim: Given, **fields: Any) -> Result:
         """Earlier checks of the claim, and their rating if it can be lent."""
@@ -143,6 +160,15 @@ class Checker:
         given, prepared, _ = self._start(claim, {})
         stages = self._stages(given, prepared)
         return next(case.suggestion.verdict for case in stages if case.suggestion.from_evidence or not case.working)
+
+    def repeated(self, claim: Claim, near: Sequence[tuple[Claim, float]]) -> int | None:
+        """Which of some claims, each with its cosine, this one repeats. It must pass the archive's test of a match."""
+        hits = [
+            Hit(entry=Entry(id=str(at), claim=each.text, speaker=each.speaker, claim_date=each.date), cosine=cosine)
+            for at, (each, cosine) in enumerate(near)
+        ]
+        matches = self.quick.matcher.match(claim, hits) if hits else []
+        return next((int(each.id) for each in matches if each.id and each.relation == "same" and not each.part), None)
 
     def prepare(self, given: ClaimInput) -> Claim:
         """Settle the language and read the date."""

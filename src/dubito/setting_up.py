@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from pydantic import Field, SecretStr
 
@@ -23,12 +23,12 @@ from dubito.models.hub import to_download
 from dubito.models.language.prompt import Prompt
 from dubito.records import Claim, Record
 from dubito.settings import Settings, load_settings, settings_file
-from dubito.settings.desk import DeskSettings, EngineName, SourceSettings
+from dubito.settings.desk import DeskSettings, EngineName, SourceName, SourceSettings
 from dubito.settings.models import ModelSettings
 from dubito.store import Store
 
 Model = Literal["local", "server", "none"]
-SOURCES = ("web", "wikipedia", "google", "worldbank", "eurostat")
+SOURCES = tuple(name for name in get_args(SourceName) if name not in get_args(EngineName))
 NEEDS = {"brave": "brave_key", "tavily": "tavily_key", "searxng": "searxng_url"}
 NEEDS |= {"wikipedia": "contact", "google": "google_key"}
 """The setting without which an engine or a source cannot be asked."""

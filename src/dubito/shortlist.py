@@ -9,7 +9,7 @@ import numpy as np
 from dubito.checker import Checker
 from dubito.ingest.documents.prose import Document
 from dubito.ingest.speech.claims import Said, Speech, read_speech
-from dubito.records import Claim, ClaimInput, Entry, Failure, Hit, Match, Repeat, Verdict
+from dubito.records import Claim, ClaimInput, Failure, Match, Repeat, Verdict
 from dubito.text.words import words
 from dubito.triage import spot
 
@@ -44,16 +44,11 @@ class Shortlist:
 
 
 def _repeated(claim: Claim, near: Sequence[tuple[Listed, float]], checker: Checker) -> Listed | None:
-    """A repeat must pass the same test as a match in the archive, so another number or year is no repeat."""
     for each, _ in near:
         if each.given.speaker == claim.speaker and words(each.given.claim) == words(claim.text):
             return each
-    entries = (
-        Entry(id=str(at), claim=each.given.claim, speaker=each.given.speaker) for at, (each, _) in enumerate(near)
-    )
-    hits = [Hit(entry=entry, cosine=cosine) for entry, (_, cosine) in zip(entries, near, strict=True)]
-    matches = checker.quick.matcher.match(claim, hits) if hits else []
-    return next((near[int(m.id)][0] for m in matches if m.id and m.relation == "same" and not m.part), None)
+    others = [(Claim(text=each.given.claim, speaker=each.given.speaker), cosine) for each, cosine in near]
+    return None if (at := checker.repeated(claim, others)) is None else near[at][0]
 
 
 def _merged(listed: Sequence[Listed], checker: Checker) -> list[Listed]:

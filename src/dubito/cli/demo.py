@@ -18,7 +18,7 @@ def demo(as_json: JsonOption = False, profile: ProfileOption = None) -> None:
     from dubito.ingest.lists.claims import read_claims
     from dubito.ingest.lists.entries import import_files
     from dubito.models.hub import to_download
-    from dubito.records import ClaimInput
+    from dubito.records import ClaimInput, Result
     from dubito.settings import load_settings
 
     print("The towns, checks and documents in this demo are invented.\n", file=sys.stderr if as_json else sys.stdout)
@@ -40,4 +40,6 @@ def demo(as_json: JsonOption = False, profile: ProfileOption = None) -> None:
             import_files(checker.store.archive, [SAMPLE / "archive.jsonl"])
             for row in read_claims(SAMPLE / "claims.jsonl"):
                 result = checker.check(row) if isinstance(row, ClaimInput) else row
+                if isinstance(result, Result) and result.verdict and result.verdict.basis == "archive":
+                    result = result.model_copy(update={"warnings": []})  # The documents are for the other claims.
                 print(result.model_dump_json(), flush=True) if as_json else render.show(result)

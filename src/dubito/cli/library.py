@@ -51,7 +51,6 @@ def _open(archive: str | None, device: str | None = None) -> Iterator["Folders"]
 
 
 def _report(changes: "Changes", as_json: bool) -> None:
-
     if as_json:
         print(json.dumps(vars(changes)))
     else:

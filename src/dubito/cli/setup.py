@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
 
@@ -36,6 +36,7 @@ def _typed(name: str, now: Any) -> str | None:
 
 def _interview(choices: "Choices", settings: "Settings") -> dict[str, Any]:
     from dubito.setting_up import NEEDS, SOURCES, starters
+    from dubito.settings.desk import EngineName
 
     starter = _pick(_say("starter_title"), starters() | {"none": _say("no_starter")}, choices.starter or "none")
     said: dict[str, Any] = {"starter": None if starter == "none" else starter, "sources": []}
@@ -44,7 +45,7 @@ def _interview(choices: "Choices", settings: "Settings") -> dict[str, Any]:
         if typer.confirm(f"  {_say(source)}. {_say(f'{source}_sends')}", source in choices.sources):
             said["sources"].append(source)
     if "web" in said["sources"]:
-        engines = {name: _say(f"{name}_sends") for name in ("duckduckgo", "brave", "tavily", "searxng")}
+        engines = {name: _say(f"{name}_sends") for name in get_args(EngineName)}
         said["engine"] = _pick(_say("engine_title"), engines, choices.engine)
     for name in (NEEDS[name] for name in choices.model_copy(update=said).asked if name in NEEDS):
         said[name] = _typed(name, getattr(choices, name) or getattr(settings.sources, name))

@@ -17,7 +17,7 @@ STDIN = "-"
 ZIP, OLE, PDF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-"
 # Left to choose among all code pages, the detector takes a few Italian accents for Baltic or Arabic.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_PACKED = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 def name_of(path: str | Path) -> str:
@@ -79,7 +79,7 @@ def decode(data: bytes, name: str, *, declared: bool = False) -> str:
     # Bytes are not valid UTF-8 by chance, however odd a tweet full of emoji looks.
     best = min(found, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if best is None or str(best).count("\0") > 2 + len(data) / 50:
-        if name.lower().endswith(_PACKED):
+        if name.lower().endswith(WORKBOOKS):
             raise InputError(f"{name} is damaged or cut short. Save or download it again.")
         raise InputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
     return str(best).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,5 +1,6 @@
 """The public sets: where they are published, and getting them with their hashes checked."""
 
+import csv
 import hashlib
 import json
 import sys
@@ -145,3 +146,9 @@ def _unpack(path: Path, file: Published) -> None:
             members = (packed.read(m) for m in packed.infolist() if m.file_size < MAX_FILE and not m.flag_bits & 1)
             content = next((member for member in members if hashlib.sha256(member).hexdigest() == file.sha256), b"")
         path.write_bytes(content)
+
+
+def x_fact_rows(path: Path) -> list[dict[str, str]]:
+    """The rows of one of X-Fact's tables, in which a quotation mark is plain text."""
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))

@@ -1,4 +1,4 @@
-"""The one decision on a pair: a fitted softmax over the language model's state and the other signals."""
+"""The chance of each relation between two claims: a softmax over the language model's state and other signals."""
 
 import math
 from collections.abc import Mapping

@@ -8,7 +8,7 @@ from dubito.records import Label
 from dubito.settings.section import Section
 
 SourceName = Literal["web", "wikipedia", "google", "searxng", "worldbank", "eurostat"]
-EngineName = Literal["brave", "tavily", "duckduckgo", "searxng"]
+EngineName = Literal["duckduckgo", "brave", "tavily", "searxng"]
 
 # When labels share the desk's words, the words mean the plainest of them.
 _PLAINEST_LAST = (Label.PANTS_ON_FIRE, Label.MOSTLY_FALSE, Label.MOSTLY_TRUE, Label.HALF_TRUE, Label.FALSE, Label.TRUE)

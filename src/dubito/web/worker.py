@@ -8,7 +8,6 @@ from functools import partial
 
 from dubito.checker import Checker
 from dubito.errors import ArchiveError, DubitoError, ModelError, ReplyError
-from dubito.records import Entry, Hit
 from dubito.records.cases import Case, Suggestion, one_line
 from dubito.store.cases.copies import Copies
 from dubito.store.cases.editing import Cases
@@ -131,20 +130,11 @@ class Worker:
             Copies(self._checker.store).keep(case.id, [page for page in inquiry.pages if page.source in quoted])
 
     def _group(self, case: Case) -> None:
-        """A repeat must pass the same test as a match in the archive, so another number or year is no repeat."""
         vector = self._checker.models.embedder.embed([case.claim.text])[0]
         near = [found for found in self._queue.earlier(case, vector, _REPEAT_CANDIDATES) if found[2] >= _REPEAT_COSINE]
         same = [number for number, claim, _ in near if claim == case.claim]
-        hits = [
-            Hit(
-                entry=Entry(id=str(number), claim=claim.text, speaker=claim.speaker, claim_date=claim.date),
-                cosine=cosine,
-            )
-            for number, claim, cosine in near
-        ]
-        if hits and not same:
-            matches = self._checker.quick.matcher.match(case.claim, hits)
-            same = [int(match.id) for match in matches if match.id and match.relation == "same" and not match.part]
+        if not same and (at := self._checker.repeated(case.claim, [found[1:] for found in near])) is not None:
+            same = [near[at][0]]
         self._queue.group(case, vector, same[0] if same else None)
 
 

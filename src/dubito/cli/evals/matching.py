@@ -7,13 +7,12 @@ from typing import Annotated, Literal
 import typer
 
 from dubito.cli.figures import show
-from dubito.cli.options import ArchiveOption, DataOption, JsonOption
+from dubito.cli.options import ArchiveOption, DataOption, JsonOption, ProfileOption
 
 app = typer.Typer()
 
 MethodOption = Annotated[Literal["default", "paper"], typer.Option(help="Ours, or Valer et al.'s as published.")]
 MaxErrorOption = Annotated[float | None, typer.Option(help="The share of lent ratings that may be of another claim.")]
-ProfileOption = Annotated[Literal["careful", "quick"] | None, typer.Option(help="quick uses no language model.")]
 
 
 @app.command("matching")
@@ -86,8 +85,7 @@ def checkthat(
     folder, settings = locate("checkthat2020", data), load_settings(profile="quick")
     with scratch_checker(checkthat_archive(folder), settings, Models(settings.models)) as checker:
         figures = summarise(run(checker, checkthat_queries(folder, split), method))
-    rows = {str(split): {key: figures[key] for key in ("claims", "map_at_5")}}
-    show(rows, as_json)
+    show({split: {key: figures[key] for key in ("claims", "map_at_5")}}, as_json)
 
 
 @app.command("near-misses")

@@ -4,12 +4,10 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from dubito.errors import InputError
 from dubito.ingest.lists.rows import Row
-
-DateOrder = Literal["DMY", "MDY"]
+from dubito.text.dates import Order, parse_date
 
 _NUMERIC = re.compile(r"(?<![\d/.:-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(?:\d{4}|\d{2})(?!\d)")
 _STATED = re.compile(r"stated on (\w+ \d{1,2}, \d{4})\s*(.*?)[\s.:]*$", re.DOTALL)
@@ -23,16 +21,14 @@ def stated(phrase: str | None) -> tuple[str | None, str | None]:
     return (found[1], found[2].removeprefix("in ") or None) if found else (None, None)
 
 
-def _proven_order(rows: Sequence[Row], field: str) -> DateOrder | None:
+def _proven_order(rows: Sequence[Row], field: str) -> Order | None:
     """The order that a column's days past the 12th show, unless they show both."""
     pairs = [(int(found[1]), int(found[3])) for row in rows if (found := _NUMERIC.search(row.text(field) or ""))]
     day_first, month_first = any(b <= 12 < a <= 31 for a, b in pairs), any(a <= 12 < b <= 31 for a, b in pairs)
     return None if day_first == month_first else "DMY" if day_first else "MDY"
 
 
-def _read(text: str, order: DateOrder | None) -> dt.date:
-    from dubito.text.dates import parse_date
-
+def _read(text: str, order: Order | None) -> dt.date:
     # A date cell saved without its format is a count of days.
     if serial := _SERIAL.fullmatch(text):
         return _SERIAL_ZERO + dt.timedelta(int(serial[1]))
@@ -42,7 +38,7 @@ def _read(text: str, order: DateOrder | None) -> dt.date:
     return parse_date(text, order if numeric else None)
 
 
-def _dated(row: Row, orders: dict[str, DateOrder | None]) -> Row:
+def _dated(row: Row, orders: dict[str, Order | None]) -> Row:
     if row.fault:
         return row
     values = dict(row.values)
@@ -63,7 +59,7 @@ def with_dates(rows: Iterable[Row], fields: Sequence[str], order: str | None) ->
     """The rows with `fields` read as dates. They stream by until one needs the rest of its column."""
     if order and order.upper() not in ("DMY", "MDY"):
         raise InputError(f"The date order '{order}' is not known. Give DMY or MDY.")
-    given: DateOrder | None = None if not order else "DMY" if order.upper() == "DMY" else "MDY"
+    given: Order | None = None if not order else "DMY" if order.upper() == "DMY" else "MDY"
     remaining = iter(rows)
     for row in remaining:
         if given or not any(_NUMERIC.search(row.text(field) or "") for field in fields):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from dubito.errors import InputError
 from dubito.ingest.documents.pages import PAGE_SUFFIXES, is_page, page_rows
-from dubito.ingest.files import OLE, PDF, ZIP, check_unpacked, decode, name_of, opened, size_of
+from dubito.ingest.files import OLE, PDF, WORKBOOKS, ZIP, check_unpacked, decode, name_of, opened, size_of
 from dubito.ingest.lists.columns import Columns
 from dubito.ingest.lists.delimited import read_delimited
 from dubito.ingest.lists.jsonfiles import read_json, stream_json, stream_prefix
@@ -16,8 +16,7 @@ from dubito.limits import MAX_FILE, MAX_STREAMED, MB, check_size
 
 STREAM_FROM = 10 * MB
 _LINES, _JSON, _TABLES = (".jsonl", ".ndjson"), (".json", ".jsonld"), (".csv", ".tsv", ".tab")
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-SUFFIXES = (*_LINES, *_JSON, *_TABLES, *_WORKBOOKS, *PAGE_SUFFIXES)
+SUFFIXES = (*_LINES, *_JSON, *_TABLES, *WORKBOOKS, *PAGE_SUFFIXES)
 
 _OPENS_AS_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[\]{"])')
 _HAS_JSON_LINE = re.compile(r'^\{ ?"[^"\n]+" ?:', re.MULTILINE)
@@ -55,4 +54,4 @@ def _text_rows(data: bytes, name: str, suffix: str, columns: Columns) -> Iterato
     text = decode(data, name)
     if suffix in _LINES + _JSON or _OPENS_AS_JSON.match(text) or _HAS_JSON_LINE.search(text, 0, 10_000):
         return read_json(text, name, columns, by_line=suffix in _LINES)
-    return read_delimited(text, name, columns, table=suffix in _TABLES + _WORKBOOKS)
+    return read_delimited(text, name, columns, table=suffix in _TABLES + WORKBOOKS)

@@ -1,1 +1,1 @@
-"""The outside services, one module each."""
+"""Services that give earlier checks or tables. Sources of pages to read are in `ingest.research`."""

@@ -1,6 +1,5 @@
 """How well triage agrees with labelled claims."""
 
-import csv
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from dubito.checker import Checker
 from dubito.errors import InputError
 from dubito.ingest.lists.claims import read_claims
+from dubito.lab.datasets import x_fact_rows
 from dubito.lab.evaluation.statistics import bootstrap
 from dubito.records import Category, ClaimInput, Failure
 from dubito.text.words import words
@@ -29,9 +29,7 @@ def italian_sets(folder: Path) -> dict[str, list[Labelled]]:
     """Valer et al.'s 350 claims. They were labelled by their text alone, so speakers and dates are left out."""
     sets = {}
     for name, file in _SETS.items():
-        with (folder / file).open(encoding="utf-8", newline="") as table:
-            rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
-        kept = [row for row in rows if "complicated" not in row["label"].lower()]
+        kept = [row for row in x_fact_rows(folder / file) if "complicated" not in row["label"].lower()]
         sets[name] = [(ClaimInput(claim=row["claim"]), _category(row["ambiguity"], file)) for row in kept]
     return sets
 

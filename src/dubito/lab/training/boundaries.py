@@ -1,6 +1,5 @@
 """Fitting the model of sentence ends, on texts whose terms allow it and on model-written talk."""
 
-import csv
 import json
 import random
 import re
@@ -13,6 +12,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from dubito.errors import InputError
+from dubito.lab.datasets import x_fact_rows
 from dubito.lab.training import kinds
 from dubito.lab.training.comparing import Losses
 from dubito.lab.training.spotter import read_split
@@ -46,10 +46,9 @@ def _texts(language: str, locate: Callable[[str], Path]) -> Iterator[str]:
         return
     for row in _lines(locate("fever-it") / f"{language}.jsonl"):
         yield from (str(row["claim"]), *(evidence[2] for evidence in row["evidence"]))
-    with (locate("x-fact-it") / "train_dev.tsv").open(encoding="utf-8", newline="") as table:
-        for check in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
-            yield check["claim"].strip('"«»“” .') + "."
-            yield from (part for n in "12345" for part in check[f"evidence_{n}"].replace("—", "...").split("..."))
+    for check in x_fact_rows(locate("x-fact-it") / "train_dev.tsv"):
+        yield check["claim"].strip('"«»“” .') + "."
+        yield from (part for n in "12345" for part in check[f"evidence_{n}"].replace("—", "...").split("..."))
 
 
 def examples(language: str, locate: Callable[[str], Path]) -> list[str]:
@@ -81,8 +80,7 @@ def unseen(language: str, locate: Callable[[str], Path]) -> list[str]:
     """Sentences that no fit reads: those of ClaimBuster's test file, or the Italian rewrites out of domain."""
     if language == "en":
         return read_split(locate("check-worthy"), "test")[0]
-    with (locate("x-fact-it") / "out_of_domain.tsv").open(encoding="utf-8", newline="") as table:
-        posts = [row["social-like"] or "" for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)]
+    posts = [row["social-like"] or "" for row in x_fact_rows(locate("x-fact-it") / "out_of_domain.tsv")]
     return [post[span.start : span.end] for post in posts for span in sentences(post, language)]
 
 

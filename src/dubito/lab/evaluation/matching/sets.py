@@ -11,7 +11,7 @@ from dubito.checker import Checker
 from dubito.errors import InputError
 from dubito.ingest.lists.claims import read_claims
 from dubito.ingest.lists.ratings import to_label
-from dubito.lab.datasets import locate
+from dubito.lab.datasets import locate, x_fact_rows
 from dubito.lab.training.matcher import Search, searches
 from dubito.lab.training.pairs import TEACHING
 from dubito.lab.training.queries import Query, scratch_checker
@@ -25,9 +25,9 @@ _TWINS = TEACHING / "x-fact-twins.json"
 _REWRITES = TEACHING / "x-fact-retellings.jsonl"
 
 
-def _rows(path: Path, quoting: int = csv.QUOTE_MINIMAL) -> list[dict[str, str]]:
+def _rows(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=quoting))  # type: ignore[call-overload]
+        return list(csv.DictReader(file, delimiter="\t"))
 
 
 def _day(stamp: str) -> dt.date | None:
@@ -36,7 +36,7 @@ def _day(stamp: str) -> dt.date | None:
 
 def italian_archive(folder: Path, domain: str | None) -> list[Entry]:
     """X-Fact's Italian checks: with a domain's test checks (controlled), or for None without (non-controlled)."""
-    rows = _rows(folder / (f"train_dev_{domain}.tsv" if domain else "train_dev.tsv"), csv.QUOTE_NONE)
+    rows = x_fact_rows(folder / (f"train_dev_{domain}.tsv" if domain else "train_dev.tsv"))
     return [
         Entry(
             id=str(number),
@@ -55,7 +55,7 @@ def italian_archive(folder: Path, domain: str | None) -> list[Entry]:
 
 def italian_queries(folder: Path, domain: str, genre: str) -> list[Query]:
     """Valer et al.'s rewrites, each dated as its original. The archive ends with their checks, in order."""
-    rows = [row for row in _rows(folder / DOMAINS[domain], csv.QUOTE_NONE) if "complicated" not in row["label"].lower()]
+    rows = [row for row in x_fact_rows(folder / DOMAINS[domain]) if "complicated" not in row["label"].lower()]
     checks = italian_archive(folder, domain)[-len(rows) :]
     return [
         Query(
