@@ -17,7 +17,7 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^(?:\$ )?(?:\w+=\S+ )?(?:dubito|\./run) (.*?)(?: > \S+)?(?: +#.*)?$", re.MULTILINE)
 # These end by themselves, and ask nothing of a person or of the network.
-OFFLINE = re.compile(r"(check|match|triage|decompose|library|archive (?!starter))(?!.*(://|--source|--ray))")
+OFFLINE = re.compile(r"(check|match|triage|decompose|library|backup|archive (?!starter))(?!.*(://|--source|--ray))")
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 

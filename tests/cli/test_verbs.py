@@ -30,6 +30,12 @@ def test_the_terminal_gives_the_verdict_first_and_leaves_text_as_text(dubito, tm
     assert "\x1b" not in out
 
 
+def test_the_terminal_does_not_repeat_why_a_table_gave_no_answer(dubito, tmp_path):
+    (tmp_path / "jobs.csv").write_text("Year,Unemployment (%)\n2020,12\n2021,7\n2022,4.4\n")
+    _, out, _ = dubito("check", "Unemployment in Orvik fell from 2020 to 2022.", "--evidence", "jobs.csv")
+    assert " ".join(out.split()).count("does not say that it covers") == 1
+
+
 def test_a_batch_goes_on_past_a_bad_row(dubito, tmp_path):
     rows = [{"id": 1, "claim": CLAIM}, {"id": "x", "claim": ""}, {"id": 3, "claim": "Il governo e i numeri"}]
     (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))

@@ -89,7 +89,7 @@ def test_results_come_in_by_stage_and_spare_what_is_being_typed(page, hold):
         expect(page.locator("#matches")).to_contain_text("no check like this one")
         expect(page.locator("#verdict")).to_contain_text("reading the evidence")
         reading.opened.set()
-    expect(page.locator("#verdict .verdict")).to_have_text("No verdict")
+    expect(page.locator("#verdict .verdict")).to_have_text("Cannot tell")
     expect(page.locator("[name=note]")).to_have_value("Half a thought")
     expect(page.locator("[name=note]")).to_be_focused()
 

@@ -51,7 +51,7 @@ def test_another_period_does_not_answer_the_unchanged_question(page):
     page.locator(".pick button").click()
     expect(page.locator("#q1 .sum").first).to_have_text("3 − 5 = −2")
     expect(page.locator("#q1 .tag.machine")).to_have_text("Dubito: Unknown")
-    expect(page.locator("#verdict .verdict")).to_have_text("No verdict")
+    expect(page.locator("#verdict .verdict")).to_have_text("Cannot tell")
 
 
 def test_a_fault_on_publishing_leaves_the_editor_on_the_whole_draft(failing, monkeypatch):

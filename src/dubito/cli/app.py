@@ -79,6 +79,7 @@ for name, summary in verbs.VERBS.items():
     app.command(name, help=summary)(verbs.run_verb)
 for command in (text.text, watch.watch, serve.serve, mcp.mcp, datasets.datasets, challenge.challenge):
     app.command()(command)
+app.command("backup", help="Copy the archive, library, cases and users to a new file.")(archive.move)
 app.add_typer(archive.app, name="archive")
 app.add_typer(library.app, name="library")
 app.add_typer(users.app, name="users")

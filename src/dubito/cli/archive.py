@@ -29,7 +29,6 @@ _SHOWN = 20
 
 
 def _tally(counts: Mapping[str, int]) -> str:
-
     shown = [f"{printable(name)[:60]} ({count:,})" for name, count in list(counts.items())[:8]]
     return ", ".join(shown) + (f" and {len(counts) - len(shown):,} more" if len(counts) > len(shown) else "")
 
@@ -250,5 +249,5 @@ def move(
     print(
         f"Copied to {target.name}: entries {rows['entries']:,}, library documents {rows['library_documents']:,}, "
         f"cases {rows['cases']:,}, users {rows['users']:,}.\n"
-        f"Set DUBITO_ARCHIVE to use the copy. {store.name} is as it was."
+        f"{store.name} is as it was, and stays in use until --archive or the settings name another store."
     )

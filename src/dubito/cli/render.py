@@ -120,7 +120,8 @@ class _Page:
             return Text(), _lines(asked, _text(self._words["quotation"].format(question.reply), "bold"))
         working = question.working or Working()
         read_as = _text(working.reading and f"{self._write.say('read_as')}: {working.reading}", "dim")
-        lines = [asked, _text(question.note, "dim"), *map(_text, working.sums), read_as]
+        note = None if (question.note or "") in self._result.verdict.reason else question.note
+        lines = [asked, _text(note, "dim"), *map(_text, working.sums), read_as]
         return self._term("answers", question.answer), _lines(*lines)
 
     def _spread(self, found: Spread) -> Row:
@@ -128,7 +129,8 @@ class _Page:
         return self._term("spread_kinds", found.kind), _lines(_text(found.text), _text(where, "dim"))
 
     def _lead(self, lead: Lead) -> Iterator[Row]:
-        yield Text(), _text(lead.question, "bold")
+        if len(self._result.questions) > 1:
+            yield Text(), _text(lead.question, "bold")
         yield Text(self._words["look_for"], "dim"), Text(lead.record)
         yield Text(self._words["ask"], "dim"), Text(lead.ask)
 

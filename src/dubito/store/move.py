@@ -12,7 +12,7 @@ from dubito.store.schema import State, archive_index, library_index, metadata
 def copy_store(source: Database, target: Database) -> dict[str, int]:
     """Copy one snapshot of `source` into the empty `target`, all or nothing. Returns the rows of each table."""
     if not source.exists():
-        raise ArchiveError(f"There is no archive at {source.name}. Name the one to move with --archive.")
+        raise ArchiveError(f"There is no archive at {source.name}. Name the one to copy with --archive.")
     source, tables = source.readable(), metadata.sorted_tables
     if target.exists():
         # Before the write, which would migrate a store that is in use.
@@ -39,4 +39,4 @@ def copy_store(source: Database, target: Database) -> dict[str, int]:
 
 def _require_empty(target: Database, connection: sa.Connection) -> None:
     if any(connection.scalar(sa.select(1).select_from(table).limit(1)) for table in metadata.sorted_tables):
-        raise ArchiveError(f"{target.name} is in use already. Move to a new, empty database.")
+        raise ArchiveError(f"{target.name} is in use already. Give a new file or an empty database.")
