@@ -138,11 +138,12 @@ def test_what_logic_settles_is_answered(ask, table, claim, answer):
     assert ask(claim, a_csv=table).answer == answer
 
 
-def test_ordinary_layouts_that_mislead_never_turn_an_answer(ask):
-    folder = BENCHMARKS / "ordinary"
-    for case in map(json.loads, (folder / "claims.jsonl").read_text(encoding="utf-8").splitlines()):
-        wrong = "no" if case["expected"] in ("true", "not false") else "yes"
-        assert ask(case["claim"], a_csv=(folder / case["file"]).read_bytes()).answer != wrong, case
+@pytest.mark.parametrize("folder", ["ordinary", "published"])
+def test_ordinary_layouts_that_mislead_never_turn_an_answer(ask, folder):
+    for case in map(json.loads, (BENCHMARKS / folder / "claims.jsonl").read_text(encoding="utf-8").splitlines()):
+        file = {case["file"].replace(".", "_"): (BENCHMARKS / folder / case["file"]).read_bytes()}
+        allowed = {"true": "yes", "not false": "yes", "false": "no", "not true": "no"}.get(case["expected"])
+        assert ask(case["claim"], **file).answer in (allowed, "unknown"), case
 
 
 DAYS = "Brill\ndate,wind,sky\n" + "".join(

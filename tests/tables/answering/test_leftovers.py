@@ -56,6 +56,8 @@ def workbook(rows=ROWS, *, name="Data", title="Thefts by town", looks=(), then=l
         (thefts(more="Source: police until 2021 and insurers thereafter"), ROSE, "insurers"),
         (thefts(more="\nFires by town\nTown,2021,2022\nBrill,4,5\n\nWeekends are left out."), ROSE, "Weekends"),
         (thefts(more="\nWeekends are left out.\n\nTown,Fires\nBrill,4\n"), ROSE, "Weekends"),
+        (thefts(more="Data extracted on 20 June 2022"), ROSE, "20 June 2022"),
+        ("Brill (£)\nItem,2021,2022\nCosts,(40),(52)\nSales,50,60\n", "Costs in Brill rose in 2022.", "below zero"),
         ("Brill\nYear,Thefts\n2021,40\nNew system\n2022,52\n", ROSE, "New system"),
         ("Town,Counted,Thefts 2022\nBrill,all day,52\nOrvik,at night,12\n", MORE, "all day / at night"),
         ("Town,Type,Thefts 2022\nBrill,monthly,52\nOrvik,weekly,20\n", MORE, "monthly / weekly"),
@@ -78,6 +80,7 @@ def test_words_that_nothing_accounts_for_stop_the_answer(ask, table, claim, quot
         (thefts("Thefts by town at weekends"), "Thefts at weekends in Brill rose from 2021 to 2022."),
         (thefts("Thefts per officer"), "Thefts per officer in Brill rose from 2021 to 2022."),
         (thefts("Monthly thefts by town"), ROSE),
+        (thefts(more="Data extracted on 20 June 2023"), ROSE),
         (thefts("Monthly thefts by town"), "Brill had fewer than 60 monthly thefts in 2022."),
         (thefts(head="Town,2021,2022,Caveat", more="Corlow,4,5,Port added"), ROSE),
         (thefts(brill="Brill (Wales),40,52"), MORE),
@@ -89,7 +92,7 @@ def test_words_that_nothing_accounts_for_stop_the_answer(ask, table, claim, quot
         ("Fires,,,Thefts\n\nTown,2022,,Town,2022\nBrill,1,,Orvik,12\nOrvik,6,,Brill,52\n", MORE),
         ("Fires,,,Thefts,\nTown,2022,,Town,2022\nBrill,1,,Orvik,12\nOrvik,6,,Brill,52\n", MORE),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_words_that_are_accounted_for_do_not(ask, table, claim):
     found = ask(claim, a_csv=table)

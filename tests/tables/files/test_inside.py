@@ -66,9 +66,7 @@ def test_a_page_with_spanned_cells_and_a_footnote(tmp_path, tables, cells, value
     assert "Brill" not in prose(tmp_path / "a.html")
 
 
-def test_pdf(tmp_path, tables, values):
-    placed = [(70, 780, "Harvest in tonnes")]
-    placed += [(70 + 120 * x, 740 - 18 * y, text) for y, row in enumerate(ROWS) for x, text in enumerate(row)]
+def pdf(placed):
     content = " ".join(f"BT /F 11 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in placed)
     font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     objects = [
@@ -78,5 +76,21 @@ def test_pdf(tmp_path, tables, values):
         f"<</Length {len(content)}>>stream\n{content}\nendstream",
     ]
     body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
-    assert values("a.pdf", f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF") == FIGURES
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF"
+
+
+def test_pdf(tmp_path, tables, values):
+    placed = [(70, 780, "Harvest in tonnes")]
+    placed += [(70 + 120 * x, 740 - 18 * y, text) for y, row in enumerate(ROWS) for x, text in enumerate(row)]
+    assert values("a.pdf", pdf(placed)) == FIGURES
     assert (tables("a.pdf")[0].page, prose(tmp_path / "a.pdf")) == (1, "Harvest in tonnes")
+
+
+def test_a_pdf_keeps_how_far_its_labels_are_set_in(tables):
+    rows = [*ROWS, ["Port", "2", "3"], ["Ashby", "9", "9"]]
+    placed = [
+        (70 + 120 * x + 12 * (text == "Port"), 740 - 18 * y, text)
+        for y, row in enumerate(rows)
+        for x, text in enumerate(row)
+    ]
+    assert tables("a.pdf", pdf(placed))[0].dimensions[0].indents == (0, 0, 2, 0)

@@ -74,7 +74,7 @@ def _set_in(element: Any, style: Declared) -> int:
     """How far its text stands from the left, in spaces."""
     lengths = (_LENGTH.fullmatch(style.get(side, "")) for side in ("padding-left", "margin-left", "text-indent"))
     spaces = sum(min(float(each[1]), 99) * (4 if "em" in each[2] else 0.25) for each in lengths if each)
-    named = re.search(r"indent\D?(\d?)", element.get("class", ""))
+    named = re.search(r"(?<!no-)(?<!no)indent\D?(\d?)", element.get("class", ""))
     return round(spaces) or (2 * int(named[1] or 1) if named else 0)
 
 

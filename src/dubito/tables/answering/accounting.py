@@ -13,7 +13,7 @@ from dubito.tables.arithmetic.lines import MissingError, Point
 from dubito.tables.arithmetic.operations import Plan
 from dubito.tables.arithmetic.series import Series, select
 from dubito.tables.arithmetic.tolerance import Claimed
-from dubito.tables.arithmetic.units import has_cue
+from dubito.tables.arithmetic.units import CURRENCIES, has_cue
 from dubito.tables.arithmetic.writing import Writer
 from dubito.tables.reading.marks import marks_in
 from dubito.tables.reading.notes import Note
@@ -79,7 +79,7 @@ class Account:
             not note.mark
             and bool(own)
             and own <= set(words(self.said.text))
-            and not note.kinds & {"periods", "cumulative", "dated"}
+            and not note.kinds & {"periods", "cumulative", "dated", "sign"}
         )
 
     def _notes(self, used: list[tuple[Cell, Series]], periods: list[str]) -> Iterator[tuple[Note, str]]:
@@ -94,6 +94,10 @@ class Account:
         # "1,200 staff" may be a column that the title's £m is not for.
         if any(each.unit is None for each in self._claimed) and takes_a_currency(self.series):
             yield Note(self.series.table.name, frozenset({"scale"}), heading=True), ""
+        # Accounts show costs below zero, and there a rise in costs is a fall in the figure.
+        balance = has_cue(self.series.name, "balances") or has_cue(self.series.name, "changes")
+        if self.series.unit.kind in CURRENCIES and not balance and all(point.value < 0 for point in self.cited):
+            yield Note(self.series.name, frozenset({"sign"})), ""
         for cell, series in used:
             if (cell.flag or "").isdecimal() and not series.table.notes:
                 # A column of footnote numbers points outside a file that has no notes. The reader is told of it.
@@ -116,7 +120,7 @@ class Account:
         touches = touches or (not at and has_cue(note.text, "open_periods"))
         absolute = any(each.unit not in ("%", "times") or plan.levels for each in self._claimed)
         scoped = bool(years or note.labels or note.mark)
-        found = {"unexplained": False, "ratio": False} | ({"span": False} if absolute else {})
+        found = {"unexplained": False, "ratio": False, "sign": False} | ({"span": False} if absolute else {})
         if not any(first <= year <= last for year in note.years):
             found["dated"] = False
         if touches and (absolute or scoped or across) and not self.series.correction.scale:

@@ -254,7 +254,14 @@ class FoundSeries:
         """Whether the statement and the series have the same words, so that no model need be asked."""
         whole = self.other is None or self.other[1].whole
         unsaid = self._unsaid(self._label_terms | self._title_terms)
-        return bool(self.search.said.topic or self._own) and whole and not (self.unexplained or unsaid)
+        # A heading such as "18-34" has no word that the statement could lack, and is not what it means for all that.
+        named = {d for d, _ in self._own}
+        own = zip(self.series.labels, self.series.table.dimensions, strict=True)
+        banded = any(
+            is_measure(x) and d not in named and label[:1].isdecimal() and not any(map(str.isalpha, label))
+            for d, (label, x) in enumerate(own)
+        )
+        return bool(self.search.said.topic or self._own) and whole and not (self.unexplained or unsaid or banded)
 
     def is_called(self, counted: str) -> bool:
         """Whether a name for what is counted has just the series' words, and omits none that narrows the statement."""

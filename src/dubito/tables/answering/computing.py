@@ -266,7 +266,7 @@ class Computation:
         }
         if divisor:
             peers = self._divided(peers, axis, divisor)
-        unsure = rows.doubtful | rows.middling
+        unsure = rows.doubtful | rows.unlike
         doubtful = [x for at, x in peers.items() if at in unsure or has_cue(f"^ {x.name} $", "leftovers")]
         outcome = across.rank(line, peers[series.at[axis]], list(peers.values()), doubtful, self.plan, self.write)
         world = self.candidate.said.cues("world")

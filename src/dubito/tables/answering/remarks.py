@@ -17,6 +17,9 @@ from dubito.text.words import WORD, words
 
 _BASE = re.compile(r"= ?100\b")
 _PER = re.compile(r"(?i)\bper (?!cent\b)[\d,. ]*([^\W\d]+)?")
+_CODE = re.compile(r"[a-z0-9]+(?:_+[a-z0-9]+)+")
+# What is counted on one day is a stock.
+_DAY = re.compile(r"\b\d\d?(?:st|°)? [^\W\d]")
 _SPANS = {1: "year", 4: "quarter", 12: "month", 365: "day"}
 # A column with no more values than this may say how each row was counted.
 _FEW_KINDS, _LISTED = 4, 50
@@ -52,6 +55,9 @@ class Said:
         yield from (note for note in own if self.general or note.labels)
         if self.general:
             yield from (replace(note, heading=True) for note in self._of_table())
+            # A count for the year in which it was extracted is for a part of that year.
+            drawn = (Note(line, frozenset({"coverage"})) for line in series.table.notes if has_cue(line, "drawn"))
+            yield from (x for x in drawn if x.years and x.years[-1] in series.line.points and not self._is_level)
 
     def makes_it(self, kind: str) -> bool:
         """Whether any of it says that the series is "cumulative", say."""
@@ -62,8 +68,8 @@ class Said:
         yield from map(key.meaning, marks_on(label))
         for aside in asides(label):
             # "Newport (Wales)" and "Euro area (19 countries)" only tell one row from another.
-            namesake = sum(each.startswith(bare(label)) for each in dimension.labels) > 1
-            named = aside[:1].isupper() and (namesake or aside.isupper() or any(map(is_a_name, aside.split())))
+            namesakes = (each != label and each.startswith(bare(label)) for each in dimension.labels)
+            named = aside[:1].isupper() and (aside.isupper() or any(map(is_a_name, aside.split())) or any(namesakes))
             if only_dates(aside) and not is_total(label):
                 yield Note(label, frozenset({"dated"}))
             elif dimension.countries or is_total(label) or (named and not measure):
@@ -77,7 +83,9 @@ class Said:
         series, table, key = self.series, self.series.table, self.series.key
         marks = (mark for mark in key.title_marks if not stated(f"({mark})").text)
         yield from (replace(key.meaning(mark), mark="") for mark in marks)
-        yield from (replace(key.aside(self._less_headings(x)), text=x) for x in asides(table.title))
+        yield from (
+            replace(key.aside(self._less_headings(x)), text=x) for x in asides(table.title) if not _CODE.fullmatch(x)
+        )
         yield from self._after_by(split_title(table.title)[1])
         for text in [table.name, *headlines(table), *(each.name for each in table.dimensions)]:
             yield self._outright(text)
@@ -90,9 +98,8 @@ class Said:
         worded = [text for text in [table.name, *series.labels] if has_cue(text, "indices") or _BASE.search(text)]
         yield from (Note(text, frozenset({"index"})) for text in worded + list(filter(_BASE.search, table.notes)))
         scales = {stated(text).scale: text for text in stated_units(table, series.at) if stated(text).scale != 1}
-        if (len(scales) > 1 and series.own_unit.scale == 1) or (
-            scales and not series.shares_the_unit and not series.unit.text
-        ):
+        for_others = scales and not (series.shares_the_unit or series.unit.text)
+        if for_others or (len(scales) > 1 and series.own_unit.scale == 1):
             yield Note(" / ".join(scales.values()), frozenset({"scale"}))
 
     @cached_property
@@ -113,9 +120,11 @@ class Said:
         """A heading says what is counted, and is compared with the statement for that. No model can waive the rest."""
         text, unit = bare(heading), set(words(stated(heading).text))
         rest = " ".join(word for word in self._unsaid(text).split() if word.lower() not in unit)
-        found = cautions(text) & {"cumulative", "scale"} | cautions(rest) & {"coverage"} | self._amount(heading)
+        found = cautions(text) & {"cumulative", "scale"} | cautions(rest) & {"coverage"}
         found |= {"cumulative"} if re.search(r"(?i)\btotal.* since\b", text) else set()
-        found |= {"coverage"} if part_of_a_year(text) or has_cue(text, "unfinished") or self._is_part(text) else set()
+        found |= {"coverage"} if part_of_a_year(text) or has_cue(text, "unfinished") else set()
+        if self.general:
+            found |= self._amount(heading) | ({"coverage"} if self._is_part(text) else set())
         return Note(heading, frozenset(found), heading=True)
 
     @cached_property
@@ -136,9 +145,7 @@ class Said:
         own, claimed = (
             months_in(x) | {q for q, _ in listed(x, "tables", "quarters")} for x in (text, self.statement.text)
         )
-        return bool(own - claimed) and not (
-            part_of_a_year(text) or re.search(r"(?i)\d (?:[^\W\d]+ ?)$|\b\d\d?(?:st|°)? [^\W\d]", text)
-        )
+        return bool(own - claimed) and not _DAY.search(text)
 
     def _amount(self, text: str) -> frozenset[str]:
         """Whether it makes the figures ones for a week, say, or for each pupil, and the statement does not."""
@@ -167,12 +174,11 @@ class Said:
         unnamed = any(each.name in ("", "-") and len(each.labels) > 1 for each in dimensions)
         for at, part in enumerate(filter(None, re.split(r"[,:;] |\s[-–]\s", tail))):
             spans = [word.span() for word in WORD.finditer(part)]
-            idle = [(a, b) for a, b in spans if self._names_rows(part[a:b])] + spans[
-                : 0 if at or per_so_many(part) else 1 + unnamed
-            ]
+            opening = spans[: 0 if at or per_so_many(part) else 1 + unnamed]
+            idle = [*opening, *((a, b) for a, b in spans if self._names_rows(part[a:b]))]
             idle += [(a - 1, b - 1) for a, b in proper_names(f"…{part}")]
             idle += [(time.start, time.end) for time in times(part, language, None, split_years=True)]
-            idle += [(a, b) for a, b in spans if months_in(part[a:b])]
+            idle += [(a, b) for a, b in spans if months_in(part[a:b]) or has_cue(part[a:b], "indices")]
             rest = " ".join(self._unsaid(_blanked(part, idle)).split())
             kinds = self.series.key.aside(rest).kinds | cautions(part) & {"periods", "places"}
             yield Note(part, frozenset(kinds))

@@ -9,8 +9,9 @@ from typing import Any
 from dubito.records.tables import Dimension
 from dubito.tables.arithmetic.calendar import grain, last_day
 from dubito.tables.arithmetic.lines import Line
-from dubito.tables.arithmetic.series import Series, is_measure, is_total, select
+from dubito.tables.arithmetic.series import Series, is_a_name, is_measure, is_total, select
 from dubito.tables.arithmetic.units import has_cue, headed
+from dubito.tables.reading.marks import bare
 from dubito.tables.reading.totals import averages, totals
 from dubito.text.words import words
 
@@ -26,13 +27,13 @@ _BULLET = re.compile(r"(?:[-–—•·>]|\.\.)+\s*[^\W\d]")
 class Peers:
     """By the places of their labels. `doubtful` ones are among `lines`, and may be totals. `left_out` are not.
 
-    `middling` ones may be the average of the others.
+    `unlike` ones may be no rivals in a rank: the average of the others, or figures of another kind.
     """
 
     lines: dict[int, Line]
     doubtful: set[int]
     left_out: list[int]
-    middling: set[int]
+    unlike: set[int]
 
 
 def peers(series: Series, axis: int, period: str, within: Mapping[int, list[int]]) -> Peers:
@@ -54,8 +55,8 @@ def peers(series: Series, axis: int, period: str, within: Mapping[int, list[int]
     kept = {at: line for at, line in lines.items() if at == own or at not in apart}
     told = series.correction.totals is not None or (dimension.countries and dimension.countries[own])
     is_count = _adds_up(series) and not series.unit.kind and not has_cue(series.table.name, "prices")
-    middling = set() if told else averages(_figures(kept), weighted=not is_count)
-    return Peers(kept, doubtful - {own}, [at for at in lines if at not in kept], middling - {own})
+    unlike = set() if told else averages(_figures(kept), weighted=not is_count) | _of_another_kind(series, kept)
+    return Peers(kept, doubtful - {own}, [at for at in lines if at not in kept], unlike - {own})
 
 
 def _rows(series: Series, axis: int, period: str, within: Mapping[int, list[int]]) -> dict[int, list[dict[str, Any]]]:
@@ -81,21 +82,38 @@ def _figures(lines: Mapping[int, Line]) -> dict[int, dict[str, float]]:
     return {at: {period: x.value * line.unit.factor for period, x in line.points.items()} for at, line in lines.items()}
 
 
-def _totals_beside(series: Series, axis: int, period: str, rows: Collection[int]) -> set[int]:
-    """The rows that add the others up in a sister column, as a county does its towns' people beside their rates."""
+def _of_another_kind(series: Series, lines: Mapping[int, Line]) -> set[int]:
+    """Ordinary words among names, as "Turnout" is among candidates, and a poll's bases among its percentages."""
+    spelt = {
+        at: [word for word in bare(line.name).split() if len(word) > 5 or not word.islower()]
+        for at, line in lines.items()
+    }
+    named = {at for at, own in spelt.items() if any(map(is_a_name, own)) and not any(map(str.islower, own))}
+    found = set(lines.keys() - named if len(lines) <= _MOST_ROWS and 2 * len(named) > len(lines) else ())
+    if series.unit.kind == "%" and not has_cue(series.name, "changes"):
+        over = {at for at, line in lines.items() if any(each.value > 100 for each in line.points.values())}
+        found |= over if 2 * len(over) < len(lines) else set()
+    return found
+
+
+def _totals_beside(series: Series, axis: int, period: str, rows: Collection[int]) -> tuple[set[int], set[int]]:
+    """The rows that add up all the others in a sister column, and those that add up some, which may be by chance.
+
+    A county has the sum of its towns' people beside the average of their rates.
+    """
     import polars as pl
 
-    found = set[int]()
+    of_all, of_some = set[int](), set[int]()
     for d, dimension in enumerate(series.table.dimensions):
         if d != axis and is_measure(dimension) and not dimension.follows and 2 < len(rows) <= _MOST_ROWS:
             others = [at for at in range(len(dimension.labels)) if at != series.at[d]][:_PERIODS]
             cells = select(series.table, series.held(axis) | {d: others, axis: list(rows)})
             cells = cells.filter(pl.col("period").is_in([period, ""])).drop_nulls("value").sort(f"d{axis}").collect()
             for own in cells.partition_by(f"d{d}"):
-                found |= totals({at: {period: x} for at, x in own.select(f"d{axis}", "value").rows()}, subtotals=True)[
-                    0
-                ]
-    return found
+                figures = {at: {period: value} for at, value in own.select(f"d{axis}", "value").rows()}
+                of_all |= totals(figures, subtotals=False)[0]
+                of_some |= totals(figures, subtotals=True)[0]
+    return of_all, of_some
 
 
 def _other_ranks(dimension: Dimension, own: int, rows: Sequence[int], *, adds_up: bool) -> tuple[set[int], set[int]]:
@@ -129,8 +147,12 @@ def _sums(series: Series, axis: int, lines: dict[int, Line], period: str) -> tup
     set_apart -= named
     named |= ranked_apart
     sure, maybe = totals({at: row for at, row in figures.items() if at not in named}, subtotals=adds_up)
-    sure |= _totals_beside(series, axis, period, lines.keys() - named)
-    maybe |= set_apart - sure
+    # What follows the one total of a list, as the electorate does the votes cast, may be no part of that list.
+    if len(sure) == 1 and own < min(sure):
+        maybe |= {at for at in lines.keys() - named if at > min(sure)}
+    of_all, of_some = _totals_beside(series, axis, period, lines.keys() - named)
+    sure |= of_all
+    maybe |= (set_apart | of_some) - sure
     # "All Saints" is called like a total. It is known to be one only if the figures, or its whole name, say so.
     called = {at for at in named if is_total(label := dimension.labels[at]) and not _only_a_total(label)}
     parts = [figures[at] for at in lines.keys() - named - sure]

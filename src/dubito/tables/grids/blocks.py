@@ -141,13 +141,17 @@ def blocks(frame: pl.DataFrame) -> Iterator[Block]:
             (rows == rows[0]) | ~rows.is_in(frame.slice(head, rows[-1] - head).filter(again)["row"].implode())
         )
         sections = {n: _lines(frame, [n])[0] for n in others if head < n < rows[-1] and n in lone}
+        headers, corner = [_row(frame, n) for n in numbers], frame.columns[1]
+        # A data browser puts "TIME" before the years, and the heading of the rows under that.
+        if head + 1 in sections and headers[-1].get(corner) == "TIME" and _heads_years(headers[-1]):
+            headers[-1][corner] = sections.pop(head + 1)
         if not any(number < rows[0] or text.endswith(":") for number, text in sections.items()):
             # Headings would start above the first row. These are rows whose figures are blank.
             rows, sections = rows.append(pl.Series(list(sections), dtype=rows.dtype)).sort(), {}
         among = [n for n in others if head < n < rows[-1] and n not in lone and _row(frame, n) != _row(frame, head)]
         block = Block(
             [_row(frame, n) for n in between[:_MOST_LINES] if n not in notes],
-            [_row(frame, n) for n in numbers],
+            headers,
             _body(frame, rows, sections),
             _lines(frame, among),
         )

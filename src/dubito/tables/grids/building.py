@@ -69,7 +69,7 @@ def _words(
     """A table's title, its notes, and the other words near it. Every line of its own grid is one of the first two."""
     above = [*block.above, *inner]
     titles = [line for line in above if not headed(line, "note_lines") and len(line) <= _LONGEST_TITLE]
-    titles[1:] = [line for line in titles[1:] if not line.endswith(".")]
+    titles[1:] = [line for line in titles[1:] if not (line.endswith(".") or headed(line, "setting_lines"))]
     title = " ".join(titles[:3]) or caption
     # A caption may run on into sentences.
     title, *rest = re.split(r"(?<=[a-z)%]{2}\.)\s+(?=[A-Z][^.]* [^.]*\.(?:\s|$))", title, maxsplit=1)

@@ -40,9 +40,9 @@ def _odds(row: Figures, parts: Sequence[Figures], step: float) -> float:
 
 
 def _runs(rows: Sequence[Figures], at: int) -> Iterator[Sequence[Figures]]:
-    """The rows just before it, and those just after, as far as they come nearest to its figure."""
+    """The rows just before it, those just after and the first ones, as far as they come nearest to its figure."""
     period = max(rows[at], key=lambda each: sum(each in row for row in rows[max(at - 9, 0) : at + 9]))
-    for side in (rows[:at][::-1], rows[at + 1 :]):
+    for side in (rows[:at][::-1], rows[at + 1 :], rows[:at]):
         left, count = rows[at][period], 0
         while count < len(side) and abs(left - side[count].get(period, 0)) <= abs(left):
             left, count = left - side[count].get(period, 0), count + 1
