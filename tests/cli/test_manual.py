@@ -9,6 +9,7 @@ import typer
 import xlsxwriter
 from pydantic import BaseModel
 
+from dubito import Checker
 from dubito.cli.app import app
 from dubito.settings import Settings, load_settings
 
@@ -94,8 +95,8 @@ def desk(tmp_path, monkeypatch):
             sheet.write_row(0, 0, ["claim", "rating"])
             sheet.write_row(1, 0, ["Unemployment in Ohio fell to 3.5% in 2023", "True"])
     (tmp_path / "debate.vtt").write_text(f"WEBVTT\n\n00:00:01.000 --> 00:00:04.000\n<v Ann Lee>{said}\n")
-    rates = "2018,4.1\n2019,4\n2020,12\n2021,7\n2022,4.4\n"
-    (tmp_path / "jobs.csv").write_text(f"Year,Unemployment rate in Orvik (%)\n{rates}")
+    (tmp_path / "jobs.csv").write_text(*blocks(ROOT / "docs/desk/statistics.md", "csv"))
+    (tmp_path / "src").symlink_to(ROOT / "src")
 
 
 @pytest.mark.parametrize("page", sorted(ROOT.glob("docs/desk/*.md")), ids=lambda page: page.name)
@@ -105,6 +106,19 @@ def test_a_desks_examples_run(page, desk, dubito):
     for line in filter(OFFLINE.match, commands(page)):
         status, _, errors = dubito(*shlex.split(line))
         assert status == 0, (line, errors)
+
+
+def test_the_statistical_example_prints_what_the_manual_shows(desk, dubito):
+    [example] = blocks(page := ROOT / "docs/desk/statistics.md", "console")
+    printed = " ".join(dubito(*shlex.split(*commands(page)))[1].split())
+    for line in example.splitlines()[1:]:
+        assert " ".join(line.strip(" …").split()) in printed
+
+
+def test_the_first_check_gets_the_verdict_that_the_manual_promises(tmp_path, models):
+    claim, text = re.findall(r"this \w+: `(.*?)`", prose(ROOT / "docs/desk/first-check.md"))
+    with Checker(tmp_path / "archive.db", models=models) as checker:
+        assert checker.check(claim, evidence=[text]).verdict.label == "false"
 
 
 def test_the_example_in_python_runs(desk, dubito, capsys):
