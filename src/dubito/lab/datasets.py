@@ -150,5 +150,5 @@ def _unpack(path: Path, file: Published) -> None:
 
 def x_fact_rows(path: Path) -> list[dict[str, str]]:
     """The rows of one of X-Fact's tables, in which a quotation mark is plain text."""
-    with path.open(encoding="utf-8", newline="") as file:
+    with reading(path) as file:
         return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))

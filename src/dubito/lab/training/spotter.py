@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_predict
 
-from dubito.errors import InputError
+from dubito.lab.datasets import reading
 from dubito.lab.training.comparing import Losses
 from dubito.models.protocols import Embedder
 from dubito.triage.spotting import SpotterWeights, features
@@ -19,12 +19,9 @@ _STRENGTH = 3.0
 
 def read_split(folder: Path, split: str) -> tuple[list[str], list[bool]]:
     """The sentences of `train` or `test`, and whether each is a factual claim worth checking."""
-    path = folder / f"claimbuster-{split}.json"
-    try:
-        rows = json.loads(path.read_bytes())
+    with reading(folder / f"claimbuster-{split}.json") as file:
+        rows = json.load(file)
         return [row["text"] for row in rows], [row["label"] == 1 for row in rows]
-    except (OSError, ValueError, KeyError) as error:
-        raise InputError(f"Cannot read {path} ({error}). Check --data.") from error
 
 
 def fit(texts: list[str], worthy: list[bool], embedder: Embedder) -> SpotterWeights:
