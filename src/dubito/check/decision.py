@@ -1,4 +1,4 @@
-"""The one decision: a fitted softmax over the language model's state and all the other signals."""
+"""The one decision: a fitted softmax over the language model's state, its adapter's scores and other signals."""
 
 from functools import cached_property
 from typing import get_args
@@ -40,14 +40,15 @@ class Decision(Record):
     bias: list[float]
     signals: dict[str, list[float]]
     state: list[list[float]] = Field(description="One list for each number of the state.")
+    taught: float = Field(0, description="The weight of the logits that the model's adapter gives.")
 
     @cached_property
     def _state(self) -> Floats:
         return np.array(self.state, np.float32).reshape(-1, len(CONCLUSIONS))
 
-    def chances(self, features: Features, state: Floats) -> Chances:
+    def chances(self, features: Features, state: Floats, taught: Floats | None = None) -> Chances:
         """The chance of each conclusion."""
-        logits = self.bias + state @ self._state
+        logits = self.bias + state @ self._state + (0 if taught is None else self.taught * taught)
         for name, weights in self.signals.items():
             logits += features.get(name, 0.0) * np.array(weights)
         return dict(zip(CONCLUSIONS, softmax(logits[None])[0].tolist(), strict=True))

@@ -15,6 +15,8 @@ from dubito.check.signals import UNRELATED, Signals, signals
 from dubito.errors import InputError
 from dubito.models import Models
 from dubito.models.language import LanguageModel, Prompt, Replied
+from dubito.models.language.adapter import Adapter
+from dubito.models.language.model import Request
 from dubito.models.language.prompt import Given
 from dubito.models.linear import load_fitted, sigmoid
 from dubito.models.protocols import Floats
@@ -35,15 +37,20 @@ WORDS: dict[Conclusion, str] = {
     "not-enough-evidence": "unknown",
 }
 _LEAST_CHANCE = 1e-4
+_SHIPPED = Path(__file__).with_name("reading_adapter")
 
 
 @dataclass(frozen=True)
 class Seen:
-    """All that the decision takes. `cited` is None unless the model gave a judgement of its own."""
+    """All that the decision takes.
+
+    `taught` has the adapter's logit for each conclusion. `cited` is None unless the model gave a judgement of its own.
+    """
 
     signals: Signals
     state: Floats
     cited: list[Passage] | None = None
+    taught: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +94,12 @@ class Reader:
         shipped = load_fitted(Decision, __package__, f"decision-{name}", None)
         return shipped if shipped.model == wanted else None
 
+    @cached_property
+    def adapter(self) -> Adapter | None:
+        """None unless the language model is the one that was taught to read."""
+        shipped = Adapter(_SHIPPED)
+        return shipped if self.model and self.model.fingerprint == shipped.model else None
+
     def read(self, claim: Claim, brief: Sequence[Passage], trusted: Sequence[Passage] = ()) -> Reading:
         """The brief must have a line. Where its `trusted` lines settle the statement, the others do not count."""
         if 0 < len(trusted) < len(brief):
@@ -95,17 +108,19 @@ class Reader:
                 return theirs
         seen = self.see(claim, brief, by_state=self.decision is not None)
         if self.decision:
-            return Reading(claim, brief, seen, self.decision.chances(seen.signals.features, seen.state))
+            return Reading(claim, brief, seen, self.decision.chances(seen.signals.features, seen.state, seen.taught))
         return Reading(claim, brief, seen, dict(zip(CONCLUSIONS, softmax(seen.state[None])[0].tolist(), strict=True)))
 
-    def see(self, claim: Claim, brief: Sequence[Passage], *, by_state: bool) -> Seen:
+    def see(self, claim: Claim, brief: Sequence[Passage], *, by_state: bool, taught: bool = True) -> Seen:
         """A model that cannot be looked into is asked for its finding, and its log chances stand for its state."""
         found = signals(Statement(claim.text, claim.language, claim.date), claim.speaker, brief, self.models)
         seen = Seen(found, np.zeros(0, np.float32))
         if self.model is None:
             return seen
         if by_state and self.model.is_open:
-            return replace(seen, state=self.model.state(_prompt(), _given(claim, brief), _task("state")))
+            given = _given(claim, brief)
+            scores = self.model.scores(_prompt(), given, self.adapter) if taught and self.adapter else None
+            return replace(seen, state=self.model.state(_prompt(), given, _task("state")), taught=scores)
         reply, cited = self._citing(_given(claim, brief), brief, _task("judge"), "finding")
         chances = [max(reply.chances["finding"][WORDS[each]], _LEAST_CHANCE) for each in CONCLUSIONS]
         return Seen(found, np.log(chances, dtype=np.float32), cited)
@@ -146,6 +161,11 @@ class Reader:
         numbers = {"items": {"type": "integer", "minimum": 1, "maximum": len(brief)}, "minItems": fewest}
         reply = self.model.ask(_prompt(), given, _only(field) | {"sentences": numbers}, task=task)
         return reply, [brief[number - 1] for number in dict.fromkeys(reply["sentences"])]
+
+
+def request(claim: Claim, brief: Sequence[Passage]) -> Request:
+    """What the adapter scores."""
+    return Request.of(_prompt(), _given(claim, brief))
 
 
 def _prompt() -> Prompt:

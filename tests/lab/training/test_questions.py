@@ -13,8 +13,8 @@ from dubito.check.questions.examples import Example
 from dubito.check.questions.writer import demonstration, prompt
 from dubito.checker import read_examples
 from dubito.cli.trainers.questions import app
+from dubito.lab.training.layers import Layers
 from dubito.lab.training.questions import TEACHING, Options, Teaching
-from dubito.lab.training.writing_layers import WritingLayers
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.model import Request
 from dubito.models.language.native.runtime import NativeRuntime
@@ -42,13 +42,14 @@ def test_training_sees_the_model_as_it_runs(runtime):
     chance, checkpoint = np.random.default_rng(0), runtime.original()
     adapter = {
         f"{name}.{side}": chance.normal(0, 0.3, shape).astype(np.float32)
-        for name, (inputs, outputs) in checkpoint.adapted().items()
+        for name, (inputs, outputs) in checkpoint.adapted("writing").items()
         for side, shape in {"in": (inputs, 4), "out": (4, outputs)}.items()
     }
     shown = demonstration(EXAMPLES[0])
     request = Request.of(prompt(), shown.given)
     rehearsal, asked = runtime.rehearse(request, json.dumps(shown.reply)), runtime._prompt(request)
-    reply, layers = rehearsal["tokens"], WritingLayers(checkpoint, runtime.rehearse_prefix(request.prefix), "cpu", 1)
+    reply, prefix = rehearsal["tokens"], runtime.rehearse_prefix(request.prefix, "writing")
+    layers = Layers(checkpoint, "writing", prefix, "cpu", 1)
     memory = runtime._memory(request.prefix)
     logits = runtime._decoder.logits(memory, [*asked, *reply[:-1]], len(reply) - 1, adapter, len(asked))
     running = torch.nn.functional.cross_entropy(torch.tensor(logits), torch.tensor(reply[1:])).item()

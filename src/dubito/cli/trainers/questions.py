@@ -1,8 +1,6 @@
 """`dubito train questions`."""
 
-import sys
 from pathlib import Path
-from statistics import fmean
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -38,6 +36,7 @@ def questions(
     data: DataOption = None,
 ) -> None:
     """Teach the language model to write questions as your examples do. --variant, --base or --data trains T5."""
+    from dubito.lab.training.runs import follow
     from dubito.models.adapter import is_generator
 
     base = str(Path(base).resolve()) if base and Path(base).is_dir() else base
@@ -47,14 +46,7 @@ def questions(
     training, before = (
         _t5(output, file, start_from, options, data) if of_t5 else _own(output, file, start_from, options)
     )
-    run, losses = training.run, []
-    if run.done:
-        print(f"Resuming after step {run.done}.", file=sys.stderr)
-    for loss in training.steps(device):
-        losses.append(loss)
-        if run.done % 10 == 0 or run.done == run.total:
-            print(f"Step {run.done} of {run.total}: loss {fmean(losses):.3f}", file=sys.stderr)
-            losses.clear()
+    follow(training.run, training.steps(device))
     print(f"{training.report}\nBefore is {before}.")
     print(f"Saved the adapter in {output}. To use it, set DUBITO_QUESTIONS__ADAPTER={output.resolve()}")
 

@@ -1,4 +1,4 @@
-"""`dubito train verdicts` and `wording`."""
+"""`dubito train verdicts`, `reader` and `wording`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +7,7 @@ import typer
 
 from dubito.cli.options import DataOption, ProfileOption
 from dubito.cli.outputs import fitted
+from dubito.errors import InputError
 
 app = typer.Typer()
 
@@ -50,6 +51,36 @@ def verdicts(
         print(report)
         draft.write_text(decision.model_dump_json() + "\n", encoding="utf-8")
     print(f"Wrote {output.resolve()}. To use it, set verdict_weights to this path in the [evidence] table.")
+
+
+@app.command("reader")
+def teach_reader(
+    output: Annotated[Path, typer.Option(metavar="DIR", help="Where the adapter goes. A stopped run resumes here.")],
+    data: DataOption = None,
+    epochs: Annotated[int, typer.Option(min=1)] = 2,
+    device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,
+) -> None:
+    """Teach the shipped adapter that compares a claim with its sources. It takes hours, and 5 GB of disk."""
+    from dubito.check.reading import request
+    from dubito.lab.teaching.course import course
+    from dubito.lab.teaching.families import own_lessons
+    from dubito.lab.training.queries import scratch_checker
+    from dubito.lab.training.reader import Teaching
+    from dubito.lab.training.runs import follow
+    from dubito.models import Models
+    from dubito.models.language.native.runtime import NativeRuntime
+    from dubito.settings import load_settings
+
+    settings = load_settings(sources={"use": []})
+    if not isinstance(runtime := (models := Models(settings.models)).language.runtime, NativeRuntime):
+        raise InputError("A GGUF file or a server cannot be taught. Unset models.language.")
+    with scratch_checker([], settings, models) as checker:
+        lessons = [*course(data), *own_lessons(drills=True)]
+        briefs = [(each, checker.pipeline.dossier(each.claim, each.paragraphs).brief) for each in lessons]
+    shown = [(each, request(each.claim, brief)) for each, brief in briefs if brief]
+    teaching = Teaching(runtime, shown, epochs, output)
+    follow(teaching.run, teaching.steps(device))
+    print(f"{teaching.report}\nSaved the adapter in {output}.")
 
 
 @app.command("wording")

@@ -3,6 +3,9 @@
 A family is some sources and some claims. Its versions `a` and `b` differ in the sources marked `only`, which hold the
 deciding fact, so nothing but that fact can tell a claim's two findings apart. The files also mark the `deciding`
 sources and the claims that `harms` applies to, and give some claims' `questions`. No fit reads those.
+
+A family's `drills` are further claims on the same sources. Only the reader's adapter learns from them, because it
+needs many more cases than a linear fit can use.
 """
 
 import datetime as dt
@@ -18,6 +21,8 @@ from dubito.records.results import Conclusion
 
 FOLDER = Path(__file__).with_name("verdicts")
 
+_ONE_ASIDE_IN = 7
+
 Version = Literal["a", "b"]
 
 
@@ -30,6 +35,11 @@ class Lesson:
     conclusion: Conclusion
     set_name: str
     group: str
+
+    @property
+    def set_aside(self) -> bool:
+        """Whether the reader's adapter is kept from it, so that it can show how far to trust the adapter."""
+        return digest(self.group) % _ONE_ASIDE_IN == 0
 
 
 class _Source(Record):
@@ -55,8 +65,9 @@ class _Family(Record):
     language: str
     sources: list[_Source]
     claims: list[_Claim]
+    drills: tuple[_Claim, ...] = ()
 
-    def lessons(self, set_name: str) -> Iterator[Lesson]:
+    def lessons(self, set_name: str, claims: Sequence[_Claim]) -> Iterator[Lesson]:
         """Users' evidence often has no source or date, so two families in three are shown without."""
         group = self.claims[0].claim
         named = digest(group) % 3 == 0
@@ -67,18 +78,19 @@ class _Family(Record):
                 for shown, date in [(named and each.source, each.date if named else None)]
                 if each.only in (None, version)
             )
-            for each in self.claims:
+            for each in claims:
                 claim = Claim(text=each.claim, language=self.language, speaker=each.speaker, date=each.date)
                 yield Lesson(claim, paragraphs, getattr(each, version).finding, set_name, group)
 
 
-def own_lessons() -> list[Lesson]:
-    """Every claim of every family, in both versions. Those that share their evidence stand together."""
+def own_lessons(*, drills: bool = False) -> list[Lesson]:
+    """Each family's claims, or else its drills, in both versions. Those that share their evidence stand together."""
     return [
         lesson
         for path in sorted(FOLDER.glob("*.jsonl"))
         for line in path.read_text(encoding="utf-8").splitlines()
-        for lesson in _Family.model_validate_json(line).lessons(path.stem)
+        for family in [_Family.model_validate_json(line)]
+        for lesson in family.lessons(path.stem, family.drills if drills else family.claims)
     ]
 
 

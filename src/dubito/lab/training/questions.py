@@ -17,8 +17,8 @@ from dubito.check.questions.examples import Example
 from dubito.check.questions.writer import demonstration, prompt
 from dubito.errors import InputError
 from dubito.lab.training.comparing import Losses, compare
+from dubito.lab.training.layers import Layers, new_adapter, tensors
 from dubito.lab.training.runs import Run, hardware, set_aside
-from dubito.lab.training.writing_layers import WritingLayers
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.model import Request
 from dubito.models.language.native.runtime import NativeRuntime
@@ -78,13 +78,15 @@ class Teaching:
         self._rehearsed.mkdir(parents=True, exist_ok=True)
         for example in track([*self._taught, *self._unseen], "Reading"):
             self._rehearsal(example)
-        prefix = self._runtime.rehearse_prefix(prompt().prefix)
+        prefix = self._runtime.rehearse_prefix(prompt().prefix, "writing")
         self._runtime.unload()
-        layers = WritingLayers(self._runtime.original(), prefix, device, self._runtime.threads)
-        weights = self._first_weights(device)
+        checkpoint, options = self._runtime.original(), self._options
+        layers = Layers(checkpoint, "writing", prefix, device, self._runtime.threads)
+        first = self._start.weights if self._start else new_adapter(checkpoint, "writing", options.rank, options.seed)
+        weights = tensors(first, device)
         yield from self.run.steps(weights, lambda at: layers.loss([*map(self._rehearsal, self._batches[at])], weights))
         try:
-            rival = _tensors(self._rival.weights if self._rival else {}, device)
+            rival = tensors(self._rival.weights if self._rival else {}, device)
             self.report = compare(self._losses(layers, rival), self._losses(layers, weights))
             taught = {name: matrix.detach().cpu().numpy() for name, matrix in weights.items()}
             self._adapter.save(taught, self._runtime.fingerprint)
@@ -109,22 +111,6 @@ class Teaching:
         with np.load(path) as saved:
             return dict(saved)
 
-    def _first_weights(self, device: str) -> dict[str, Tensor]:
-        """A new adapter adds nothing, since its second matrices are zero."""
-        chance, rank = np.random.default_rng(self._options.seed), self._options.rank
-        new: dict[str, Any] = {}
-        for name, (inputs, outputs) in self._runtime.original().adapted().items():
-            new |= {
-                f"{name}.in": chance.normal(0, inputs**-0.5, (inputs, rank)),
-                f"{name}.out": np.zeros((rank, outputs)),
-            }
-        weights = _tensors(self._start.weights if self._start else new, device)
-        return {name: matrix.requires_grad_() for name, matrix in weights.items()}
-
-    def _losses(self, layers: WritingLayers, weights: Mapping[str, Tensor]) -> list[Losses]:
+    def _losses(self, layers: Layers, weights: Mapping[str, Tensor]) -> list[Losses]:
         with torch.no_grad():
             return [{"loss a token": layers.loss([self._rehearsal(each)], weights).item()} for each in self._unseen]
-
-
-def _tensors(weights: Mapping[str, Any], device: str) -> dict[str, Tensor]:
-    return {name: torch.tensor(matrix, dtype=torch.float32, device=device) for name, matrix in weights.items()}

@@ -1,8 +1,10 @@
-"""What the training of either adapter needs: a device, claims set aside, and steps that resume."""
+"""What the training of any adapter needs: a device, claims set aside, and steps that resume."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -71,3 +73,15 @@ class Run:
     def end(self) -> None:
         """Remove the checkpoint."""
         self._path.unlink()
+
+
+def follow(run: Run, losses: Iterator[float]) -> None:
+    """Take the run's steps, and say how they go."""
+    if run.done:
+        print(f"Resuming after step {run.done}.", file=sys.stderr)
+    latest = []
+    for loss in losses:
+        latest.append(loss)
+        if run.done % 10 == 0 or run.done == run.total:
+            print(f"Step {run.done} of {run.total}: loss {fmean(latest):.3f}", file=sys.stderr)
+            latest.clear()

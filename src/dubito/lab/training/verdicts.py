@@ -7,6 +7,8 @@ from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
@@ -17,6 +19,7 @@ from dubito.errors import InputError
 from dubito.lab.teaching.families import Lesson
 from dubito.lab.training.comparing import FOLDS, Losses, refit
 from dubito.lab.training.read_out import Matrix, held_out, read_out
+from dubito.models.protocols import Floats
 from dubito.pipeline import Pipeline
 from dubito.progress import track
 
@@ -24,46 +27,57 @@ from dubito.progress import track
 _STACK_STRENGTH = 0.05
 # The logit of a conclusion that no case has.
 _NEVER = -30.0
+_TO_HALVES = 10
 _DIGITS = 4
 
 
 @dataclass(frozen=True)
 class SeenLesson:
-    """A lesson as the decision sees it, and the chances that it gets `now`."""
+    """A lesson as the decision sees it and, if it is a desk's own, the chances that it gets `now`."""
 
     lesson: Lesson
     seen: Seen
     now: Chances
 
 
-def examples(pipeline: Pipeline, reader: Reader, lessons: Sequence[Lesson]) -> list[SeenLesson]:
-    """This is the slow part. With a score cache it resumes, and is done once. A lesson with no brief is left out."""
+def examples(pipeline: Pipeline, reader: Reader, lessons: Sequence[Lesson], *, own: bool) -> list[SeenLesson]:
+    """This is the slow part. With a score cache it resumes, and is done once. A lesson with no brief is left out.
+
+    The adapter's scores say nothing of the lessons that it was taught on, so those have none.
+    """
     briefs = ((each, pipeline.dossier(each.claim, each.paragraphs).brief) for each in track(lessons, "Reading"))
     return [
-        SeenLesson(each, reader.see(each.claim, brief, by_state=True), reader.read(each.claim, brief).chances)
+        SeenLesson(
+            each,
+            reader.see(each.claim, brief, by_state=True, taught=own or each.set_aside),
+            reader.read(each.claim, brief).chances if own else {},
+        )
         for each, brief in briefs
         if brief
     ]
 
 
-def fit(taught: Sequence[SeenLesson], model: str | None) -> Decision:
+def fit(lessons: Sequence[SeenLesson], model: str | None) -> Decision:
     """The read-out is sure of the cases that it was fitted on, so the second step learns from held-out ones.
 
-    Both steps are linear, and are multiplied out into one.
+    A third weighs the result against the adapter's scores. All the steps are linear, and are multiplied out into one.
     """
-    truths = np.array([CONCLUSIONS.index(each.lesson.conclusion) for each in taught])
-    names = list(taught[0].seen.signals.features)
-    signals = np.array([[each.seen.signals.features[name] for name in names] for each in taught])
-    states = np.array([each.seen.state for each in taught])
+    truths = np.array([CONCLUSIONS.index(each.lesson.conclusion) for each in lessons])
+    names = list(lessons[0].seen.signals.features)
+    signals = np.array([[each.seen.signals.features[name] for name in names] for each in lessons])
+    states = np.array([each.seen.state for each in lessons])
     if model is None:
         weights, bias = _softmax(signals, truths, _STACK_STRENGTH)
         return _decision(model, bias, dict(zip(names, weights, strict=True)), np.empty((0, len(CONCLUSIONS))))
-    groups, classes = [each.lesson.group for each in taught], len(CONCLUSIONS)
+    groups, classes = [each.lesson.group for each in lessons], len(CONCLUSIONS)
     folds = GroupKFold(min(FOLDS, len(set(groups)))).split(states, groups=groups)
-    weights, bias = _softmax(np.hstack([held_out(states, truths, classes, folds), signals]), truths, _STACK_STRENGTH)
+    table = np.hstack([held_out(states, truths, classes, folds), signals])
+    weights, bias = _softmax(table, truths, _STACK_STRENGTH)
+    fitted, taught = _shares(table @ weights + bias, [each.seen.taught for each in lessons], truths)
+    weights, bias = fitted * weights, fitted * bias
     by_state = read_out(states, truths, classes) @ weights[:classes]
     by_signal = dict(zip(names, weights[classes:], strict=True))
-    return _decision(model, bias - states.mean(axis=0) @ _rounded(by_state), by_signal, by_state)
+    return _decision(model, bias - states.mean(axis=0) @ _rounded(by_state), by_signal, by_state, taught)
 
 
 def improved(
@@ -72,21 +86,37 @@ def improved(
     """The fit on all the lessons, and how it compares with what the reader does now. Raises if it is worse.
 
     A fitted decision has seen the `teaching` lessons, so it is compared on a desk's `own`. With none of those, the new
-    fit must beat equal chances.
+    fit must beat equal chances on the lessons that the adapter has not seen either.
     """
     model = reader.model.fingerprint if reader.model else None
-    judged, others = examples(pipeline, reader, own), examples(pipeline, reader, teaching)
+    judged, others = examples(pipeline, reader, own, own=True), examples(pipeline, reader, teaching, own=False)
     if not judged:
-        equal = dict.fromkeys(set(FOLDED.values()), 1 / 4) if reader.decision else None
-        judged, others = [replace(each, now=cast(Chances, equal) or each.now) for each in others], []
+        equal = cast(Chances, dict.fromkeys(set(FOLDED.values()), 1 / 4))
+        judged = [replace(each, now=equal) for each in others if each.lesson.set_aside]
+        others = [each for each in others if not each.lesson.set_aside]
 
     def losses(decision: Decision | None, example: SeenLesson) -> Losses:
-        chances = decision.chances(example.seen.signals.features, example.seen.state) if decision else example.now
+        seen = example.seen
+        chances = decision.chances(seen.signals.features, seen.state, seen.taught) if decision else example.now
         return {"log loss": -math.log(max(folded(chances)[FOLDED[example.lesson.conclusion]], 10**-_DIGITS))}
 
     fitted, report = refit(judged, None, lambda some: fit([*others, *some], model), losses, lambda e: e.lesson.group)
     assert fitted
     return fitted, report
+
+
+def _shares(fitted: Matrix, taught: Sequence[Floats | None], truths: NDArray[np.int64]) -> tuple[float, float]:
+    """The weights of the fit's logits and of the adapter's. With few lessons to tell, they stay near a half each."""
+    if not (scored := [at for at, scores in enumerate(taught) if scores is not None]):
+        return 1.0, 0.0
+    both = np.stack([fitted[scored], np.array([taught[at] for at in scored])], axis=-1)
+
+    def loss(shares: Matrix) -> float:
+        right = log_softmax(both @ shares, axis=1)[range(len(scored)), truths[scored]]
+        return float(_TO_HALVES * np.sum((shares - 1 / 2) ** 2) - right.sum())
+
+    first, second = minimize(loss, [1 / 2, 1 / 2], bounds=[(0.1, None), (0, None)]).x
+    return first, second
 
 
 def _softmax(table: Matrix, truths: NDArray[np.int64], strength: float) -> tuple[Matrix, Matrix]:
@@ -108,6 +138,9 @@ def _rounded(values: Matrix) -> Matrix:
     return values.round(_DIGITS)
 
 
-def _decision(model: str | None, bias: Matrix, signals: dict[str, Matrix], state: Matrix) -> Decision:
+def _decision(
+    model: str | None, bias: Matrix, signals: dict[str, Matrix], state: Matrix, taught: float = 0
+) -> Decision:
     by_signal = {name: _rounded(weights).tolist() for name, weights in signals.items()}
-    return Decision(model=model, bias=_rounded(bias).tolist(), signals=by_signal, state=_rounded(state).tolist())
+    rounded = {"bias": _rounded(bias).tolist(), "state": _rounded(state).tolist(), "taught": round(taught, _DIGITS)}
+    return Decision(model=model, signals=by_signal, **rounded)

@@ -1,7 +1,8 @@
-"""A low-rank adapter of the language model (Hu and others 2021), which teaches it to write one kind of reply.
+"""A low-rank adapter of the language model (Hu and others 2021).
 
-It applies to the upper layers, and only to the tokens of the reply. So what the model makes of a text stays as the
-fitted decisions know it, and teaching needs no pass back through the prompt or the lower layers.
+One kind teaches the layers that write, and applies only to the tokens of a reply. The other teaches the layers that
+read to score a request's last line, and applies only to that line. So the text before is read once for all purposes,
+and teaching needs no pass back through it or through the lower layers.
 """
 
 import hashlib

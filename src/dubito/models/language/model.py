@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, Self, cast
 
@@ -58,6 +58,9 @@ class OpenRuntime(Runtime, Protocol):
     def state(self, request: Request) -> Floats:
         """The model's hidden state at the end of the request. Nothing is written."""
 
+    def scores(self, request: Request) -> Floats:
+        """The logits that the request's adapter was taught to give for its last line. Nothing is written."""
+
 
 @dataclass(frozen=True)
 class Replied:
@@ -109,9 +112,17 @@ class LanguageModel:
     def state(self, prompt: Prompt, given: Given, task: str) -> Floats:
         """What the model has in mind when it has read `given` and the task."""
         request = Request(prompt.prefix, [_asking(given, task)], {}, 0)
-        key = self._key(["state", request.prefix, request.messages])
+        return self._kept("state", request, cast(OpenRuntime, self.runtime).state)
+
+    def scores(self, prompt: Prompt, given: Given, adapter: Adapter) -> Floats:
+        """What an adapter of the layers that read makes of the last field of `given`, beside the others."""
+        request = Request(prompt.prefix, [_asking(given, "")], {}, 0, adapter)
+        return self._kept(adapter.identity, request, cast(OpenRuntime, self.runtime).scores)
+
+    def _kept(self, kind: str, request: Request, compute: Callable[[Request], Floats]) -> Floats:
+        key = self._key([kind, request.prefix, request.messages])
         if not (known := self._cache.find([key])):
-            known = {key: cast(OpenRuntime, self.runtime).state(request).astype(np.float16).tobytes()}
+            known = {key: compute(request).astype(np.float16).tobytes()}
             self._cache.keep(known)
         return np.frombuffer(known[key], np.float16).astype(np.float32)
 

@@ -14,7 +14,7 @@ from dubito.models.protocols import Floats
 
 CONTEXT = 8192
 ADAPTED = ("qkv", "o", "down")
-"""The matrices of each writing layer that an adapter adds to."""
+"""The matrices of a layer that an adapter adds to."""
 
 _SMOLLM2_VOCABULARY = 49152
 
@@ -60,9 +60,10 @@ class Checkpoint:
         self.head_width = self.width // self.heads
         self.attention_scale: float = self.config.get("attention_multiplier", self.head_width**-0.5)
         layers = range(self.config["num_hidden_layers"])
-        # What a model makes of a text can be read off its state a little over half way up. The rest picks the words.
-        depth = 5 * len(layers) // 9
-        self.parts = {"reading": layers[:depth], "writing": layers[depth:]}
+        # The lowest third takes in the words. What the model makes of them forms above it, and can be read off its
+        # state a little over half way up. The rest picks the words of a reply.
+        low, middle = len(layers) // 3, 5 * len(layers) // 9
+        self.parts = {"skimming": layers[:low], "reading": layers[low:middle], "writing": layers[middle:]}
 
     def rotates(self, layer: int) -> bool:
         """Whether a layer's attention knows the tokens' places."""
@@ -74,11 +75,12 @@ class Checkpoint:
         angles = np.outer(np.arange(CONTEXT), speeds)
         return np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
 
-    def adapted(self) -> dict[str, tuple[int, int]]:
-        """The widths of the input and the output of each matrix that an adapter adds to."""
+    def adapted(self, part: str) -> dict[str, tuple[int, int]]:
+        """The widths of the input and the output of each matrix that an adapter adds to. None of the skimming part."""
+        layers = () if part == "skimming" else self.parts[part]
         inputs = dict(zip(ADAPTED, (self.width, self.width, self.config["intermediate_size"]), strict=True))
         outputs = dict.fromkeys(ADAPTED, self.width) | {"qkv": self.width + 2 * self.key_heads * self.head_width}
-        return {f"{at}.{name}": (inputs[name], outputs[name]) for at in self.parts["writing"] for name in ADAPTED}
+        return {f"{at}.{name}": (inputs[name], outputs[name]) for at in layers for name in ADAPTED}
 
     def matrix(self, layer: int, name: str) -> Floats:
         """A layer's "qkv", "o", "gate", "up" or "down"."""

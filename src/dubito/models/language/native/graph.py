@@ -1,4 +1,4 @@
-"""A checkpoint as two ONNX graphs: the layers that read, and those that write, which can take an adapter."""
+"""A checkpoint as an ONNX graph for each of its parts. The layers that read and those that write take adapters."""
 
 import shutil
 from pathlib import Path
@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from dubito.models.language.native.checkpoint import ADAPTED, CONTEXT, Checkpoint
+from dubito.models.language.native.checkpoint import CONTEXT, Checkpoint
 from dubito.models.language.native.integers import MICROSOFT, Graph
 from dubito.progress import track
 
@@ -18,24 +18,24 @@ def convert(source: Path, out: Path) -> None:
     checkpoint = Checkpoint(source)
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(source / name, out / name)
+    np.save(out / "embeddings.npy", checkpoint.embeddings().astype(np.float16))
     for part, layers in checkpoint.parts.items():
         with (out / f"{part}.weights").open("wb") as file:
-            graph = _Layers(checkpoint, file)
+            graph = _Layers(checkpoint, part, file)
             hidden = "hidden"
             for layer in track(layers, f"Converting for {part}"):
                 hidden = graph.layer(layer, hidden)
-            if part == "reading":
-                graph.node("Identity", hidden, out="result")
-                np.save(out / "embeddings.npy", checkpoint.embeddings().astype(np.float16))
-            else:
+            if part == "writing":
                 graph.logits(hidden)
+            else:
+                graph.node("Identity", hidden, out="result")
         onnx.save(graph.model(), out / f"{part}.onnx")
 
 
 class _Layers(Graph):
-    def __init__(self, checkpoint: Checkpoint, file: BinaryIO) -> None:
+    def __init__(self, checkpoint: Checkpoint, part: str, file: BinaryIO) -> None:
         super().__init__(file)
-        self._checkpoint = checkpoint
+        self._checkpoint, self._adapted = checkpoint, checkpoint.adapted(part)
         self.inputs |= {"last": TensorProto.INT32, "length": TensorProto.INT32}
         self._rotary = [self.constant(wave) for wave in checkpoint.rotation()]
 
@@ -73,10 +73,9 @@ class _Layers(Graph):
         rounded, products = self.rounded(values), []
         for name in names:
             product = self.product(rounded, self._checkpoint.matrix(layer, name))
-            adapted = name in ADAPTED and layer in self._checkpoint.parts["writing"]
-            products.append(
-                self.node("Add", product, self._low_rank(values, f"{layer}.{name}")) if adapted else product
-            )
+            if f"{layer}.{name}" in self._adapted:
+                product = self.node("Add", product, self._low_rank(values, f"{layer}.{name}"))
+            products.append(product)
         return products
 
     def _low_rank(self, values: str, name: str) -> str:

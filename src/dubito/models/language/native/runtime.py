@@ -24,7 +24,7 @@ from dubito.models.tokenizing import load_tokenizer
 from dubito.settings import cache_folder
 
 # The first names the arithmetic, which fitted weights depend on. The second names the converted files.
-RECIPE, _FILES = "onnx int7 1", "2"
+RECIPE, _FILES = "onnx int7 1", "3"
 # A check goes back and forth between prompts. Each keeps the text that was last read with it.
 _MEMORIES = 4
 _SOURCE = "source.txt"
@@ -52,7 +52,7 @@ class NativeRuntime:
         """A grammar makes the reply fit the schema."""
         with self._turn:
             prompt, memory = self._prompt(request), self._memory(request.prefix)
-            memory.turn_to(prompt, again=0)  # An earlier reply may have been written with another adapter.
+            memory.turn_to(prompt)  # An earlier reply may have been written with another adapter.
             adapter = request.adapter.weights if request.adapter else None
             logits = partial(self._decoder.logits, memory, adapter=adapter, reply_at=len(prompt))
             return generate(logits, self._vocabulary, prompt, request.schema, request.max_tokens)
@@ -69,6 +69,26 @@ class NativeRuntime:
             states = self._decoder.states(self._memory(request.prefix), self._prompt(request), 1 + asking + opening)
         return np.concatenate([part.mean(axis=0) for part in np.split(states, [1, 1 + asking])])
 
+    def scores(self, request: Request) -> Floats:
+        """What the request's adapter makes of its last line, from the state at the line's end and the mean over it."""
+        assert request.adapter
+        weights = request.adapter.weights
+        with self._turn:
+            states = self._decoder.states(self._memory(request.prefix), *self._to_last_line(request), weights)
+        return np.asarray(_pooled(states) @ weights["scores"] + weights["bias"])
+
+    def rehearse_line(self, request: Request) -> dict[str, Any]:
+        """All of a request that no adapter changes, from which one can be taught to give its `scores`.
+
+        That is the last line's `hidden` states as they enter the layers that read, those layers' `attention` for the
+        lines before it, and the `state` that the scores would be given from with no adapter.
+        """
+        with self._turn:
+            (tokens, last), memory = self._to_last_line(request), self._memory(request.prefix)
+            state, first = _pooled(self._decoder.states(memory, tokens, last)), len(tokens) - last
+            attention = self._attention(memory, "reading", slice(len(self._tokens(request.prefix, "user")), first))
+            return {"hidden": memory.skimmed[first : len(tokens)].copy(), "attention": attention, "state": state}
+
     def rehearse(self, request: Request, reply: str) -> dict[str, Any]:
         """All of a request and its right reply that no adapter changes, from which one can be taught.
 
@@ -80,15 +100,15 @@ class NativeRuntime:
             self._decoder.logits(memory, prompt)
             hidden = self._decoder.states(memory, [*prompt, *tokens[:-1]], len(tokens) - 1)
             own = slice(len(self._tokens(request.prefix, "user")), len(prompt))
-            return {"tokens": tokens, "hidden": hidden, "attention": self._attention(memory, own)}
+            return {"tokens": tokens, "hidden": hidden, "attention": self._attention(memory, "writing", own)}
 
-    def rehearse_prefix(self, prefix: list[Message]) -> Floats:
+    def rehearse_prefix(self, prefix: list[Message], part: str) -> Floats:
         """The `attention` that all requests with one prompt share."""
         with self._turn:
-            return self._attention(self._memory(prefix), slice(len(self._tokens(prefix, "user"))))
+            return self._attention(self._memory(prefix), part, slice(len(self._tokens(prefix, "user"))))
 
-    def _attention(self, memory: Memory, tokens: slice) -> Floats:
-        layers = self._decoder.checkpoint.parts["writing"]
+    def _attention(self, memory: Memory, part: str, tokens: slice) -> Floats:
+        layers = self._decoder.checkpoint.parts[part]
         return np.array([memory.attention[layer][:, 0, :, tokens] for layer in layers], np.float16)
 
     def unload(self) -> None:
@@ -128,7 +148,15 @@ class NativeRuntime:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def _prompt(self, request: Request) -> list[int]:
-        tokens = self._tokens([*request.prefix, *request.messages], "assistant")
+        return self._within_context(self._tokens([*request.prefix, *request.messages], "assistant"), request)
+
+    def _to_last_line(self, request: Request) -> tuple[list[int], int]:
+        """The tokens of a request whose one message is left open, and how many of them are its last line."""
+        [text] = (f"{message['content']}\n" for message in request.messages)
+        tokens = self._within_context([*self._tokens(request.prefix, "user"), *self._encoded(text)], request)
+        return tokens, len(self._encoded(text.splitlines(keepends=True)[-1]))
+
+    def _within_context(self, tokens: list[int], request: Request) -> list[int]:
         if len(tokens) + 2 * request.max_tokens > CONTEXT:
             raise ReplyError("The text is too long for the language model. Shorten it, or lower models.brief_tokens.")
         return tokens
@@ -148,6 +176,10 @@ class NativeRuntime:
                 draft.replace(path)
         self._memories = dict([*self._memories.items(), (name, memory)][-_MEMORIES:])
         return memory
+
+
+def _pooled(states: Floats) -> Floats:
+    return np.concatenate([states[-1], states.mean(axis=0)])
 
 
 def _convert(source: Path, out: Path) -> None:

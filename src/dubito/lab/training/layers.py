@@ -1,4 +1,4 @@
-"""The language model's upper layers in PyTorch, frozen but for an adapter, over the tokens of some replies."""
+"""One part of the language model in PyTorch, frozen but for an adapter, over the tokens that it applies to."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -19,30 +19,52 @@ from dubito.progress import track
 
 Product = Callable[[Tensor], Tensor]
 Rehearsal = Mapping[str, Any]
-"""What `NativeRuntime.rehearse` gives."""
+"""What `NativeRuntime.rehearse` or `rehearse_line` gives."""
 
 
-class WritingLayers:
+def new_adapter(checkpoint: Checkpoint, part: str, rank: int, seed: int) -> dict[str, Any]:
+    """It adds nothing, since its second matrices are zero."""
+    chance, new = np.random.default_rng(seed), {}
+    for name, (inputs, outputs) in checkpoint.adapted(part).items():
+        new |= {f"{name}.in": chance.normal(0, inputs**-0.5, (inputs, rank)), f"{name}.out": np.zeros((rank, outputs))}
+    return new
+
+
+def tensors(weights: Mapping[str, Any], device: str) -> dict[str, Tensor]:
+    """Weights to be trained."""
+    made = {name: torch.tensor(matrix, dtype=torch.float32, device=device) for name, matrix in weights.items()}
+    return {name: matrix.requires_grad_() for name, matrix in made.items()}
+
+
+class Layers:
     """On a CPU the frozen products are in integers, both ways, which halves their time and their memory.
 
-    `prefix` is what `NativeRuntime.rehearse_prefix` gives.
+    `prefix` is what `NativeRuntime.rehearse_prefix` gives for the `part`.
     """
 
-    def __init__(self, checkpoint: Checkpoint, prefix: Floats, device: str, threads: int) -> None:
+    def __init__(self, checkpoint: Checkpoint, part: str, prefix: Floats, device: str, threads: int) -> None:
         self._checkpoint, self._device, self._threads = checkpoint, device, threads
-        self._prefix = self._tensor(prefix)
+        self._layers, self._prefix = checkpoint.parts[part], self._tensor(prefix)
         self._products = {
             f"{layer}.{name}": self._frozen(checkpoint.matrix(layer, name))
-            for layer in track(checkpoint.parts["writing"], "Loading")
+            for layer in track(self._layers, "Loading")
             for name in ("qkv", "o", "gate", "up", "down")
-        } | {"head": self._frozen(checkpoint.head())}
+        }
+        if part == "writing":
+            self._products["head"] = self._frozen(checkpoint.head())
         kinds = ("input_layernorm", "post_attention_layernorm")
-        norms = ["norm", *(f"layers.{layer}.{kind}" for layer in checkpoint.parts["writing"] for kind in kinds)]
+        norms = ["norm", *(f"layers.{layer}.{kind}" for layer in self._layers for kind in kinds)]
         self._gains = {name: self._tensor(checkpoint.tensor(f"model.{name}")) for name in norms}
         self._rotation = [self._tensor(np.tile(wave, 2)) for wave in checkpoint.rotation()]
 
     def loss(self, batch: Sequence[Rehearsal], adapter: Mapping[str, Tensor]) -> Tensor:
-        """The mean over the replies' tokens, which go through each product together."""
+        """Of the layers that write: the mean over the replies' tokens."""
+        logits = self._products["head"](self._normed(torch.cat(self.states(batch, adapter)), "norm"))
+        following = torch.tensor(np.concatenate([each["tokens"][1:] for each in batch]), device=self._device)
+        return functional.cross_entropy(logits, following)
+
+    def states(self, batch: Sequence[Rehearsal], adapter: Mapping[str, Tensor]) -> Sequence[Tensor]:
+        """Each rehearsal's states after the last layer. All their tokens go through each product together."""
 
         def product(values: Tensor, name: str) -> Tensor:
             frozen = self._products[name](values)
@@ -51,9 +73,10 @@ class WritingLayers:
             )
 
         hidden = self._tensor(np.concatenate([each["hidden"] for each in batch]))
-        for at, layer in enumerate(self._checkpoint.parts["writing"]):
+        lengths = [len(each["hidden"]) for each in batch]
+        for at, layer in enumerate(self._layers):
             packed = product(self._normed(hidden, f"layers.{layer}.input_layernorm"), f"{layer}.qkv")
-            parted = zip(packed.split([len(each["hidden"]) for each in batch]), batch, strict=True)
+            parted = zip(packed.split(lengths), batch, strict=True)
             attended = [
                 self._attended(own, torch.cat([self._prefix[at], self._tensor(each["attention"][at])], dim=2), layer)
                 for own, each in parted
@@ -62,11 +85,10 @@ class WritingLayers:
             normed = self._normed(hidden, f"layers.{layer}.post_attention_layernorm")
             gated = functional.silu(product(normed, f"{layer}.gate")) * product(normed, f"{layer}.up")
             hidden = hidden + product(gated, f"{layer}.down")
-        following = torch.tensor(np.concatenate([each["tokens"][1:] for each in batch]), device=self._device)
-        return functional.cross_entropy(product(self._normed(hidden, "norm"), "head"), following)
+        return list(hidden.split(lengths))
 
     def _attended(self, packed: Tensor, past: Tensor, layer: int) -> Tensor:
-        """One reply's attention to its request, whose keys and values are `past`, and to itself."""
+        """The tokens' attention to the text before them, whose keys and values are `past`, and to themselves."""
         model, count, start = self._checkpoint, len(packed), past.shape[2]
         heads = packed.view(count, -1, model.head_width).transpose(0, 1)
         queries, keys, values = heads.split([model.heads, model.key_heads, model.key_heads])
