@@ -1,8 +1,10 @@
 import json
+import math
 from pathlib import Path
 
 import pytest
 
+from dubito.check.decision import CONCLUSIONS, Decision
 from dubito.check.questions import from_texts, weigh
 from dubito.checker import Checker
 from dubito.lab.evaluation.verdicts.findings import Found
@@ -129,3 +131,22 @@ def test_evidence_on_another_subject_gives_chances_and_no_label(models):
     verdict = Checker(models=models).check(ONE.text, evidence=["Tomatoes grow best in full sun."]).verdict
     assert verdict.label is None and verdict.chances["not-enough-evidence"] > 0.8
     assert Checker(models=models).check(ONE.text).verdict.chances is None
+
+
+@pytest.mark.parametrize(
+    ("chances", "label", "confidence"),
+    [
+        ({"refuted": 0.5, "misleading": 0.4, "supported": 0.1}, "mostly-false", 0.9),
+        ({"refuted": 0.4, "partly-supported": 0.5, "supported": 0.1}, "mostly-false", 0.9),
+        ({"refuted": 0.5, "supported": 0.4, "misleading": 0.1}, None, 0),
+        ({"supported": 0.5, "misleading": 0.4, "refuted": 0.1}, None, 0),
+    ],
+)
+def test_a_doubt_between_two_findings_with_one_label_withholds_nothing(models, tmp_path, chances, label, confidence):
+    bias = [math.log(chances.get(each, 1e-9)) for each in CONCLUSIONS]
+    (fixed := tmp_path / "fixed.json").write_text(
+        Decision(model=None, bias=bias, signals={}, state=[]).model_dump_json()
+    )
+    checker = Checker(models=models, settings=load_settings(evidence={"verdict_weights": fixed}))
+    verdict = checker.check(ONE.text, evidence=["The council closed the library for one week."]).verdict
+    assert (verdict.label, verdict.confidence) == (label, confidence)

@@ -55,14 +55,17 @@ class FittedJudge:
         four = folded(chances)
         leading = max(four, key=four.__getitem__)
         conclusion = max((each for each in chances if FOLDED[each] == leading), key=chances.__getitem__)
-        if withheld := self._withheld(reading, conclusion, four[leading]):
+        label = _label(conclusion, chances)
+        # A refuted claim and a misleading one can both be mostly false, so that label holds whichever it is.
+        chance = four["refuted"] + four["misleading"] if label == Label.MOSTLY_FALSE else four[leading]
+        if withheld := self._withheld(reading, conclusion, chance):
             return self._abstention(reading, conclusion, withheld, questions, four)
-        confidence = round(min(four[leading], SUREST), 3)
+        confidence = round(min(chance, SUREST), 3)
         sentence, quotes = self._grounds(reading, conclusion, confidence, worded=worded)
         lead = say("verdict", language, conclusion) if FOLDED[conclusion] == "misleading" else None
         known = [*against, *established(questions)]
         reason = _joined(lead, sentence, quoted(quotes, language), facts(known[:1], language))
-        said = {"finding": conclusion, "label": _label(conclusion, chances), "confidence": confidence}
+        said = {"finding": conclusion, "label": label, "confidence": confidence}
         return Verdict(**said, basis="evidence", reason=reason, chances=four), quotes
 
     def _withheld(self, reading: Reading, conclusion: Conclusion, chance: float) -> str | None:

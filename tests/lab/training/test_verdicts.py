@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -6,12 +7,14 @@ import pytest
 from typer.testing import CliRunner
 
 from dubito import Checker
+from dubito.check.decision import CONCLUSIONS
 from dubito.check.reading import Seen
 from dubito.check.signals import Signals
 from dubito.cli.trainers.verdicts import app
 from dubito.errors import InputError
 from dubito.lab.evaluation.verdicts.finding_sets import named
 from dubito.lab.teaching.course import course
+from dubito.lab.teaching.families import own_lessons
 from dubito.lab.training.verdicts import SeenLesson, fit
 from dubito.settings import load_settings
 
@@ -37,8 +40,20 @@ def test_the_decision_joins_state_and_signals_and_gives_no_chance_to_what_it_was
     assert all(sum(chances.values()) == pytest.approx(1) and chances["misleading"] < 1e-6 for chances, _ in found)
 
 
+@pytest.mark.parametrize("telling", [True, False])
+def test_the_adapters_scores_count_as_far_as_they_are_right(telling):
+    """Here neither the state nor the signals tell anything, since the findings are shuffled."""
+    random, lessons = np.random.default_rng(0), []
+    for each in examples(300, seed=0):
+        each.lesson.conclusion = FINDINGS[random.integers(3)]
+        scored = each.lesson.conclusion if telling else FINDINGS[random.integers(3)]
+        lessons.append(replace(each, seen=replace(each.seen, taught=3 * (np.array(CONCLUSIONS) == scored))))
+    weight = fit(lessons, "a model").taught
+    assert weight > 0.8 if telling else weight < 0.15
+
+
 def test_the_teaching_cases_have_every_conclusion_in_both_languages_and_no_test_claim():
-    lessons = course(None)
+    lessons = [*course(None), *own_lessons(drills=True)]
     assert (
         len({(each.conclusion, each.claim.language) for each in lessons if each.claim.language in ("en", "it")}) == 14
     )
