@@ -24,7 +24,7 @@ Rehearsal = Mapping[str, Any]
 
 def new_adapter(checkpoint: Checkpoint, part: str, rank: int, seed: int) -> dict[str, Any]:
     """It adds nothing, since its second matrices are zero."""
-    chance, new = np.random.default_rng(seed), {}
+    chance, new = np.random.default_rng(seed), dict[str, Any]()
     for name, (inputs, outputs) in checkpoint.adapted(part).items():
         new |= {f"{name}.in": chance.normal(0, inputs**-0.5, (inputs, rank)), f"{name}.out": np.zeros((rank, outputs))}
     return new
