@@ -61,6 +61,14 @@ class Decoder:
         self.checkpoint, self._threads = Checkpoint(folder), threads
         self._embeddings = np.load(folder / "embeddings.npy", mmap_mode="r")
         self._sessions: dict[str, Any] = {}
+        self._no_adapter = {
+            part: {
+                f"{name}.{side}": np.zeros(shape, np.float32)
+                for name, (inputs, outputs) in self.checkpoint.adapted(part).items()
+                for side, shape in {"in": (inputs, 1), "out": (1, outputs)}.items()
+            }
+            for part in self.checkpoint.parts
+        }
 
     def states(self, memory: Memory, tokens: Sequence[int], last: int = 1, adapter: Weights | None = None) -> Floats:
         """The state of each of the `last` tokens, after the layers that read.
@@ -96,11 +104,7 @@ class Decoder:
 
     def _adapting(self, part: str, adapter: Weights | None, taught: NDArray[np.bool]) -> dict[str, Floats]:
         """The inputs by which an adapter applies to the tokens that are `taught`. With none, they add nothing."""
-        matrices = {
-            f"{name}.{side}": adapter[f"{name}.{side}"] if adapter else np.zeros(shape, np.float32)
-            for name, (inputs, outputs) in self.checkpoint.adapted(part).items()
-            for side, shape in {"in": (inputs, 1), "out": (1, outputs)}.items()
-        }
+        matrices = {name: adapter[name] for name in self._no_adapter[part]} if adapter else self._no_adapter[part]
         return matrices | {"taught": taught[:, None].astype(np.float32)}
 
     def _run(self, part: str, memory: Memory, hidden: Floats, end: int, **more: Any) -> Floats:
