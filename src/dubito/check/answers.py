@@ -68,7 +68,7 @@ class Answerer:
             return _open(statement, "not_settled")
         confidence = 0.0 if answer == "unknown" else round(totals[answer], 3)
         side: Conclusion = "supported" if answer == "yes" else conclusion
-        evidence = sided(reading, side, self._reader.cite(reading, side), confidence)
+        evidence = sided(reading, side, reading.deciding(side), confidence)
         note = say("evidence", statement.language, "trusted") if len(reading.brief) < len(brief) else None
         return {"answer": answer, "standing": standing, "confidence": confidence, "evidence": evidence, "note": note}
 

@@ -81,7 +81,6 @@ class FittedJudge:
         sentence, cited = None, reading.deciding(conclusion)
         if worded:
             with suppress(ReplyError):  # The verdict stands without its wording.
-                cited = self.reader.cite(reading, conclusion)
                 sentence = self.reader.explain(reading, conclusion, cited)
         if sentence := sentence and checked(sentence, reading, conclusion, self.reader.models.entailer):
             cited = with_its_sources(sentence, reading, cited)

@@ -1,4 +1,4 @@
-"""One reading of a brief. The claim, each question and the reason are short continuations of it."""
+"""One reading of a brief. The claim and each question are short continuations of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,6 @@ import numpy as np
 
 from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, Decision
 from dubito.check.figures import workings
-from dubito.check.retrieval.search import PLAINLY_RELEVANT, relevance
 from dubito.check.signals import UNRELATED, Signals, signals
 from dubito.errors import InputError
 from dubito.models import Models
@@ -36,7 +35,12 @@ WORDS: dict[Conclusion, str] = {
     "alleged": "alleged",
     "not-enough-evidence": "unknown",
 }
+FIRST_LINE = 1
+"""Where the brief's first line stands in a request, after its heading."""
+
 _LEAST_CHANCE = 1e-4
+# A second line is quoted from this chance that it decides. A mixed finding has two sides to show.
+_ALSO_DECIDING, _OTHER_SIDE = 0.25, 0.05
 _SHIPPED = Path(__file__).with_name("reading_adapter")
 
 
@@ -44,13 +48,15 @@ _SHIPPED = Path(__file__).with_name("reading_adapter")
 class Seen:
     """All that the decision takes.
 
-    `taught` has the adapter's logit for each conclusion. `cited` is None unless the model gave a judgement of its own.
+    `taught` has the adapter's logit for each conclusion, and `pointed` its chance that each line of the brief is the
+    one that decides. `cited` is None unless the model gave a judgement of its own.
     """
 
     signals: Signals
     state: Floats
     cited: list[Passage] | None = None
     taught: Floats | None = None
+    pointed: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,10 @@ class Reading:
         if self.seen.cited is not None:
             return self.seen.cited
         lines = [line for line in self.seen.signals.lines if line.relevance > UNRELATED]
+        if lines and (pointed := self.seen.pointed) is not None:
+            least = _OTHER_SIDE if FOLDED[conclusion] == "misleading" or conclusion == "conflicting" else _ALSO_DECIDING
+            first, *others = np.argsort(-pointed)[:2]
+            return [self.brief[first], *(self.brief[at] for at in others if pointed[at] >= least)]
         if conclusion not in ("supported", "refuted"):
             return [line.passage for line in lines]
         sided = {
@@ -119,33 +129,29 @@ class Reader:
             return seen
         if by_state and self.model.is_open:
             given = _given(claim, brief)
-            scores = self.model.scores(_prompt(), given, self.adapter) if taught and self.adapter else None
-            return replace(seen, state=self.model.state(_prompt(), given, _task("state")), taught=scores)
+            if taught and self.adapter:
+                scores, lines = self.model.scores(_prompt(), given, self.adapter)
+                seen = replace(seen, taught=scores, pointed=softmax(lines[None, FIRST_LINE:][:, : len(brief)])[0])
+            return replace(seen, state=self.model.state(_prompt(), given, _task("state")))
         reply, cited = self._citing(_given(claim, brief), brief, _task("judge"), "finding")
         chances = [max(reply.chances["finding"][WORDS[each]], _LEAST_CHANCE) for each in CONCLUSIONS]
         return Seen(found, np.log(chances, dtype=np.float32), cited)
 
-    def cite(self, reading: Reading, conclusion: Conclusion) -> list[Passage]:
-        """The lines that show a conclusion. The language model picks them by number, so no quote is generated."""
-        picked, brief = reading.deciding(conclusion), reading.brief
-        if self.model is None or reading.seen.cited is not None or not picked or len(brief) == 1:
-            return picked
-        mixed = FOLDED[conclusion] == "misleading"
-        task = _task("cite_both" if mixed else "cite", finding=WORDS[conclusion])
-        first, *more = self._citing(_given(reading.claim, brief), brief, task, fewest=1 + mixed)[1]
-        # A small model fills the list, whether or not a second line has anything to add.
-        logits = relevance(reading.claim.text, more, self.models)
-        return [first, *(line for line, logit in zip(more, logits, strict=True) if mixed or logit > PLAINLY_RELEVANT)]
-
     def explain(self, reading: Reading, conclusion: Conclusion, cited: Sequence[Passage]) -> str | None:
-        """The language model's sentence on what the cited lines show, unchecked."""
+        """The language model's sentence on what the cited lines show, unchecked.
+
+        A model that has only been looked into is shown those lines alone. That is quicker than taking the whole brief
+        through the layers that write.
+        """
         if self.model is None:
             return None
-        numbers = " and ".join(f"[{reading.brief.index(each) + 1}]" for each in cited)
+        shown = reading.brief if reading.seen.cited is not None else [each for each in reading.brief if each in cited]
+        numbers = " and ".join(f"[{shown.index(each) + 1}]" for each in cited)
         task = _task(
             "reason", finding=WORDS[conclusion], numbers=numbers, language=language_name(reading.claim.language)
         )
-        reply = self.model.ask(_prompt(), _given(reading.claim, reading.brief), _only("fact"), task=task)
+        given = {**_given(reading.claim, reading.brief), "Sources": attributed(shown)}
+        reply = self.model.ask(_prompt(), given, _only("fact"), task=task)
         return str(reply["fact"])
 
     def answer(self, question: str, brief: Sequence[Passage]) -> tuple[str, list[Passage]]:
@@ -154,11 +160,9 @@ class Reader:
         reply, cited = self._citing(given, brief, _task("answer"), "words")
         return reply["words"], cited
 
-    def _citing(
-        self, given: Given, brief: Sequence[Passage], task: str, field: str = "sentences", fewest: int = 0
-    ) -> tuple[Replied, list[Passage]]:
+    def _citing(self, given: Given, brief: Sequence[Passage], task: str, field: str) -> tuple[Replied, list[Passage]]:
         assert self.model
-        numbers = {"items": {"type": "integer", "minimum": 1, "maximum": len(brief)}, "minItems": fewest}
+        numbers = {"items": {"type": "integer", "minimum": 1, "maximum": len(brief)}}
         reply = self.model.ask(_prompt(), given, _only(field) | {"sentences": numbers}, task=task)
         return reply, [brief[number - 1] for number in dict.fromkeys(reply["sentences"])]
 

@@ -1,8 +1,7 @@
-"""The chance of each relation between two claims: a softmax over the language model's state and other signals."""
+"""The chance of each relation between two claims: a softmax over the language model's scores and other signals."""
 
 import math
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Literal, get_args
 
 import numpy as np
@@ -18,7 +17,6 @@ Kind = Literal["same", "part", "broader", "extended", "denial", "incompatible", 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 Chances = Mapping[Kind, float]
 
-NO_STATE = np.zeros(0, np.float32)
 _SUREST = 0.9999
 
 
@@ -32,21 +30,17 @@ def same_logit(chances: Chances, label: Label | None) -> float:
 class Decision(Record):
     """Each list of weights has one for each of `KINDS`."""
 
-    model: str | None = Field(description="The language model whose state it reads. Null in the quick profile.")
+    model: str | None = Field(description="The language model whose scores it takes. Null in the quick profile.")
     bias: list[float]
     signals: dict[str, list[float]]
-    state: list[list[float]] = Field(description="One list for each number of the state.")
+    taught: list[list[float]] = Field(default=[], description="One list for each of the adapter's scores.")
     logits: list[float] = Field(description="`same_logit` on development pairs that were held out of the fit.")
     slope: float = Field(default=1, description="With `shift`, a desk's recalibration of `same_logit`.")
     shift: float = 0
 
-    @cached_property
-    def _state(self) -> Floats:
-        return np.array(self.state, np.float32).reshape(-1, len(KINDS))
-
-    def chances(self, signals: Features, state: Floats = NO_STATE) -> Chances:
+    def chances(self, signals: Features, taught: Floats | None = None) -> Chances:
         """The chance of each kind."""
-        logits = self.bias + state @ self._state
+        logits = np.array(self.bias) + (0 if taught is None else taught @ np.array(self.taught))
         for name, weights in self.signals.items():
             logits += signals[name] * np.array(weights)
         return dict(zip(KINDS, softmax(logits[None])[0].tolist(), strict=True))

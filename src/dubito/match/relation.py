@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import cast
 
 from dubito.errors import ReplyError
@@ -10,9 +11,13 @@ from dubito.match.differences import difference, own_words
 from dubito.match.pairing import Pairing
 from dubito.match.weights import Weights
 from dubito.models.language import LanguageModel, Prompt
+from dubito.models.language.adapter import Adapter
+from dubito.models.language.model import Request
 from dubito.models.protocols import Floats
 from dubito.records import Difference, Relation
 from dubito.text.words import words
+
+ADAPTER = Adapter(Path(__file__).with_name("adapter"))
 
 # The language model is not spent on a pair that the small models find unrelated with this chance.
 _PLAINLY_UNRELATED = 0.7
@@ -29,10 +34,23 @@ class Comparison:
     differences: list[Difference] = field(default_factory=list)
 
 
-def state(model: LanguageModel, pair: Pairing) -> Floats:
-    """What the language model has in mind when it has read the pair."""
-    prompt = Prompt.load(__package__, "sameness")
-    return model.state(prompt, pair.given, prompt.tasks["state"])
+def request(pair: Pairing) -> Request:
+    """What the adapter scores."""
+    return Request.of(_prompt(), _both_ways(pair))
+
+
+def scores(model: LanguageModel, pair: Pairing) -> Floats:
+    """The adapter's logit for each of `KINDS`."""
+    return model.scores(_prompt(), _both_ways(pair), ADAPTER)[0]
+
+
+def _prompt() -> Prompt:
+    return Prompt.load(__package__, "comparing")
+
+
+def _both_ways(pair: Pairing) -> dict[str, str]:
+    """A model sees what a text adds to the one before it, and hardly what it lacks. So the check is read twice."""
+    return pair.given | {"Checked again": pair.given["Checked"]}
 
 
 def worth_reading(pair: Pairing, quick: Decision) -> bool:
@@ -79,7 +97,7 @@ class Comparer:
         if not worth_reading(pair, self._quick):
             return _UNREAD
         if model.fingerprint == self.decision.model:
-            return self.decision.chances(pair.signals, state(model, pair))
+            return self.decision.chances(pair.signals, scores(model, pair))
         prompt = Prompt.load(__package__, "sameness")
         try:
             return cast(Chances, model.ask(prompt, pair.given, task=prompt.tasks["judge"]).chances["relation"])

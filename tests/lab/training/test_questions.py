@@ -17,6 +17,7 @@ from dubito.lab.training.layers import Layers
 from dubito.lab.training.questions import TEACHING, Options, Teaching
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.model import Request
+from dubito.models.language.native.decoder import Adapted
 from dubito.models.language.native.runtime import NativeRuntime
 from dubito.records import Claim
 from dubito.settings import load_settings
@@ -41,18 +42,18 @@ def test_training_sees_the_model_as_it_runs(runtime):
     """An adapter's loss is the same in PyTorch as in the runtime, and is not that of the bare model."""
     chance, checkpoint = np.random.default_rng(0), runtime.original()
     adapter = {
-        f"{name}.{side}": chance.normal(0, 0.3, shape).astype(np.float32)
-        for name, (inputs, outputs) in checkpoint.adapted("writing").items()
+        f"{name}.{side}": chance.normal(0, 0.15, shape).astype(np.float32)
+        for name, (inputs, outputs) in checkpoint.adapted(checkpoint.taught(writing=True)).items()
         for side, shape in {"in": (inputs, 4), "out": (4, outputs)}.items()
     }
     shown = demonstration(EXAMPLES[0])
-    request = Request.of(prompt(), shown.given)
+    request = Request.of(prompt(taught=True), shown.given | {"Speaker": "Ada Roche"})
     rehearsal, asked = runtime.rehearse(request, json.dumps(shown.reply)), runtime._prompt(request)
-    reply, prefix = rehearsal["tokens"], runtime.rehearse_prefix(request.prefix, "writing")
-    layers = Layers(checkpoint, "writing", prefix, "cpu", 1)
-    memory = runtime._memory(request.prefix)
-    logits = runtime._decoder.logits(memory, [*asked, *reply[:-1]], len(reply) - 1, adapter, len(asked))
-    running = torch.nn.functional.cross_entropy(torch.tensor(logits), torch.tensor(reply[1:])).item()
+    reply, layers = rehearsal["tokens"], Layers(runtime, request.prefix, "cpu", writing=True)
+    memory, adapted = runtime._memory(request.prefix), Adapted(adapter, runtime._reply_adapted_from(request))
+    assert runtime._tokenizer.decode(asked[adapted.start :]).startswith("Claim: ")
+    logits = runtime._decoder.logits(memory, [*asked, *reply[:-1]], len(reply), adapted)
+    running = torch.nn.functional.cross_entropy(torch.tensor(logits), torch.tensor(reply)).item()
     taught = layers.loss([rehearsal], {name: torch.tensor(matrix) for name, matrix in adapter.items()}).item()
     assert taught == pytest.approx(running, rel=0.05)
     assert layers.loss([rehearsal], {}).item() != pytest.approx(running, rel=0.1)

@@ -76,7 +76,8 @@ class ModelWriter:
     def _written(self, claim: Claim, passages: Sequence[str], count: int | None) -> list[Question]:
         """Those that invent a name or a figure are left out."""
         length = {"questions": {"minItems": count or 1, "maxItems": count or _MOST}}
-        reply = self._model.ask(prompt(), given(claim, passages), length, self._nearest(claim), adapter=self.adapter)
+        asking = prompt(taught=self.adapter is not None)
+        reply = self._model.ask(asking, given(claim, passages), length, self._nearest(claim), adapter=self.adapter)
         known = Vocabulary(" . ".join([known_text(claim), *passages]), claim.language)
         read = [question for item in reply["questions"] if (question := _question(item, claim, known))]
         first: dict[str, Question] = {}
@@ -94,9 +95,10 @@ class ModelWriter:
         return [demonstration(each) for each in near]
 
 
-def prompt() -> Prompt:
-    """The same for a taught model and an untaught one."""
-    return Prompt.load(__package__, "asking")
+def prompt(*, taught: bool) -> Prompt:
+    """A model that has been taught needs no demonstrations."""
+    plain = Prompt.load(__package__, "asking")
+    return plain.model_copy(update={"demonstrations": []}) if taught else plain
 
 
 def given(claim: Claim, passages: Sequence[str]) -> dict[str, str | list[str] | None]:

@@ -1,4 +1,4 @@
-"""`dubito train matcher`."""
+"""`dubito train matcher` and `sameness`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -36,10 +36,33 @@ def matcher(
             weights, report = recalibrate(checker, read_lines(source, Pair))
         else:
             current, italian = load_weights(checker.settings.match.calibration), sets.italian_searches(checker, data)
-            weights = fit_ranking(checker, current, italian + sets.ranking_searches(checker, data))
+            weights = fit_ranking(checker, current, italian + sets.tweet_searches(checker, data))
             weights = fit_decisions(checker, weights, lessons(checker, weights, italian))
             unseen = sets.unseen_searches(checker, data)
             report = compare(losses(checker, current, unseen), losses(checker, weights, unseen))
         print(report)
         draft.write_text(weights.model_dump_json() + "\n", encoding="utf-8")
     print(f"Wrote {output.resolve()}. To use it, set calibration to this path in the [match] table of the settings.")
+
+
+@app.command("sameness")
+def sameness(
+    output: Annotated[Path, typer.Option(metavar="DIR", help="Where the adapter goes. A stopped run resumes here.")],
+    data: DataOption = None,
+    epochs: Annotated[int, typer.Option(min=1)] = 2,
+    device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,
+) -> None:
+    """Teach the shipped adapter that compares a claim with a checked one. It takes an hour or more."""
+    from dubito.checker import Checker
+    from dubito.lab.evaluation.matching.sets import italian_searches
+    from dubito.lab.training.matcher import lessons
+    from dubito.lab.training.runs import follow, teachable
+    from dubito.lab.training.scoring import ScoreTeaching
+    from dubito.match.decision import KINDS
+    from dubito.match.weights import load_weights
+
+    runtime = teachable((checker := Checker()).models)
+    shown = [each.shown for each in lessons(checker, load_weights(), italian_searches(checker, data))]
+    teaching = ScoreTeaching(runtime, shown, len(KINDS), epochs, output)
+    follow(teaching.run, teaching.steps(device))
+    print(f"{teaching.report}\nSaved the adapter in {output}.")

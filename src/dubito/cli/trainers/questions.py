@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _VARIANTS = "Train the paper's T5 as multiple, nucleus, multiple-justify or nucleus-justify. Repeat it for several."
+_RATE = "The peak learning rate. Default: 0.001, or for T5 0.0015."
 _INPUT = "JSON Lines with claim and questions. Default: Dubito's own cases, or for T5 ClaimDecomp."
 
 
@@ -27,7 +28,9 @@ def questions(
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Default: 1, or for T5 2.")] = None,
     rank: Annotated[int | None, typer.Option(min=1, help="The adapter's rank. Default: 8, or for T5 10.")] = None,
-    rate: Annotated[float | None, typer.Option(min=1e-9, help="The peak learning rate. Default: 0.0015.")] = None,
+    rate: Annotated[
+        float | None, typer.Option(min=1e-9, help=_RATE)
+    ] = None,
     batch_size: Annotated[int | None, typer.Option(min=1, help="Default: 4, or for T5 6.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Default: 0.")] = None,
     device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,

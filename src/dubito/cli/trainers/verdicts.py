@@ -7,7 +7,6 @@ import typer
 
 from dubito.cli.options import DataOption, ProfileOption
 from dubito.cli.outputs import fitted
-from dubito.errors import InputError
 
 app = typer.Typer()
 
@@ -61,24 +60,20 @@ def teach_reader(
     device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,
 ) -> None:
     """Teach the shipped adapter that compares a claim with its sources. It takes hours, and 5 GB of disk."""
-    from dubito.check.reading import request
-    from dubito.lab.teaching.course import course
-    from dubito.lab.teaching.families import own_lessons
+    from dubito.check.decision import CONCLUSIONS
+    from dubito.lab.teaching.course import course, drills
     from dubito.lab.training.queries import scratch_checker
-    from dubito.lab.training.reader import Teaching
-    from dubito.lab.training.runs import follow
+    from dubito.lab.training.runs import follow, teachable
+    from dubito.lab.training.scoring import ScoreTeaching
+    from dubito.lab.training.verdicts import shown
     from dubito.models import Models
-    from dubito.models.language.native.runtime import NativeRuntime
     from dubito.settings import load_settings
 
     settings = load_settings(sources={"use": []})
-    if not isinstance(runtime := (models := Models(settings.models)).language.runtime, NativeRuntime):
-        raise InputError("A GGUF file or a server cannot be taught. Unset models.language.")
+    runtime = teachable(models := Models(settings.models))
     with scratch_checker([], settings, models) as checker:
-        lessons = [*course(data), *own_lessons(drills=True)]
-        briefs = [(each, checker.pipeline.dossier(each.claim, each.paragraphs).brief) for each in lessons]
-    shown = [(each, request(each.claim, brief)) for each, brief in briefs if brief]
-    teaching = Teaching(runtime, shown, epochs, output)
+        lessons = list(shown(checker.pipeline, [*course(data), *drills(data)]))
+    teaching = ScoreTeaching(runtime, lessons, len(CONCLUSIONS), epochs, output)
     follow(teaching.run, teaching.steps(device))
     print(f"{teaching.report}\nSaved the adapter in {output}.")
 

@@ -10,7 +10,9 @@ from dubito.records import Claim
 from dubito.text.language import detect
 
 # The first so many of each set's dev half.
-_PUBLIC = {"fever-it": 180, "fool-me-twice": 80, "factcheck-bench": 90, "factcg": 20}
+_PUBLIC = {"fever-it": 429, "fool-me-twice": 160, "factcheck-bench": 138, "factcg": 20}
+# The adapter is also drilled on the next so many.
+_DRILLED = {"fool-me-twice": 400, "factcg": 40}
 
 
 def course(data: Path | None) -> list[Lesson]:
@@ -29,3 +31,9 @@ def course(data: Path | None) -> list[Lesson]:
         *claims,
         *(case.lesson() for case in known_answers()),
     ]
+
+
+def drills(data: Path | None) -> list[Lesson]:
+    """The further cases that only the reader's adapter learns from."""
+    more = [public.lessons(name, data)[_PUBLIC[name] :][:count] for name, count in _DRILLED.items() if data]
+    return [*own_lessons(drills=True), *(lesson for lessons in more for lesson in lessons)]

@@ -1,8 +1,9 @@
 """Dubito's own cases for the verdict, written as near pairs.
 
 A family is some sources and some claims. Its versions `a` and `b` differ in the sources marked `only`, which hold the
-deciding fact, so nothing but that fact can tell a claim's two findings apart. The files also mark the `deciding`
-sources and the claims that `harms` applies to, and give some claims' `questions`. No fit reads those.
+deciding fact, so nothing but that fact can tell a claim's two findings apart. The `deciding` sources teach
+the reader what to cite. The files also mark the claims that `harms` applies to, and give some claims' `questions`,
+which no fit reads.
 
 A family's `drills` are further claims on the same sources. Only the reader's adapter learns from them, because it
 needs many more cases than a linear fit can use.
@@ -35,6 +36,8 @@ class Lesson:
     conclusion: Conclusion
     set_name: str
     group: str
+    deciding: tuple[int, ...] = ()
+    """The numbers of the paragraphs that show the conclusion, where they are known."""
 
     @property
     def set_aside(self) -> bool:
@@ -51,6 +54,7 @@ class _Source(Record):
 
 class _Judged(Record):
     finding: Conclusion
+    deciding: tuple[int, ...] = ()
 
 
 class _Claim(Record):
@@ -80,7 +84,8 @@ class _Family(Record):
             )
             for each in claims:
                 claim = Claim(text=each.claim, language=self.language, speaker=each.speaker, date=each.date)
-                yield Lesson(claim, paragraphs, getattr(each, version).finding, set_name, group)
+                judged = getattr(each, version)
+                yield Lesson(claim, paragraphs, judged.finding, set_name, group, judged.deciding)
 
 
 def own_lessons(*, drills: bool = False) -> list[Lesson]:
@@ -108,6 +113,6 @@ def with_other_claims(own: Sequence[Lesson], sets: str) -> tuple[list[Lesson], l
 def swapped(lessons: list[Lesson], claims: list[Claim]) -> list[Lesson]:
     """Claims beside the evidence on others, so that the model's memory of them cannot decide."""
     return [
-        replace(lesson, claim=claim, conclusion="not-enough-evidence", set_name="swapped")
+        replace(lesson, claim=claim, conclusion="not-enough-evidence", set_name="swapped", deciding=())
         for lesson, claim in zip(lessons, claims, strict=False)
     ]

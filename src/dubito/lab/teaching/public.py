@@ -1,6 +1,7 @@
 """Lessons from public sets whose terms allow it. Only dev halves are fitted on."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
@@ -41,7 +42,9 @@ def _fool_me_twice(rows: Rows) -> Iterator[Lesson]:
         gold, page = [each["text"] for each in row["gold_evidence"]], row["wikipedia_page"]
         others = [each["text"] for each in row["retrieved_evidence"] if each["text"] not in gold][:_DISTRACTORS]
         first, *rest = sorted(gold + others, key=digest)
-        yield _lesson("fool-me-twice", row["text"], [f"{page}: {first}", *rest], _LABELS[row["label"]], page)
+        lesson = _lesson("fool-me-twice", row["text"], [f"{page}: {first}", *rest], _LABELS[row["label"]], page)
+        marked = zip(lesson.paragraphs, [first, *rest], strict=False)
+        yield replace(lesson, deciding=tuple(paragraph.paragraph for paragraph, text in marked if text in gold))
 
 
 def _factcheck_bench(rows: Rows) -> Iterator[Lesson]:

@@ -16,7 +16,7 @@ from dubito.lab.training.queries import Query
 from dubito.lab.training.sameness import Lesson, fit_decision
 from dubito.match import Matcher, ranking
 from dubito.match.pairing import Pairing
-from dubito.match.relation import worth_reading
+from dubito.match.relation import ADAPTER, worth_reading
 from dubito.match.weights import Weights
 from dubito.match.wording import Wording
 from dubito.models.linear import Linear
@@ -115,10 +115,11 @@ def lessons(checker: Checker, weights: Weights, found: Sequence[Search]) -> list
 
 
 def fit_decisions(checker: Checker, weights: Weights, taught: Sequence[Lesson]) -> Weights:
-    """The quick one, and the careful one if the checker has a language model that can be looked into."""
+    """The quick one, and the careful one if the checker's language model is the one that was taught."""
     fitted, model = {"quick": fit_decision(taught, None)}, checker.profile.model
-    if model and model.is_open:
-        fitted["careful"] = fit_decision([each for each in taught if worth_reading(each.pair, fitted["quick"])], model)
+    if model and model.fingerprint == ADAPTER.model:
+        unseen = [each for each in taught if each.set_aside and worth_reading(each.pair, fitted["quick"])]
+        fitted["careful"] = fit_decision(unseen, model)
     return weights.model_copy(update=fitted)
 
 

@@ -1,15 +1,11 @@
 """Teaching the language model to write a fact-checker's questions."""
 
-import hashlib
 import json
 import random
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -17,16 +13,14 @@ from dubito.check.questions.examples import Example
 from dubito.check.questions.writer import demonstration, prompt
 from dubito.errors import InputError
 from dubito.lab.training.comparing import Losses, compare
-from dubito.lab.training.layers import Layers, new_adapter, tensors
+from dubito.lab.training.layers import Layers, tensors
+from dubito.lab.training.rehearsals import Rehearsals
 from dubito.lab.training.runs import Run, hardware, set_aside
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.model import Request
 from dubito.models.language.native.runtime import NativeRuntime
-from dubito.progress import track
 
-TEACHING = [
-    Path(__file__).parents[1] / "teaching" / "questions" / f"{name}.jsonl" for name in ("en", "it", "close-wording")
-]
+TEACHING = [Path(__file__).parents[1] / "teaching" / "questions" / f"{name}.jsonl" for name in ("en", "it")]
 
 # A loss over so many claims is steady enough to compare by.
 _MOST_UNSEEN = 24
@@ -38,7 +32,7 @@ class Options:
 
     epochs: int = 1
     rank: int = 8
-    rate: float = 1.5e-3
+    rate: float = 1e-3
     batch_size: int = 4
     seed: int = 0
 
@@ -62,7 +56,7 @@ class Teaching:
         if start and start.model != runtime.fingerprint:
             raise InputError(f"{start.path} is taught on another language model. Leave out --start-from.")
         self._runtime, self._options, self._start, self._rival = runtime, options, start, rival
-        self._adapter, self._rehearsed = Adapter(output), output / "rehearsed"
+        self._adapter, self._rehearsals = Adapter(output), Rehearsals(runtime, output)
         self._taught, self._unseen = set_aside(examples, _MOST_UNSEEN)
         chance, size = random.Random(options.seed), options.batch_size
         order = [each for _ in range(options.epochs) for each in chance.sample(self._taught, len(self._taught))]
@@ -74,17 +68,11 @@ class Teaching:
     def steps(self, device: str | None) -> Iterator[float]:
         """Train, yielding each batch's loss. The adapter is written after the last."""
         device = hardware(device)
-        torch.set_num_threads(1)  # The products run outside PyTorch, whose idle threads would spin on their cores.
-        self._rehearsed.mkdir(parents=True, exist_ok=True)
-        for example in track([*self._taught, *self._unseen], "Reading"):
-            self._rehearsal(example)
-        prefix = self._runtime.rehearse_prefix(prompt().prefix, "writing")
-        self._runtime.unload()
-        checkpoint, options = self._runtime.original(), self._options
-        layers = Layers(checkpoint, "writing", prefix, device, self._runtime.threads)
-        first = self._start.weights if self._start else new_adapter(checkpoint, "writing", options.rank, options.seed)
+        self._rehearsals.make(map(_lesson, [*self._taught, *self._unseen]))
+        layers = Layers(self._runtime, prompt(taught=True).prefix, device, writing=True)
+        first = self._start.weights if self._start else layers.new_adapter(self._options.rank, self._options.seed)
         weights = tensors(first, device)
-        yield from self.run.steps(weights, lambda at: layers.loss([*map(self._rehearsal, self._batches[at])], weights))
+        yield from self.run.steps(weights, lambda at: self._loss(layers, self._batches[at], weights))
         try:
             rival = tensors(self._rival.weights if self._rival else {}, device)
             self.report = compare(self._losses(layers, rival), self._losses(layers, weights))
@@ -97,20 +85,16 @@ class Teaching:
 
     def _clear(self) -> None:
         self.run.end()
-        shutil.rmtree(self._rehearsed)
+        self._rehearsals.remove()
 
-    def _rehearsal(self, example: Example) -> dict[str, Any]:
-        """Made once, and kept on disk: about 2 MB an example for the default model."""
-        shown = demonstration(example)
-        request, reply = Request.of(prompt(), shown.given), json.dumps(shown.reply, ensure_ascii=False)
-        made_of = json.dumps([self._runtime.identity, request.prefix, request.messages, reply])
-        path = self._rehearsed / f"{hashlib.sha256(made_of.encode()).hexdigest()[:24]}.npz"
-        if not path.exists():
-            np.savez(draft := path.with_suffix(".partial.npz"), **self._runtime.rehearse(request, reply))
-            draft.replace(path)
-        with np.load(path) as saved:
-            return dict(saved)
+    def _loss(self, layers: Layers, batch: Sequence[Example], weights: Mapping[str, Tensor]) -> Tensor:
+        return layers.loss([self._rehearsals.of(*_lesson(each)) for each in batch], weights)
 
     def _losses(self, layers: Layers, weights: Mapping[str, Tensor]) -> list[Losses]:
         with torch.no_grad():
-            return [{"loss a token": layers.loss([self._rehearsal(each)], weights).item()} for each in self._unseen]
+            return [{"loss a token": self._loss(layers, [each], weights).item()} for each in self._unseen]
+
+
+def _lesson(example: Example) -> tuple[Request, str]:
+    shown = demonstration(example)
+    return Request.of(prompt(taught=True), shown.given), json.dumps(shown.reply, ensure_ascii=False)

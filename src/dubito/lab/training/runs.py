@@ -13,6 +13,8 @@ from torch import Tensor
 from dubito.check.questions.examples import Example
 from dubito.errors import InputError
 from dubito.lab.training.comparing import folds
+from dubito.models import Models
+from dubito.models.language.native.runtime import NativeRuntime
 
 CHECKPOINT = "checkpoint.pt"
 _SAVE_EVERY, _WARM_UP = 5, 10
@@ -25,6 +27,13 @@ def hardware(device: str | None) -> str:
             f"The device {device!r} is not available. Give --device cpu, or install a CUDA build of torch."
         )
     return device or ("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def teachable(models: Models) -> NativeRuntime:
+    """The language model's runtime, if it takes an adapter."""
+    if not isinstance(runtime := models.language.runtime, NativeRuntime):
+        raise InputError("A GGUF file or a server cannot be taught. Unset models.language.")
+    return runtime
 
 
 def set_aside(examples: Sequence[Example], most: int | None = None) -> tuple[list[Example], list[Example]]:

@@ -1,4 +1,4 @@
-"""Fitting the decision on a pair of claims: a read-out of the language model's state, stacked with the signals."""
+"""Fitting the decision on a pair of claims: the adapter's scores, stacked with the other signals."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,17 +8,19 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
 
+from dubito.lab.datasets import digest
 from dubito.lab.training.comparing import FOLDS
-from dubito.lab.training.read_out import held_out, read_out
-from dubito.match.decision import KINDS, NO_STATE, Decision, Kind, same_logit
+from dubito.lab.training.shown import Shown
+from dubito.match.decision import KINDS, Decision, Kind, same_logit
 from dubito.match.pairing import Pairing
-from dubito.match.relation import state
+from dubito.match.relation import request, scores
 from dubito.models.language import LanguageModel
 from dubito.models.protocols import Floats
 from dubito.progress import track
 
 # Chosen by cross-validation on the teaching pairs.
 _STACK_STRENGTH = 0.4
+_ONE_ASIDE_IN = 6
 _DIGITS, _LOGITS_KEPT = 4, 200
 
 
@@ -29,38 +31,40 @@ class Lesson:
     pair: Pairing
     kind: Kind
 
+    @property
+    def set_aside(self) -> bool:
+        """Whether the adapter is kept from it, so that the careful decision can be fitted on it."""
+        return digest(self.pair.checked.text) % _ONE_ASIDE_IN == 0
+
+    @property
+    def shown(self) -> Shown:
+        """As the adapter is taught it."""
+        return Shown(request(self.pair), KINDS.index(self.kind), self.pair.checked.text, self.set_aside)
+
 
 def fit_decision(lessons: Sequence[Lesson], model: LanguageModel | None) -> Decision:
-    """The lessons must have every kind. Both steps are linear, and are multiplied out into one.
-
-    The read-out is sure of the pairs that it was fitted on, so the second step learns from held-out ones.
-    """
+    """The lessons must have every kind. With a `model`, they must be ones that its adapter was not taught."""
     names, truths = list(lessons[0].pair.signals), np.array([KINDS.index(each.kind) for each in lessons])
     table = np.array([[each.pair.signals[name] for name in names] for each in track(lessons, "Comparing")], np.float32)
     folds = list(GroupKFold(FOLDS).split(table, groups=[each.pair.checked.text for each in lessons]))
     if model:
-        states = np.array([state(model, each.pair) for each in track(lessons, "Reading")])
-        table = np.hstack([table, held_out(states, truths, len(KINDS), folds)], dtype=np.float32)
+        table = np.hstack([table, [scores(model, each.pair) for each in track(lessons, "Reading")]])
 
     logits = []
     for inside, outside in folds:
         weights, bias = _softmax(table[inside], truths[inside])
-        for at, scores in zip(outside, np.exp(table[outside] @ weights + bias), strict=True):
+        for at, odds in zip(outside, np.exp(table[outside] @ weights + bias), strict=True):
             # The threshold is set on the pairs that could be lent to.
             if model or lessons[at].pair.entailed:
-                chances = dict(zip(KINDS, scores / scores.sum(), strict=True))
+                chances = dict(zip(KINDS, odds / odds.sum(), strict=True))
                 logits.append(same_logit(chances, lessons[at].pair.label))
 
     weights, bias = _softmax(table, truths)
-    by_state = NO_STATE
-    if model:
-        by_state = (read_out(states, truths, len(KINDS)) @ weights[len(names) :]).round(_DIGITS)
-        bias = bias - states.mean(axis=0) @ by_state
     return Decision(
         model=model.fingerprint if model else None,
         bias=bias.round(_DIGITS).tolist(),
         signals=dict(zip(names, weights[: len(names)].round(_DIGITS).tolist(), strict=True)),
-        state=by_state.tolist(),
+        taught=weights[len(names) :].round(_DIGITS).tolist(),
         logits=np.quantile(logits, np.linspace(0, 1, _LOGITS_KEPT)).round(2).tolist(),
     )
 

@@ -1,7 +1,7 @@
 """Fitting the decision: a read-out of the language model's state, stacked with the other signals."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -14,11 +14,12 @@ from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
 
 from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, Decision, folded
-from dubito.check.reading import Reader, Seen
+from dubito.check.reading import FIRST_LINE, Reader, Seen, request
 from dubito.errors import InputError
 from dubito.lab.teaching.families import Lesson
 from dubito.lab.training.comparing import FOLDS, Losses, refit
 from dubito.lab.training.read_out import Matrix, held_out, read_out
+from dubito.lab.training.shown import Shown
 from dubito.models.protocols import Floats
 from dubito.pipeline import Pipeline
 from dubito.progress import track
@@ -55,6 +56,16 @@ def examples(pipeline: Pipeline, reader: Reader, lessons: Sequence[Lesson], *, o
         for each, brief in briefs
         if brief
     ]
+
+
+def shown(pipeline: Pipeline, lessons: Sequence[Lesson]) -> Iterator[Shown]:
+    """The lessons as the reader's adapter is taught them. The two versions of a claim are a contrast."""
+    for each in track(lessons, "Briefing"):
+        if brief := pipeline.dossier(each.claim, each.paragraphs).brief:
+            numbered = list(enumerate(brief, FIRST_LINE))
+            lines = (tuple(at for at, line in numbered if line.paragraph.paragraph == own) for own in each.deciding)
+            truth, contrast = CONCLUSIONS.index(each.conclusion), f"{each.group} {each.claim.text}"
+            yield Shown(request(each.claim, brief), truth, contrast, each.set_aside, tuple(filter(None, lines)))
 
 
 def fit(lessons: Sequence[SeenLesson], model: str | None) -> Decision:

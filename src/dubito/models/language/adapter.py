@@ -1,8 +1,8 @@
 """A low-rank adapter of the language model (Hu and others 2021).
 
-One kind teaches the layers that write, and applies only to the tokens of a reply. The other teaches the layers that
-read to score a request's last line, and applies only to that line. So the text before is read once for all purposes,
-and teaching needs no pass back through it or through the lower layers.
+It applies from the last lines of a request on, so the text before is read once for all purposes, and teaching needs no
+pass back through it or through the lowest layers. One kind teaches the model to write a reply. The other ends with the
+layers that read, and gives scores.
 """
 
 import hashlib

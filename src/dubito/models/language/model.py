@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, Self, cast
 
 import numpy as np
@@ -30,11 +30,13 @@ class Request:
     schema: Schema
     max_tokens: int
     adapter: Adapter | None = None
+    adapted_lines: int = 1
 
     @classmethod
-    def of(cls, prompt: Prompt, given: Given) -> Self:
+    def of(cls, prompt: Prompt, given: Given, adapter: Adapter | None = None) -> Self:
         """The plainest request that a prompt makes."""
-        return cls(prompt.prefix, [_asking(given, "")], prompt.reply_schema({}), prompt.max_tokens)
+        schema = prompt.reply_schema({})
+        return cls(prompt.prefix, [_asking(given, "")], schema, prompt.max_tokens, adapter, prompt.adapted_lines)
 
 
 class Runtime(Protocol):
@@ -58,8 +60,8 @@ class OpenRuntime(Runtime, Protocol):
     def state(self, request: Request) -> Floats:
         """The model's hidden state at the end of the request. Nothing is written."""
 
-    def scores(self, request: Request) -> Floats:
-        """The logits that the request's adapter was taught to give for its last line. Nothing is written."""
+    def scores(self, request: Request) -> tuple[Floats, Floats]:
+        """The logits that the request's adapter gives for its last lines, and one for each line before them."""
 
 
 @dataclass(frozen=True)
@@ -89,8 +91,8 @@ class LanguageModel:
         adapter: Adapter | None = None,
     ) -> Replied:
         """The reply to `given`. `demonstrations` follow the prompt's own. Raises `ReplyError` for an unusable one."""
-        messages = [*turns(demonstrations), _asking(given, task)]
-        request = Request(prompt.prefix, messages, prompt.reply_schema(narrowed or {}), prompt.max_tokens, adapter)
+        messages, schema = [*turns(demonstrations), _asking(given, task)], prompt.reply_schema(narrowed or {})
+        request = replace(Request.of(prompt, given, adapter), messages=messages, schema=schema)
         asked = {name: part for name, part in vars(request).items() if name != "adapter"}
         key = self._key([asked, adapter.identity] if adapter else asked)
         if known := self._cache.find([key]):
@@ -114,10 +116,11 @@ class LanguageModel:
         request = Request(prompt.prefix, [_asking(given, task)], {}, 0)
         return self._kept("state", request, cast(OpenRuntime, self.runtime).state)
 
-    def scores(self, prompt: Prompt, given: Given, adapter: Adapter) -> Floats:
-        """What an adapter of the layers that read makes of the last field of `given`, beside the others."""
-        request = Request(prompt.prefix, [_asking(given, "")], {}, 0, adapter)
-        return self._kept(adapter.identity, request, cast(OpenRuntime, self.runtime).scores)
+    def scores(self, prompt: Prompt, given: Given, adapter: Adapter) -> tuple[Floats, Floats]:
+        """An adapter's logit for each of its classes, and for each line of `given` as the one that decides."""
+        request, runtime = Request.of(prompt, given, adapter), cast(OpenRuntime, self.runtime)
+        both = self._kept(adapter.identity, request, lambda asked: np.concatenate(runtime.scores(asked)))
+        return both[: len(adapter.weights["bias"])], both[len(adapter.weights["bias"]) :]
 
     def _kept(self, kind: str, request: Request, compute: Callable[[Request], Floats]) -> Floats:
         key = self._key([kind, request.prefix, request.messages])

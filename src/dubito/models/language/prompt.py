@@ -79,7 +79,8 @@ def turns(demonstrations: Iterable[Demonstration]) -> list[Message]:
 class Prompt(Record):
     """`fields` holds the JSON schema of each field of the reply, in the order in which they are written.
 
-    A prompt that asks several things of one text has `tasks`, of which one closes each request.
+    A prompt that asks several things of one text has `tasks`, of which one closes each request. An adapter applies from
+    the last `adapted_lines` of a request on.
     """
 
     instructions: str
@@ -87,6 +88,7 @@ class Prompt(Record):
     max_tokens: int
     demonstrations: list[Demonstration] = Field(default=[])
     tasks: dict[str, str] = Field(default={})
+    adapted_lines: int = 1
 
     @classmethod
     @cache

@@ -119,20 +119,18 @@ def _with_twins(queries: list[Query]) -> list[Query]:
 
 
 def italian_searches(checker: Checker, data: Path | None) -> list[Search]:
-    """Valer et al.'s rewrites in domain. They teach both the ranking and the decisions."""
+    """Valer et al.'s rewrites in domain, and the model-written ones. They teach the ranking and the decisions."""
     x_fact = locate("x-fact-it", data)
+    queries = [*(query for genre in GENRES for query in italian_queries(x_fact, "id", genre)), *written_queries(x_fact)]
     with scratch_checker(italian_archive(x_fact, "id"), checker.settings, checker.models) as scratch:
-        return searches(scratch, _with_twins([q for genre in GENRES for q in italian_queries(x_fact, "id", genre)]))
+        return searches(scratch, _with_twins(queries))
 
 
-def ranking_searches(checker: Checker, data: Path | None) -> list[Search]:
+def tweet_searches(checker: Checker, data: Path | None) -> list[Search]:
     """Those that teach the ranking only. A CheckThat! tweet is about its claim, but may mock or deny it."""
-    x_fact, checkthat = locate("x-fact-it", data), locate("checkthat2020", data)
-    with scratch_checker(italian_archive(x_fact, "id"), checker.settings, checker.models) as scratch:
-        written = searches(scratch, _with_twins(written_queries(x_fact)))
+    checkthat = locate("checkthat2020", data)
     with scratch_checker(checkthat_archive(checkthat), checker.settings, checker.models) as scratch:
-        tweets = searches(scratch, checkthat_queries(checkthat, "train")[::4] + checkthat_queries(checkthat, "dev"))
-    return written + tweets
+        return searches(scratch, checkthat_queries(checkthat, "train")[::4] + checkthat_queries(checkthat, "dev"))
 
 
 def unseen_searches(checker: Checker, data: Path | None) -> list[Search]:

@@ -75,12 +75,16 @@ class Checkpoint:
         angles = np.outer(np.arange(CONTEXT), speeds)
         return np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
 
-    def adapted(self, part: str) -> dict[str, tuple[int, int]]:
-        """The widths of the input and the output of each matrix that an adapter adds to. None of the skimming part."""
-        layers = () if part == "skimming" else self.parts[part]
+    def taught(self, *, writing: bool) -> range:
+        """The layers that an adapter adds to. One that only scores needs none of those that write."""
+        return range(self.parts["reading"].start, self.parts["writing" if writing else "reading"].stop)
+
+    def adapted(self, layers: range) -> dict[str, tuple[int, int]]:
+        """The widths of the input and the output of each matrix of those layers that an adapter adds to."""
+        lowest = self.parts["reading"].start
         inputs = dict(zip(ADAPTED, (self.width, self.width, self.config["intermediate_size"]), strict=True))
         outputs = dict.fromkeys(ADAPTED, self.width) | {"qkv": self.width + 2 * self.key_heads * self.head_width}
-        return {f"{at}.{name}": (inputs[name], outputs[name]) for at in layers for name in ADAPTED}
+        return {f"{at}.{name}": (inputs[name], outputs[name]) for at in layers if at >= lowest for name in ADAPTED}
 
     def matrix(self, layer: int, name: str) -> Floats:
         """A layer's "qkv", "o", "gate", "up" or "down"."""

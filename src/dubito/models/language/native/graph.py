@@ -35,7 +35,7 @@ def convert(source: Path, out: Path) -> None:
 class _Layers(Graph):
     def __init__(self, checkpoint: Checkpoint, part: str, file: BinaryIO) -> None:
         super().__init__(file)
-        self._checkpoint, self._adapted = checkpoint, checkpoint.adapted(part)
+        self._checkpoint, self._adapted = checkpoint, checkpoint.adapted(checkpoint.parts[part])
         self.inputs |= {"last": TensorProto.INT32, "length": TensorProto.INT32}
         self._rotary = [self.constant(wave) for wave in checkpoint.rotation()]
 
@@ -46,6 +46,8 @@ class _Layers(Graph):
         past, present = ([f"{when}.{what}.{number}" for what in ("keys", "values")] for when in ("past", "present"))
         self.inputs |= dict.fromkeys(past, TensorProto.FLOAT)
         self.outputs += present
+        if number in checkpoint.parts["reading"]:  # Their queries show which lines a claim is compared with.
+            self.outputs.append(self.node("Identity", packed, out=f"packed.{number}"))
         attention = helper.make_node(
             "GroupQueryAttention",
             [packed, "", "", *past, "last", "length", *(self._rotary if checkpoint.rotates(number) else [])],
@@ -79,9 +81,9 @@ class _Layers(Graph):
         return products
 
     def _low_rank(self, values: str, name: str) -> str:
-        """An adapter's matrices are inputs. So is `taught`, which is 1 for the tokens that they apply to."""
-        self.inputs |= dict.fromkeys([f"{name}.in", f"{name}.out", "taught"], TensorProto.FLOAT)
-        return self.node("MatMul", self.node("Mul", self.node("MatMul", values, f"{name}.in"), "taught"), f"{name}.out")
+        """An adapter's matrices are inputs."""
+        self.inputs |= dict.fromkeys([f"{name}.in", f"{name}.out"], TensorProto.FLOAT)
+        return self.node("MatMul", self.node("MatMul", values, f"{name}.in"), f"{name}.out")
 
     def _normed(self, hidden: str, name: str) -> str:
         gain, epsilon = self.constant(self._checkpoint.tensor(f"model.{name}")), self._checkpoint.config["rms_norm_eps"]

@@ -11,12 +11,13 @@ from threading import Lock
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dubito.errors import ReplyError
 from dubito.models import hub
 from dubito.models.language.model import Request
 from dubito.models.language.native.checkpoint import CONTEXT, Checkpoint
-from dubito.models.language.native.decoder import Decoder, Memory
+from dubito.models.language.native.decoder import Adapted, Decoder, Memory
 from dubito.models.language.native.generation import generate
 from dubito.models.language.prompt import Message
 from dubito.models.protocols import Floats
@@ -24,10 +25,12 @@ from dubito.models.tokenizing import load_tokenizer
 from dubito.settings import cache_folder
 
 # The first names the arithmetic, which fitted weights depend on. The second names the converted files.
-RECIPE, _FILES = "onnx int7 1", "3"
+RECIPE, _FILES = "onnx int7 1", "4"
 # A check goes back and forth between prompts. Each keeps the text that was last read with it.
 _MEMORIES = 4
 _SOURCE = "source.txt"
+LEAST_ATTENTION = 1e-4
+"""Added to a line's share of attention before its logarithm is taken."""
 
 
 class NativeRuntime:
@@ -52,9 +55,8 @@ class NativeRuntime:
         """A grammar makes the reply fit the schema."""
         with self._turn:
             prompt, memory = self._prompt(request), self._memory(request.prefix)
-            memory.turn_to(prompt)  # An earlier reply may have been written with another adapter.
-            adapter = request.adapter.weights if request.adapter else None
-            logits = partial(self._decoder.logits, memory, adapter=adapter, reply_at=len(prompt))
+            adapted = request.adapter and Adapted(request.adapter.weights, self._reply_adapted_from(request))
+            logits = partial(self._decoder.logits, memory, adapted=adapted)
             return generate(logits, self._vocabulary, prompt, request.schema, request.max_tokens)
 
     def state(self, request: Request) -> Floats:
@@ -69,46 +71,47 @@ class NativeRuntime:
             states = self._decoder.states(self._memory(request.prefix), self._prompt(request), 1 + asking + opening)
         return np.concatenate([part.mean(axis=0) for part in np.split(states, [1, 1 + asking])])
 
-    def scores(self, request: Request) -> Floats:
-        """What the request's adapter makes of its last line, from the state at the line's end and the mean over it."""
+    def scores(self, request: Request) -> tuple[Floats, Floats]:
+        """What the request's adapter makes of its last lines, and a logit for each line before them.
+
+        The first come from the state at the end and its mean over those lines. The second come from the attention that
+        each earlier line gets, likewise at the end and on average.
+        """
         assert request.adapter
-        weights = request.adapter.weights
+        weights, (tokens, start) = request.adapter.weights, self._left_open(request)
         with self._turn:
-            states = self._decoder.states(self._memory(request.prefix), *self._to_last_line(request), weights)
-        return np.asarray(_pooled(states) @ weights["scores"] + weights["bias"])
+            states, attention = self._decoder.attending(self._memory(request.prefix), tokens, Adapted(weights, start))
+        looks = np.log(_pooled(attention) @ self.lines(request) + LEAST_ATTENTION)
+        return _pooled(states) @ weights["scores"] + weights["bias"], weights["pointer"] @ looks
 
-    def rehearse_line(self, request: Request) -> dict[str, Any]:
-        """All of a request that no adapter changes, from which one can be taught to give its `scores`.
+    def lines(self, request: Request) -> NDArray[np.float32]:
+        """A row for each token before the adapted ones, with a 1 for the line of the message that it is in."""
+        text, lead = request.messages[-1]["content"], len(self._tokens(request.prefix, "user"))
+        offsets = self._tokenizer.encode(f"{text}\n", add_special_tokens=False).offsets
+        numbers = [*[-1] * lead, *(text.count("\n", 0, at) for at, _ in offsets)][: self._left_open(request)[1]]
+        return np.equal.outer(numbers, range(text.count("\n") + 1 - request.adapted_lines)).astype(np.float32)
 
-        That is the last line's `hidden` states as they enter the layers that read, those layers' `attention` for the
-        lines before it, and the `state` that the scores would be given from with no adapter.
+    def rehearse(self, request: Request, reply: str | None = None) -> dict[str, Any]:
+        """All of a request that no adapter changes, from which one can be taught to score it or to give a `reply`.
+
+        That is the adapted tokens' `hidden` states as they enter the layers that read, the `attention` (the keys and
+        values) of the adapted layers for the tokens between the prefix and them, and the reply's `tokens`.
         """
         with self._turn:
-            (tokens, last), memory = self._to_last_line(request), self._memory(request.prefix)
-            state, first = _pooled(self._decoder.states(memory, tokens, last)), len(tokens) - last
-            attention = self._attention(memory, "reading", slice(len(self._tokens(request.prefix, "user")), first))
-            return {"hidden": memory.skimmed[first : len(tokens)].copy(), "attention": attention, "state": state}
+            written, (tokens, start) = self._encoded(reply or ""), self._left_open(request)
+            if written:
+                tokens, start = [*self._prompt(request), *written[:-1]], self._reply_adapted_from(request)
+            memory, own = self._memory(request.prefix), slice(len(self._tokens(request.prefix, "user")), start)
+            hidden = self._decoder.rehearse(memory, tokens, start, writing=bool(written))
+            return {"hidden": hidden, "attention": self._attention(memory, own, bool(written)), "tokens": written}
 
-    def rehearse(self, request: Request, reply: str) -> dict[str, Any]:
-        """All of a request and its right reply that no adapter changes, from which one can be taught.
-
-        That is the reply's `tokens`, their `hidden` states as they enter the layers that write, and those layers'
-        `attention`, the keys and values, for the request less its prefix.
-        """
-        with self._turn:
-            prompt, tokens, memory = self._prompt(request), self._encoded(reply), self._memory(request.prefix)
-            self._decoder.logits(memory, prompt)
-            hidden = self._decoder.states(memory, [*prompt, *tokens[:-1]], len(tokens) - 1)
-            own = slice(len(self._tokens(request.prefix, "user")), len(prompt))
-            return {"tokens": tokens, "hidden": hidden, "attention": self._attention(memory, "writing", own)}
-
-    def rehearse_prefix(self, prefix: list[Message], part: str) -> Floats:
+    def rehearse_prefix(self, prefix: list[Message], *, writing: bool) -> Floats:
         """The `attention` that all requests with one prompt share."""
         with self._turn:
-            return self._attention(self._memory(prefix), part, slice(len(self._tokens(prefix, "user"))))
+            return self._attention(self._memory(prefix), slice(len(self._tokens(prefix, "user"))), writing)
 
-    def _attention(self, memory: Memory, part: str, tokens: slice) -> Floats:
-        layers = self._decoder.checkpoint.parts[part]
+    def _attention(self, memory: Memory, tokens: slice, writing: bool) -> Floats:
+        layers = self._decoder.checkpoint.taught(writing=writing)
         return np.array([memory.attention[layer][:, 0, :, tokens] for layer in layers], np.float16)
 
     def unload(self) -> None:
@@ -150,11 +153,16 @@ class NativeRuntime:
     def _prompt(self, request: Request) -> list[int]:
         return self._within_context(self._tokens([*request.prefix, *request.messages], "assistant"), request)
 
-    def _to_last_line(self, request: Request) -> tuple[list[int], int]:
-        """The tokens of a request whose one message is left open, and how many of them are its last line."""
-        [text] = (f"{message['content']}\n" for message in request.messages)
-        tokens = self._within_context([*self._tokens(request.prefix, "user"), *self._encoded(text)], request)
-        return tokens, len(self._encoded(text.splitlines(keepends=True)[-1]))
+    def _left_open(self, request: Request) -> tuple[list[int], int]:
+        """The tokens of a request whose last message is left open, and the place of the first that is adapted."""
+        *earlier, last = request.messages
+        tokens = [*self._tokens([*request.prefix, *earlier], "user"), *self._encoded(f"{last['content']}\n")]
+        return self._within_context(tokens, request), len(tokens) - len(self._encoded(f"{_adapted(request)}\n"))
+
+    def _reply_adapted_from(self, request: Request) -> int:
+        chat = self._decoder.checkpoint.chat
+        ending = self._encoded(_adapted(request) + chat.closing + chat.opened("assistant"))
+        return len(self._prompt(request)) - len(ending)
 
     def _within_context(self, tokens: list[int], request: Request) -> list[int]:
         if len(tokens) + 2 * request.max_tokens > CONTEXT:
@@ -176,6 +184,10 @@ class NativeRuntime:
                 draft.replace(path)
         self._memories = dict([*self._memories.items(), (name, memory)][-_MEMORIES:])
         return memory
+
+
+def _adapted(request: Request) -> str:
+    return "\n".join(request.messages[-1]["content"].split("\n")[-request.adapted_lines :])
 
 
 def _pooled(states: Floats) -> Floats:
