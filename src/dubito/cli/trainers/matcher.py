@@ -49,6 +49,7 @@ def matcher(
 def sameness(
     output: Annotated[Path, typer.Option(metavar="DIR", help="Where the adapter goes. A stopped run resumes here.")],
     data: DataOption = None,
+    start_from: Annotated[Path | None, typer.Option(metavar="DIR", help="Go on from a reader's adapter.")] = None,
     epochs: Annotated[int, typer.Option(min=1)] = 2,
     device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,
 ) -> None:
@@ -60,9 +61,10 @@ def sameness(
     from dubito.lab.training.scoring import ScoreTeaching
     from dubito.match.decision import KINDS
     from dubito.match.weights import load_weights
+    from dubito.models.language.adapter import Adapter
 
     runtime = teachable((checker := Checker()).models)
     shown = [each.shown for each in lessons(checker, load_weights(), italian_searches(checker, data))]
-    teaching = ScoreTeaching(runtime, shown, len(KINDS), epochs, output)
+    teaching = ScoreTeaching(runtime, shown, len(KINDS), epochs, output, start_from and Adapter(start_from))
     follow(teaching.run, teaching.steps(device))
     print(f"{teaching.report}\nSaved the adapter in {output}.")

@@ -28,9 +28,7 @@ def questions(
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Default: 1, or for T5 2.")] = None,
     rank: Annotated[int | None, typer.Option(min=1, help="The adapter's rank. Default: 8, or for T5 10.")] = None,
-    rate: Annotated[
-        float | None, typer.Option(min=1e-9, help=_RATE)
-    ] = None,
+    rate: Annotated[float | None, typer.Option(min=1e-9, help=_RATE)] = None,
     batch_size: Annotated[int | None, typer.Option(min=1, help="Default: 4, or for T5 6.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Default: 0.")] = None,
     device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,

@@ -56,6 +56,7 @@ def verdicts(
 def teach_reader(
     output: Annotated[Path, typer.Option(metavar="DIR", help="Where the adapter goes. A stopped run resumes here.")],
     data: DataOption = None,
+    start_from: Annotated[Path | None, typer.Option(metavar="DIR", help="Go on from a reader's adapter.")] = None,
     epochs: Annotated[int, typer.Option(min=1)] = 2,
     device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,
 ) -> None:
@@ -67,13 +68,14 @@ def teach_reader(
     from dubito.lab.training.scoring import ScoreTeaching
     from dubito.lab.training.verdicts import shown
     from dubito.models import Models
+    from dubito.models.language.adapter import Adapter
     from dubito.settings import load_settings
 
     settings = load_settings(sources={"use": []})
     runtime = teachable(models := Models(settings.models))
     with scratch_checker([], settings, models) as checker:
         lessons = list(shown(checker.pipeline, [*course(data), *drills(data)]))
-    teaching = ScoreTeaching(runtime, lessons, len(CONCLUSIONS), epochs, output)
+    teaching = ScoreTeaching(runtime, lessons, len(CONCLUSIONS), epochs, output, start_from and Adapter(start_from))
     follow(teaching.run, teaching.steps(device))
     print(f"{teaching.report}\nSaved the adapter in {output}.")
 

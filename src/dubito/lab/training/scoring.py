@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from torch import Tensor
 from torch.nn import functional
 
+from dubito.errors import InputError
 from dubito.lab.training.comparing import compare
 from dubito.lab.training.layers import Layers, Passed, tensors
 from dubito.lab.training.rehearsals import Rehearsals
@@ -26,7 +27,7 @@ from dubito.progress import track
 _RANK, _RATE, _BATCH, _SMOOTHING = 8, 5e-4, 12, 0.05
 # The scores start as a ridge read-out of the first so many lessons, scaled to about the size of logits. It is shrunk
 # hard, since the layers would learn nothing from lessons that it already fits.
-_FIRST, _SHRINKING, _LOGITS = 1500, 3, 5
+_FIRST, _SHRINKING, _LOGITS = 900, 3, 5
 # Each step moves every weight about equally. The scores have thousands of inputs, so theirs count for less.
 _DAMPING = 16
 # The weight of pointing in the loss. A line's first logit is this multiple of the mean logarithm of its attention.
@@ -37,17 +38,28 @@ class ScoreTeaching:
     """A run that writes to a folder, and goes on from what it finds there.
 
     The adapter is written only if it beats the read-out that it starts from, on the lessons that are set aside.
-    `report` then says by how much.
+    `report` then says by how much. The layers go on from the adapter `start`, whatever classes that one has.
     """
 
-    def __init__(self, runtime: NativeRuntime, shown: Sequence[Shown], classes: int, epochs: int, output: Path) -> None:
-        self._runtime, self._classes = runtime, classes
+    def __init__(
+        self,
+        runtime: NativeRuntime,
+        shown: Sequence[Shown],
+        classes: int,
+        epochs: int,
+        output: Path,
+        start: Adapter | None = None,
+    ) -> None:
+        if start and start.model != runtime.fingerprint:
+            raise InputError(f"{start.path} is taught on another language model. Leave out --start-from.")
+        self._runtime, self._classes, self._start = runtime, classes, start
         self._adapter, self._rehearsals = Adapter(output), Rehearsals(runtime, output)
         self._taught = [each for each in shown if not each.set_aside]
         self._unseen = [each for each in shown if each.set_aside]
         chance = random.Random(0)
         self._order = [each for _ in range(epochs) for each in _shuffled(self._taught, chance)]
-        self.run = Run(self._adapter.path, (epochs, shown, runtime.identity), len(_batches(self._order)), _RATE)
+        made_of = (epochs, shown, runtime.identity, start and start.identity)
+        self.run = Run(self._adapter.path, made_of, len(_batches(self._order)), _RATE)
         self.report = ""
 
     def steps(self, device: str | None) -> Iterator[float]:
@@ -59,12 +71,15 @@ class ScoreTeaching:
         def passed(batch: Sequence[Shown], weights: Mapping[str, Tensor]) -> list[Passed]:
             return layers.passed([self._rehearsals.of(each.request) for each in batch], weights)
 
-        first, states = self._order[: min(_FIRST, len(self._taught))], []
-        for batch in track(_batches(first), "Starting"):
-            states += [_pooled(each.states).cpu().numpy() for each in passed(batch, {})]
+        new, states = layers.new_adapter(_RANK, 0), list[Floats]()
+        weights = tensors({name: self._start.weights[name] for name in new} if self._start else new, device)
+        first = self._order[: min(_FIRST, len(self._taught))]
+        with torch.no_grad():
+            for batch in track(_batches(first), "Starting"):
+                states += [_pooled(each.states).cpu().numpy() for each in passed(batch, weights)]
         scaler, heads = StandardScaler().fit(states), 2 * sum(map(len, passed(first[:1], {})[0].looks))
-        start = self._first_scores(scaler.transform(states), first) | {"pointer": np.full(heads, _SHARPNESS / heads)}
-        weights = tensors(layers.new_adapter(_RANK, 0) | start, device)
+        pointer = {"pointer": np.full(heads, _SHARPNESS / heads)}
+        weights |= tensors(self._first_scores(scaler.transform(states), first) | pointer, device)
         scaling = tensors({"mean": scaler.mean_, "scale": scaler.scale_}, device)
 
         def losses(batch: Sequence[Shown], smoothing: float = 0) -> Tensor:
