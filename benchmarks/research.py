@@ -99,13 +99,14 @@ def retrieval(desk: Desk, cases: list[Case], brief: bool) -> dict[str, Any]:
     return {"in the paragraphs": by_set(cases, handed)} | ({"in the brief": by_set(cases, briefed)} if brief else {})
 
 
-def verdicts(desk: Desk, cases: list[Case]) -> dict[str, Any]:
-    """Whole checks: with the evidence handed over, from the bare claim, and with the claims' pages taken out."""
+def verdicts(desk: Desk, cases: list[Case], whole: bool) -> dict[str, Any]:
+    """With the evidence handed over, from the bare claim, and with the claims' pages taken out."""
 
     def sides(checker: Checker, handed: bool) -> list[int | None]:
         """1 for true, -1 for false, and 0 for half true, which is neither right nor on the wrong side."""
-        results = (checker.check(case.claim, evidence=case.evidence * handed) for case in track(cases, "Claims"))
-        labels = (result.verdict and result.verdict.label for result in results)
+        given = (ClaimInput(claim=case.claim, evidence=case.evidence * handed) for case in track(cases, "Claims"))
+        found = (checker.check(each).verdict if whole else checker.first_verdict(each) for each in given)
+        labels = (verdict and verdict.label for verdict in found)
         return [(label.step > 3) - (label.step < 3) if label else None for label in labels]
 
     def scored(found: list[int | None]) -> dict[str, Any]:
@@ -170,6 +171,7 @@ def main() -> None:
     )
     parser.add_argument("--source", choices=["brave", "tavily", "searxng", "wikipedia", "zim"], default="brave")
     parser.add_argument("--claims", type=int, default=100)
+    parser.add_argument("--first", action="store_true", help="stop at the verdict that comes before any question")
     parser.add_argument("--delay", type=float, default=0.0, help="seconds that the servers take over each request")
     parser.add_argument("--articles", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=0)
@@ -185,10 +187,10 @@ def main() -> None:
             figures = large_zim(pages, cases, options.articles, Path(folder, "large.zim"))
         elif marked:
             figures = retrieval(Desk(pages, options, Path(folder)), cases, options.measure == "brief")
+        elif options.measure == "verdicts":
+            figures = verdicts(Desk(pages, options, Path(folder)), cases, not options.first)
         else:
-            figures = {"verdicts": verdicts, "waiting": waiting}[options.measure](
-                Desk(pages, options, Path(folder)), cases
-            )
+            figures = waiting(Desk(pages, options, Path(folder)), cases)
     print(json.dumps({"pages": len(pages)} | figures, indent=2), file=output, flush=True)
 
 

@@ -16,6 +16,8 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 import httpx2
 
+from dubito.lab.datasets import digest
+
 KEY = "a-key-for-the-small-web"
 Pages = dict[str, tuple[str, list[str]]]
 """Each address with its title and paragraphs."""
@@ -55,7 +57,8 @@ def load(data: Path) -> tuple[Pages, list[Case]]:
         )
         texts = sorted({*gold, *(each["text"] for each in row["retrieved_evidence"])})
         pages[url] = row["wikipedia_page"], sorted({*pages.get(url, ("", []))[1], *texts})
-        cases.append(Case("fool-me-twice", row["text"], row["label"] == "SUPPORTS", [url], texts, gold))
+        if digest(row["wikipedia_page"]) % 2:  # The reader is taught on the other half.
+            cases.append(Case("fool-me-twice", row["text"], row["label"] == "SUPPORTS", [url], texts, gold))
     for _, row in _rows(data / "averitec/web.jsonl"):
         for each in row["evidence"]:
             pages.setdefault(each["url"], ("", []))[1].append(each["text"])

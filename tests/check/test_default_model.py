@@ -8,6 +8,7 @@ from dubito import Checker
 from dubito.lab.evaluation.verdicts.findings import run
 from dubito.lab.teaching.labelled import KnownClaim
 from dubito.lab.training.lines import read_lines
+from dubito.records import ClaimInput
 from dubito.settings import load_settings
 
 CASES = {
@@ -92,6 +93,14 @@ def test_a_whole_check_keeps_its_first_verdict_and_says_why(checker):
     assert (result.verdict.finding, result.verdict.chances) == ("refuted", first[0].verdict.chances)
     assert evidence[0] in result.verdict.reason and result.questions[0].answer == "no"
     assert "supports" not in {quote.stance for quote in result.evidence}
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_the_deciding_sentence_is_quoted_wherever_it_stands(checker, place):
+    evidence = ["What is the Tarn ferry? It is a service run by the county.", "The ferry has a café on its upper deck."]
+    evidence.insert(place, deciding := "Fares on the crossing have been £4 since 2019, and nobody travels free.")
+    verdict = checker.first_verdict(ClaimInput(claim="The Tarn ferry is free for pensioners.", evidence=evidence))
+    assert [text for text in evidence if text.split("? ")[-1] in verdict.reason] == [deciding]
 
 
 def test_a_plain_fact_is_upheld_and_a_question_of_any_form_is_answered(checker):

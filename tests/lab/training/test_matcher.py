@@ -32,16 +32,21 @@ def test_a_logistic_fit_separates():
     assert gate({"x": 5}) < 0 < gate({"x": 35})
 
 
-def test_the_decision_reads_from_the_state_what_the_signals_do_not_show():
+def test_the_decision_takes_from_the_adapter_what_the_signals_do_not_show():
     random = np.random.default_rng(0)
-    states = np.tile(np.eye(len(KINDS), 20), (25, 1)) * 6 + random.normal(5, 1, (200, 20))
-    model = SimpleNamespace(fingerprint="invented", state=lambda prompt, given, task: given)
+    scores = np.tile(np.eye(len(KINDS)), (25, 1)) * 6 + random.normal(5, 1, (200, len(KINDS)))
+    model = SimpleNamespace(fingerprint="invented", scores=lambda prompt, given, adapter: (given["New"], None))
     pairs = [
-        SimpleNamespace(signals={"noise": random.normal()}, given=state, label=None, checked=SimpleNamespace(text=at))
-        for at, state in enumerate(states)
+        SimpleNamespace(
+            signals={"noise": random.normal()},
+            given={"Checked": "", "New": own},
+            label=None,
+            checked=SimpleNamespace(text=at),
+        )
+        for at, own in enumerate(scores)
     ]
     decision = fit_decision(list(map(Lesson, pairs[:160], KINDS * 20)), model)
-    chances = [decision.chances(pair.signals, pair.given) for pair in pairs[160:]]
+    chances = [decision.chances(pair.signals, pair.given["New"]) for pair in pairs[160:]]
     assert [max(each, key=each.get) for each in chances] == [*KINDS] * 5
     assert decision.model == "invented"
 
