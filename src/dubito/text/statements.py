@@ -27,7 +27,7 @@ def to_statement(question: str, language: str) -> tuple[str, str]:
 def to_question(statement: str, language: str) -> str:
     """The yes/no question to which the statement is the yes."""
     if language not in _GRAMMARS:
-        return f"{'¿' * (language == 'es')}{statement.rstrip('.。!?？ ')}?"
+        return f"{'¿' if language == 'es' else ''}{statement.rstrip('.。!?？ ')}?"
     return str(_GRAMMARS[language].ask(statement))
 
 

@@ -44,8 +44,6 @@ def _affirmed(words: Sequence[str], open_choice: bool = False) -> list[str]:
             kept.append(word)
         elif bare(word) == "all" and at == len(words) - 1 and kept[-1:] == ["at"]:
             kept.pop()
-        elif bare(word) == "any" and bare(" ".join(words[at + 1 : at + 2])) in ("more", "less", "better", "worse"):
-            continue
         elif word == "either" and at == 0:
             kept.append("at least one")
         elif bare(word) not in ("ever", "yet"):
@@ -100,7 +98,7 @@ def _denied_predicate(clause: Clause) -> list[str]:
         if rest and can_be(rest[0], "NOUN") and not (is_number(rest[0]) or among(rest[0], "amounts", "portions")):
             return [clause.auxiliary, "no", *rest]
         rest = words
-    kept = ["already"] * ("already" in words[: clause.verb])
+    kept = ["already"] if "already" in words[: clause.verb] else []
     return [_DENIED_MODALS.get(clause.auxiliary, f"{clause.auxiliary} not"), *kept, *front, *rest]
 
 
@@ -110,22 +108,15 @@ def _untrue(words: Sequence[str]) -> str:
 
 def _is_counted(subject: Sequence[str]) -> bool:
     """Whether the subject is an amount: "6% do not agree" is no denial of "6% agree"."""
-    plain = [bare(word) for word in subject[:4]]
-    if plain[0] in ("a", "an", "large", "very", "just") and any(
-        among(word, "portions", "amounts") for word in plain[1:3]
-    ):
-        return True
-    return is_number(subject[0]) or among(subject[0], "amounts") or (plain[0] == "just" and any(map(is_number, plain)))
+    vague = bare(subject[0]) in ("a", "an", "large", "very", "just")
+    portion = vague and any(among(word, "portions", "amounts") for word in subject[1:3])
+    return portion or is_number(subject[0]) or among(subject[0], "amounts")
 
 
 def deny(clause: Clause) -> str:
     """The statement that holds when the clause does not."""
     first, rest = clause.subject[0], clause.subject[1:]
-    if (
-        _is_counted(clause.subject)
-        or clause.subject in (("each",), ("Each",))
-        or any(among(word, "causes") for word in clause.lead[:1])
-    ):
+    if _is_counted(clause.subject) or any(among(word, "causes") for word in clause.lead[:1]):
         return _untrue(_stated(clause))
     if positive := _undenied(clause):
         return affirm(positive)

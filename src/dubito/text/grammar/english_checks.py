@@ -55,8 +55,4 @@ def is_plain(clause: Clause) -> bool:
     """Whether a statement is simple enough to be turned round. Any other is framed by "it is true that"."""
     words = [word for word in clause.predicate if not is_adverb(word)]
     joined = joins_verbs(words, _TENSED) or "but" in words or "yet" in clause.predicate[:-1]
-    spliced = any(
-        word.endswith(",") and among(after, "pronouns", "prepositions") and "not" in words[at:]
-        for at, (word, after) in enumerate(pairwise(words))
-    )
-    return _has_plain_subject(clause) and not joined and not spliced and not _has_second_verb(clause)
+    return _has_plain_subject(clause) and not joined and not _has_second_verb(clause)

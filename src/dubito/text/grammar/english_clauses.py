@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from dubito.text.gazetteer import gazetteer
 from dubito.text.grammar.english_complements import find_complement
 from dubito.text.grammar.english_subjects import FINITE, before_adverbs, find_verb
 from dubito.text.grammar.english_words import (
@@ -18,7 +17,6 @@ from dubito.text.grammar.english_words import (
     is_adverb,
     is_number,
     lemma,
-    needs_more,
     split,
 )
 
@@ -69,9 +67,8 @@ def uncapitalised(words: Sequence[str]) -> list[str]:
     first, second = [*words, "", ""][:2]
     host = re.split("['’]", first)[0]
     closed = among(host, "articles", "determiners", "pronouns", "prepositions", "subordinators", "amounts", "numbers")
-    listed = among(first.removesuffix("'s"), "names") or (bare(first),) in gazetteer("en")
-    known = any(can_be(first, part) for part in ("NOUN", "ADJ", "ADV", "VERB")) or among(first, "plurals")
-    common = known and not listed and not second[:1].isupper()
+    known = any(can_be(first, part) for part in ("NOUN", "ADJ", "ADV", "VERB"))
+    common = known and not among(first.removesuffix("'s"), "names") and not second[:1].isupper()
     if host != "I" and first[1:] == first[1:].lower() and (closed or common):
         return [first.lower(), *words[1:]]
     return list(words)
@@ -92,9 +89,9 @@ def parse_question(words: Sequence[str]) -> Clause | None:
         end = find_complement(rest)
     else:
         verb = find_verb(rest, _PARTICIPLE if among(auxiliary, "have") else _BASE)
-        if verb is None and not (among(auxiliary, "have") and any(among(word, "articles") for word in rest[1:3])):
+        if verb is None:
             return None
-        end = before_adverbs(rest, verb) if verb else find_complement(rest)
+        end = before_adverbs(rest, verb)
     return Clause(tuple(words[:at]), tuple(rest[:end]), auxiliary, tuple(rest[end:]))
 
 
@@ -102,41 +99,22 @@ def _is_lead(words: Sequence[str]) -> bool:
     first, second = [*words, ""][:2]
     if among(first, "prepositions", "subordinators", "leads") or is_adverb(first.lower()):
         return first.lower() not in ("what", "how", "why")
-    return bool(forms(first.lower()) & {"VBG", "VBN"}) and not can_be(first, "NOUN") and among(second, "prepositions")
+    return bool(forms(first.lower()) & {"VBG", "VBN"}) and among(second, "prepositions")
 
 
 def _lead_length(words: Sequence[str]) -> int | None:
     """How many words come before the subject. None if there are some, and nothing says how many."""
     first, second = (bare(word) for word in [*words, ""][:2])
     bounds = among(first, "amounts") and (is_number(second) or second in ("least", "to", "all", "every", "a"))
-    if (
-        first in ("each", "every", "last", "this")
-        and among(second, "times")
-        and not "".join(words[2:3]).startswith(("was", "is"))
-    ):
-        return 2
+    if first in ("each", "every", "last", "this") and among(second, "times"):
+        return None
     if not _is_lead(words) or bounds or (first in ("only", "just", "even") and not among(second, "prepositions")):
         return 0
     comma = next((at + 1 for at, word in enumerate(words[:-2]) if word.endswith(",")), None)
     if among(first, "subordinators"):
         return comma
     verb = find_verb(words, FINITE, sure=True)
-    if comma and (verb is None or verb >= comma - 1 or any(among(word, "relatives") for word in words[:verb])):
-        return comma
-    if not among(first, "prepositions"):
-        return 2 if among(second, "times") else 1 if among(first, "adverbs", "leads") and second != "to" else None
-    return next((at for at in range(2, verb or 0) if _opens_subject(words[at - 1], words[at])), None)
-
-
-def _opens_subject(before: str, word: str) -> bool:
-    """Whether a phrase with no comma ends here: "Under Obama | taxes", "In the past year | the state"."""
-    if needs_more(before) or among(word, "prepositions", "conjunctions"):
-        return False
-    return (
-        among(word, "articles", "pronouns")
-        or (before.isdecimal() and not is_number(before))
-        or (before.istitle() and word.islower())
-    )
+    return comma if verb is None or verb >= (comma or 0) - 1 else None
 
 
 def parse_statement(text: str) -> Clause | None:

@@ -18,7 +18,6 @@ _OPENING = re.compile(
 )
 # A denial after one of these would leave it standing: "Grazie alla legge non è calata".
 _SCOPED = re.compile(r"^(?:grazie|a causa|per colpa)|\b(?:solo|soltanto|in tutt[ie]|ognuno|né)")
-_SECOND_PARTICIPLE = re.compile(r"^(?:ha|hanno|abbiamo) .* e \w+(?:ato|uto|ito|lto|tto) ")
 _COMPARISON = re.compile(r"^(?:alt|bass|grand|piccol|car|ricc|pover)\w{1,2}\b|\b(?:di|del\w*|dei|degli|che|rispetto)\b")
 _YEAR = re.compile(r"(1[89]|20)\d\d")
 
@@ -90,18 +89,9 @@ def negate(statement: str) -> str:
     start = group_start(words, verb)
     before, after = words[:start], words[start:]
     joined = any(word in ("e", "ed", "ma") and is_finite(after, at + 1) for at, word in enumerate(after[:-1]))
-    scoped = (
-        joined
-        or any(word.endswith(":") for word in after)
-        or _SCOPED.search(" ".join(before))
-        or _SECOND_PARTICIPLE.search(" ".join(after))
-    )
-    if (
-        scoped
-        or _is_counted((_subject_of(statement) or "").split())
-        or among(words[verb], "obligations")
-        or {"solo", "qualche", "né"} & set(after)
-    ):
+    scoped = joined or any(word.endswith(":") for word in after) or _SCOPED.search(" ".join(before))
+    limited = among(words[verb], "obligations") or {"solo", "qualche", "né"} & set(after)
+    if scoped or limited or _is_counted(_subject(before)):
         return untrue
     if before[-1:] == ["non"]:
         return sentence(_positive(before[:-1], after))
@@ -138,22 +128,18 @@ def statements(question: str) -> tuple[str, str]:
     return sentence(kept), negate(sentence(kept)) if denial.startswith("Non è vero che") else denial
 
 
-def _subject_of(statement: str) -> str | None:
-    """The words before the main verb, less an opening phrase such as "Nel 2014". None if there is no main verb."""
-    words = uncapitalised(split(statement))
-    verb = main_verb(words)
-    if verb is None:
-        return None
-    before = [word for word in words[: group_start(words, verb)] if word != "non"]
+def _subject(opening: Sequence[str]) -> list[str]:
+    """The words before the main verb, less a first phrase such as "Nel 2014"."""
+    before = [word for word in opening if word != "non"]
     if before and among(before[0], "subordinators") and before[0] != "chi":
-        return ""
+        return []
     if before and _OPENING.match(before[0]):
         starts = [at for at in range(1, len(before)) if _starts_subject(before[at - 1], before[at])]
         before = before[starts[0] :] if starts else []
-    return " ".join(before).rstrip(",")
+    return before
 
 
 def _starts_subject(previous: str, word: str) -> bool:
-    if _OPENING.match(word) or (_OPENING.match(previous) and not previous.endswith(",") and "'" not in previous):
+    if _OPENING.match(word) or _OPENING.match(previous):
         return False
     return previous.endswith(",") or bool(re.match(r"(?:il|lo|la|i|gli|le)$|l'", word) or previous.isdecimal())

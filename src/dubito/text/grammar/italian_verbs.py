@@ -31,8 +31,8 @@ def _conjugate(infinitive: str) -> Iterator[str]:
         if infinitive.endswith(group):
             root = infinitive.removesuffix(group)
             for ending in endings.split():
-                hard = group == "are" and root[-1] in "cg" and ending[0] in "ei"
-                yield (root + "h" * hard + ending).replace("ii", "i").replace("cier", "cer").replace("gier", "ger")
+                hardened = root + "h" if group == "are" and root[-1] in "cg" and ending[0] in "ei" else root
+                yield ((hardened + ending).replace("ii", "i").replace("cier", "cer").replace("gier", "ger"))
 
 
 @cache
