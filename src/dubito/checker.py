@@ -5,8 +5,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, get_args
 
-from pydantic import ValidationError
-
 from dubito import profiles
 from dubito.case_result import as_result
 from dubito.check.questions.examples import Example, parse_examples
@@ -18,19 +16,7 @@ from dubito.lexicon import say
 from dubito.lookup import Collection, DeskLookup
 from dubito.models import Models
 from dubito.pipeline import Pipeline
-from dubito.records import (
-    Claim,
-    ClaimInput,
-    Entry,
-    Failure,
-    Hit,
-    Method,
-    Paragraph,
-    ProfileName,
-    Result,
-    Verdict,
-    explain,
-)
+from dubito.records import Claim, ClaimInput, Entry, Failure, Hit, Method, Paragraph, ProfileName, Result, Verdict
 from dubito.records.cases import Case, Decision, Suggestion
 from dubito.records.evidence import given_paragraphs
 from dubito.settings import Settings, load_settings
@@ -226,11 +212,8 @@ class Checker:
     ) -> tuple[ClaimInput, Claim, Result]:
         if unknown := fields.keys() - ClaimInput.model_fields.keys():
             raise TypeError(f"Unknown input field: {', '.join(sorted(unknown))}")
-        try:
-            record = dict(claim) if isinstance(claim, Mapping | ClaimInput) else {"claim": claim}
-            given = ClaimInput.model_validate(record | dict(fields))
-        except ValidationError as error:
-            raise InputError(explain(error)) from None
+        record = dict(claim) if isinstance(claim, Mapping | ClaimInput) else {"claim": claim}
+        given = ClaimInput.from_user(record | dict(fields))
         prepared = self.prepare(given)
         if prepared.context:
             prepared = (pipeline or self.pipeline).alone(prepared)

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from dubito.cli import (
     archive,
@@ -29,7 +29,7 @@ from dubito.cli import (
 )
 from dubito.errors import DubitoError
 
-_FOR_RESEARCHERS = ("eval", "train", "challenge", "datasets")
+_FOR_RESEARCHERS = ("eval", "train", "challenge", "datasets", "method", "decomposer")
 
 
 class _Commands(TyperGroup):
@@ -41,6 +41,18 @@ class _Commands(TyperGroup):
             listed = {name: each for name, each in self.commands.items() if (name in _FOR_RESEARCHERS) == apart}
             with formatter.section(heading):
                 formatter.write_dl([(name, each.get_short_help_str(room)) for name, each in listed.items()])
+
+
+class _Verb(TyperCommand):
+    """Lists the papers' options under the same heading."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        described = [(each, record) for each in self.get_params(ctx) if (record := each.get_help_record(ctx))]
+        headings = {each: "Arguments" if each.param_type_name == "argument" else "Options" for each, _ in described}
+        headings |= {each: "For researchers" for each in headings if each.name in _FOR_RESEARCHERS}
+        for heading in ("Arguments", "Options", "For researchers"):
+            with formatter.section(heading):
+                formatter.write_dl([record for each, record in described if headings[each] == heading])
 
 
 app = typer.Typer(
@@ -76,7 +88,7 @@ def _group(package: ModuleType, summary: str) -> typer.Typer:
 app.command()(demo.demo)
 app.command()(setup.setup)
 for name, summary in verbs.VERBS.items():
-    app.command(name, help=summary)(verbs.run_verb)
+    app.command(name, cls=_Verb, help=summary)(verbs.run_verb)
 for command in (text.text, watch.watch, serve.serve, mcp.mcp, datasets.datasets, challenge.challenge):
     app.command()(command)
 app.command("backup", help="Copy the archive, library, cases and users to a new file.")(archive.move)

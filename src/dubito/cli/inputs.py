@@ -4,19 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
 from tqdm import tqdm
 
 from dubito.checker import Checker
 from dubito.cli.render import warn
-from dubito.errors import InputError
 from dubito.ingest.documents.evidence import cautions, open_document
 from dubito.ingest.documents.prose import Document
 from dubito.ingest.lists.claims import read_claims
 from dubito.ingest.lists.columns import parse_columns
 from dubito.ingest.speech.recordings import is_recording, read_recording
 from dubito.models import Models
-from dubito.records import ClaimInput, Failure, explain
+from dubito.records import ClaimInput, Failure
 from dubito.shortlist import Shortlist, shortlist
 from dubito.text.dates import Order, parse_date
 
@@ -27,10 +25,7 @@ def rows(
     """The claims of a file, or the one claim on the command line."""
     if source is not None:
         return read_claims(source, parse_columns(columns), order)
-    try:
-        return [ClaimInput(claim=claim or "")]
-    except ValidationError as error:
-        raise InputError(explain(error)) from None
+    return [ClaimInput.from_user({"claim": claim or ""})]
 
 
 def open_speech(location: str | Path, models: Models, language: str | None) -> Document:

@@ -26,4 +26,6 @@ DeviceOption = Annotated[str | None, typer.Option("--device", metavar="cpu|cuda"
 TopOption = Annotated[
     int | None, typer.Option("--top", min=1, metavar="N", help="How many new claims of a speech to take. Default: 10.")
 ]
+LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N claims.")]
+PlotsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the curves here.")]
 AllOption = Annotated[bool, typer.Option("--all", help="Take every claim of a speech.")]

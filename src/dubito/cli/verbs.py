@@ -55,9 +55,7 @@ def run_verb(
     lang: Annotated[str | None, typer.Option(help="Its language, such as en or it. Default: detected.")] = None,
     top_k: Annotated[int, typer.Option(min=1, max=1000, help="The most matches and quotes to list.")] = 5,
     count: Annotated[int | None, typer.Option(min=1, max=50, help="The number of questions.")] = None,
-    method: Annotated[
-        Literal["default", "paper"], typer.Option(help="For researchers: ours, or the papers' as published.")
-    ] = "default",
+    method: Annotated[Literal["default", "paper"], typer.Option(help="Ours, or the papers' as published.")] = "default",
     profile: ProfileOption = None,
     decomposer: Annotated[str | None, typer.Option(metavar="NAME", help="What writes the questions.")] = None,
     max_error: Annotated[

@@ -3,9 +3,11 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+
+from dubito.errors import InputError
 
 Method = Literal["default", "paper"]
 ProfileName = Literal["careful", "quick"]
@@ -15,6 +17,14 @@ class Record(BaseModel):
     """Immutable data. Change it with `model_copy(update=...)`."""
 
     model_config = ConfigDict(frozen=True)
+
+    @classmethod
+    def from_user(cls, fields: Mapping[str, Any]) -> Self:
+        """The record, or an `InputError` that says in plain words what is wrong with its fields."""
+        try:
+            return cls.model_validate(dict(fields))
+        except ValidationError as error:
+            raise InputError(explain(error)) from None
 
 
 class Span(Record):

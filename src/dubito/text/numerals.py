@@ -79,13 +79,9 @@ def _with_fraction(tokens: Tokens, whole: Numeral) -> Numeral:
     if (typed := "".join(tokens.words[end : end + 3])) in ("1/2", "1/4", "3/4") and tokens[end + 3] != "/":
         return Numeral(whole.value + int(typed[0]) / int(typed[2]), 0.1, end + 3)
     digits, at = "", end + 1
-    while tokens.among(end, "point") and (part := _decimals(tokens, at)):
+    while tokens.among(end, "point") and (part := _spelled(tokens, at)):
         digits, at = f"{digits}{part.value:.0f}", part.end
     return Numeral(whole.value + float(f"0.{digits}"), 10.0 ** -len(digits), at) if digits else whole
-
-
-def _decimals(tokens: Tokens, at: int) -> Numeral | None:
-    return Numeral(0, 1, at + 1) if tokens[at] == "oh" else _spelled(tokens, at)
 
 
 def _with_power(tokens: Tokens, number: Numeral) -> Numeral:

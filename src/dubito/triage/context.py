@@ -64,9 +64,8 @@ def _times(sentences: list[Sentence]) -> Iterator[Flaw]:
     if all(period.relative for _, period in found):
         for sentence, period in found:
             nowadays = period.text.lower() in word_set("triage", sentence.language, "nowadays")
-            titled = period.start > 0 and period.text.istitle()
             # With a name to go by, "in March" and "the last ten years" are close enough.
-            near = sentence.part(period.start, period.end).find("near") and not (sentence.asks or titled)
+            near = sentence.part(period.start, period.end).find("near") and not sentence.asks
             if not nowadays and (near or not _is_named(sentences)):
                 yield Flaw("time", sentence.span(period.start, period.end))
 

@@ -12,7 +12,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dubito.errors import InputError
-from dubito.web.limits import MAX_BODY, MAX_RECORDING, MAX_UPLOAD, MB
+from dubito.limits import MB
+from dubito.web.limits import MAX_BODY, MAX_RECORDING, MAX_UPLOAD
 
 HEADERS = {
     "Content-Security-Policy": (

@@ -3,9 +3,9 @@
 from threading import Semaphore
 
 from dubito.errors import ArchiveError, DubitoError, InputError
+from dubito.limits import MB
 from dubito.store.cases.editing import ConflictError, NotFoundError
 
-MB = 1_000_000
 MAX_UPLOAD = 50 * MB
 MAX_RECORDING = 1_000 * MB
 MAX_BODY = 5 * MB

@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 
 from dubito.case_result import answered
 from dubito.check.reason import leaning
+from dubito.ingest.fetch import is_url
 from dubito.lexicon import lexicon, say
 from dubito.records import Evidence, Label, Span
 from dubito.records.base import fingerprint
@@ -40,16 +41,11 @@ def marked(text: str, spans: Iterable[Span], around: int | None = None) -> Marku
     return html + escape(text[place:end] + (" …" if end < len(text) else ""))
 
 
-def _is_web_address(text: object) -> bool:
-    """Only these become links: an imported `javascript:` address stays text."""
-    return isinstance(text, str) and re.match(r"https?://", text, re.IGNORECASE) is not None
-
-
 @jinja2.pass_context
 def _source_name(context: jinja2.runtime.Context, source: str) -> str:
     if re.fullmatch(r"input( \(\d+\))?", source):
         return source.replace(GIVEN, context["t"]("pasted"))
-    return source.partition("://")[2][:60] if _is_web_address(source) else re.split(r"[/\\]", source)[-1] or source
+    return source.partition("://")[2][:60] if is_url(source) else re.split(r"[/\\]", source)[-1] or source
 
 
 def _source_link(quote: Evidence, case: Case) -> str:
@@ -68,7 +64,8 @@ def _moment(time: dt.datetime) -> Markup:
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader("dubito.web"), autoescape=True, trim_blocks=True, lstrip_blocks=True
 )
-_templates.tests["web_address"] = _is_web_address
+# Only these become links: an imported `javascript:` address stays text.
+_templates.tests["web_address"] = is_url
 _templates.globals |= {"leaning": leaning, "labels": list(Label), "form": {}}
 _templates.filters |= {
     "computed": lambda case: is_computed(case.suggestion.verdict, answered(case)),

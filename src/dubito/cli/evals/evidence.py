@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from dubito.cli.figures import show
-from dubito.cli.options import DataOption, JsonOption, ProfileOption
+from dubito.cli.options import DataOption, JsonOption, LimitOption, PlotsOption, ProfileOption
 
 if TYPE_CHECKING:
     from dubito.checker import Checker
@@ -22,14 +22,13 @@ _FIRST = "none: the verdict of the first reading, which comes before any questio
 
 Method = Literal["default", "paper"]
 MethodOption = Annotated[Method, typer.Option(help="Ours, or Chen et al.'s as published.")]
-LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N claims.")]
 ImpliedOption = Annotated[bool | None, typer.Option("--implied/--no-implied", help="Write implied questions too.")]
-PlotsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the curves here.")]
 
 
-def _checker(
+def empty_checker(
     method: Method, profile: str | None, implied: bool | None = None, **evidence: Any
 ) -> "AbstractContextManager[Checker]":
+    """A checker with no archive and no outside source."""
     from dubito.lab.training.queries import scratch_checker
     from dubito.models import Models
     from dubito.settings import load_settings
@@ -54,7 +53,7 @@ def retrieval(
     from dubito.lab.evaluation.evidence.retrieval import measure
 
     examples = (marked.politihop if name == "politihop" else marked.wice)(locate(name, data))[:limit]
-    with _checker(method, profile) as checker:
+    with empty_checker(method, profile) as checker:
         show({name: measure(checker, examples, ask=questions == "generated")}, as_json)
 
 
@@ -78,7 +77,7 @@ def answers(
     from dubito.lab.teaching.labelled import known_answers
 
     cases = known_answers(source)[:limit] if source else benchmark.gold_cases(load(locate("claimdecomp", data))[:limit])
-    with _checker(method, profile or "quick", min_confidence=min_confidence) as checker:
+    with empty_checker(method, profile or "quick", min_confidence=min_confidence) as checker:
         answered = benchmark.run(checker, cases)
     if plots:
         benchmark.draw(answered, plots / "answers.png")
@@ -104,7 +103,7 @@ def verdicts(
     from dubito.lab.evaluation.verdicts import six_labels as benchmark
 
     examples = load(locate("claimdecomp", data))[:limit]
-    with _checker(method, profile, implied, rounds=rounds) as checker:
+    with empty_checker(method, profile, implied, rounds=rounds) as checker:
         given = benchmark.inputs(examples, questions == "gold", other_article)
         ruled = benchmark.run(checker, examples, given, questions=questions != "none")
     if plots:
@@ -114,10 +113,7 @@ def verdicts(
 
 @app.command("findings")
 def findings(
-    names: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="NAME", help=_SETS),
-    ] = None,
+    names: Annotated[list[str] | None, typer.Option("--set", metavar="NAME", help=_SETS)] = None,
     source: Annotated[
         Path | None, typer.Option("--input", help="Your own cases: JSON lines with claim, evidence and expected.")
     ] = None,
@@ -138,7 +134,7 @@ def findings(
 
     sets = {source.name: read_lines(source, KnownClaim)} if source else {}
     sets |= {name: finding_sets.named(name, data, part) for name in names or ([] if source else ["reading"])}
-    with _checker("default", profile, implied) as checker:
+    with empty_checker("default", profile, implied) as checker:
         found = {
             name: benchmark.run(checker, cases[:limit], questions=questions != "none") for name, cases in sets.items()
         }

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from dubito.cli.figures import show
-from dubito.cli.options import ArchiveOption, DataOption, JsonOption, ProfileOption
+from dubito.cli.options import ArchiveOption, DataOption, JsonOption, PlotsOption, ProfileOption
 
 app = typer.Typer()
 
@@ -28,7 +28,7 @@ def matching(
         Path | None, typer.Option("--input", help="Your own claims, with the id of each one's check in `expected`.")
     ] = None,
     archive: ArchiveOption = None,
-    plots: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the curves here.")] = None,
+    plots: PlotsOption = None,
     profile: ProfileOption = None,
     limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N of each Italian set.")] = None,
     as_json: JsonOption = False,

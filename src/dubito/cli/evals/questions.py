@@ -1,12 +1,12 @@
 """`dubito eval questions` and `question-sheet`."""
 
-import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from dubito.cli.options import DataOption, JsonOption
+from dubito.cli.figures import show
+from dubito.cli.options import DataOption, JsonOption, LimitOption
 from dubito.errors import InputError
 
 app = typer.Typer()
@@ -16,25 +16,11 @@ _SYSTEMS = (
 )
 
 
-def _cell(figure: Any) -> str:
-    if isinstance(figure, dict):
-        return "{value:.2f} ({low:.2f}-{high:.2f})".format(**figure)
-    return f"{figure:.3f}" if isinstance(figure, float) else str(figure)
-
-
-def _show(rows: dict[str, dict[str, Any]]) -> None:
-    header = ["system", *(name.replace("_", " ") for name in next(iter(rows.values())))]
-    lines = [header, *([system, *map(_cell, figures.values())] for system, figures in rows.items())]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        print("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
-
-
 @app.command("questions")
 def questions(
     data: DataOption = None,
     system: Annotated[list[str] | None, typer.Option(metavar="NAME", help=f"{_SYSTEMS} Default: all.")] = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="Only the first so many claims.")] = None,
+    limit: LimitOption = None,
     sheet: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a sheet for people to judge.")] = None,
     keep: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the questions, so that a run resumes.")] = None,
     as_json: JsonOption = False,
@@ -57,11 +43,7 @@ def questions(
     written = {name: benchmark.write(name, tasks, settings, models, keep) for name in system or benchmark.SYSTEMS}
     if sheet:
         question_sheet.export(sheet, tasks, written)
-    rows = {name: benchmark.measure(name, tasks, own, models) for name, own in written.items()}
-    if as_json:
-        print(json.dumps(rows))
-    else:
-        _show(rows)
+    show({name: benchmark.measure(name, tasks, own, models) for name, own in written.items()}, as_json)
 
 
 @app.command("question-sheet")
@@ -82,11 +64,4 @@ def question_sheet(
         judgements = sheets.read(file)
     elif not (judgements := sheets.shipped([task(row) for row in claimdecomp.load(locate("claimdecomp", data))])):
         raise InputError("This copy of ClaimDecomp has none of the labelled claims. Check --data.")
-    rows = sheets.score(judgements, Models(load_settings().models).embedder)
-    if as_json:
-        print(json.dumps(rows))
-        return
-    judges = {system: figures.pop("judge") for system, figures in rows.items()}
-    _show(rows)
-    print("\nThe automatic judge against the sheet")
-    _show(judges)
+    show(sheets.score(judgements, Models(load_settings().models).embedder), as_json)

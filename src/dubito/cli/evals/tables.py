@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from dubito.cli.evals.evidence import ImpliedOption, LimitOption
+from dubito.cli.evals.evidence import ImpliedOption, empty_checker
 from dubito.cli.figures import show
-from dubito.cli.options import JsonOption, ProfileOption
+from dubito.cli.options import JsonOption, LimitOption, ProfileOption
 
 app = typer.Typer()
 
@@ -28,14 +28,10 @@ def tables(
     """Claims checked against tables: how many are right, and how many on the wrong side."""
     from dubito.lab.evaluation import tables as benchmark
     from dubito.lab.training.lines import read_lines
-    from dubito.lab.training.queries import scratch_checker
-    from dubito.models import Models
-    from dubito.settings import load_settings
     from dubito.text.printing import printable
 
     sets = {source: read_lines(source, benchmark.TableCase)[:limit] for source in sources}
-    settings = load_settings(profile=profile, questions={"implied": implied}, sources={"use": []})
-    with scratch_checker([], settings, Models(settings.models), "default") as checker:
+    with empty_checker("default", profile, implied) as checker:
         found = {str(at): benchmark.run(checker, cases, [at.parent, data or at.parent]) for at, cases in sets.items()}
     everything = [each for own in found.values() for each in own]
     for each in (each for each in everything if misses and not each.found.right):

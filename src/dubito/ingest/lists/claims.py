@@ -7,15 +7,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from dubito.errors import InputError
 from dubito.ingest.files import name_of
-from dubito.ingest.lists.columns import Columns
+from dubito.ingest.lists.columns import LISTS, Columns
 from dubito.ingest.lists.dates import with_dates
 from dubito.ingest.lists.formats import read_rows
 from dubito.ingest.lists.rows import Row, as_text
-from dubito.records import ClaimInput, Failure, explain
+from dubito.records import ClaimInput, Failure
 
 
 def _strings(value: Any) -> Any:
@@ -35,24 +33,15 @@ def _strings(value: Any) -> Any:
 def _claim(row: Row) -> ClaimInput | Failure:
     given = row.values.get("id")
     identifier = given if type(given) is int else row.text("id")
+    fields = {name: row.text(name) for name in ("speaker", "venue", "count")}
+    lists = {name: _strings(row.values.get(name)) for name in LISTS}
+    said = {"claim": as_text(row.values.get("claim")), "date": row.values.get("claim_date"), "language": row.language()}
     try:
-        if not row.fault:
-            fields = {
-                "id": identifier,
-                "claim": as_text(row.values.get("claim")),
-                "speaker": row.text("speaker"),
-                "date": row.values.get("claim_date"),
-                "venue": row.text("venue"),
-                "language": row.language(),
-                "count": row.text("count"),
-                "evidence": _strings(row.values.get("evidence")),
-                "questions": _strings(row.values.get("questions")),
-            }
-            return ClaimInput.model_validate(fields)
-        fault = row.fault
-    except ValidationError as error:
-        fault = explain(error)
-    return Failure(id=identifier, error=f"{row.place[0].upper()}{row.place[1:]}: {fault}")
+        if row.fault:
+            raise InputError(row.fault)
+        return ClaimInput.from_user({"id": identifier, **said, **fields, **lists})
+    except InputError as error:
+        return Failure(id=identifier, error=f"{row.place[0].upper()}{row.place[1:]}: {error}")
 
 
 def read_claims(

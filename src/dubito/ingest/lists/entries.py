@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from dubito.errors import InputError
 from dubito.ingest.files import name_of, walk
 from dubito.ingest.lists.claimreview import host
@@ -17,7 +15,7 @@ from dubito.ingest.lists.formats import SUFFIXES, read_rows
 from dubito.ingest.lists.mapped import with_mapped
 from dubito.ingest.lists.ratings import reconcile
 from dubito.ingest.lists.rows import Row
-from dubito.records import Entry, explain
+from dubito.records import Entry
 from dubito.records.entries import Revision
 from dubito.settings.desk import DeskSettings
 from dubito.store.archive.entries import Archive
@@ -68,18 +66,10 @@ def to_entry(row: Row, desk: DeskSettings) -> Entry:
     # CheckThat!'s PolitiFact rows have addresses without their site.
     if (fields["id"] or "").startswith("vclaim-pol-") and (fields["url"] or "").startswith("/"):
         fields |= {"url": f"https://www.politifact.com{fields['url']}", "publisher": "PolitiFact"}
-    try:
-        return Entry(
-            claim=(row.text("claim") or "").replace("\r\n", "\n").replace("\r", "\n"),
-            rating=rating,
-            label=reconcile(rating, stated, desk.labels()),
-            claim_date=row.values.get("claim_date"),
-            review_date=row.values.get("review_date"),
-            language=row.language(),
-            **fields,
-        )
-    except ValidationError as error:
-        raise InputError(explain(error)) from error
+    claim = (row.text("claim") or "").replace("\r\n", "\n").replace("\r", "\n")
+    rated = {"rating": rating, "label": reconcile(rating, stated, desk.labels())}
+    dates = {name: row.values.get(name) for name in ("claim_date", "review_date")}
+    return Entry.from_user({"claim": claim, "language": row.language(), **rated, **dates, **fields})
 
 
 class EntryReader:

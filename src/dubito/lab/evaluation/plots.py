@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 Curves = Mapping[str, tuple[ArrayLike, ArrayLike]]
 
 
-def plot(path: Path, panels: Mapping[str, Curves], x: str, y: str, columns: int = 2) -> None:
+def plot(path: Path, panels: Mapping[str, Curves], x: str, y: str) -> None:
     """Write one image with a panel for each title, and in it a line for each named (x, y) curve."""
-    columns = min(columns, len(panels))
+    columns = min(2, len(panels))
     rows = ceil(len(panels) / columns)
     figure = Figure(figsize=(4.8 * columns, 3.4 * rows), layout="constrained")
     for place, (title, curves) in enumerate(panels.items(), 1):

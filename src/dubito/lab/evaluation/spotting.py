@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 
 from dubito.ingest.documents.prose import read_prose
 from dubito.ingest.speech.claims import Spotter, read_speech
-from dubito.lab.evaluation.estimates import estimate, mean
+from dubito.lab.evaluation.statistics import estimate, mean
 from dubito.lab.training.spotter import read_split
 from dubito.text.words import words
 

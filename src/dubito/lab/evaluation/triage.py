@@ -10,7 +10,7 @@ from dubito.checker import Checker
 from dubito.errors import InputError
 from dubito.ingest.lists.claims import read_claims
 from dubito.lab.datasets import x_fact_rows
-from dubito.lab.evaluation.statistics import bootstrap
+from dubito.lab.evaluation.statistics import interval
 from dubito.records import Category, ClaimInput, Failure
 from dubito.text.words import words
 from dubito.triage import triage
@@ -20,7 +20,6 @@ Labelled = tuple[ClaimInput, Category]
 
 
 class Triaged(NamedTuple):
-    claim: str
     expected: Category
     found: Category
 
@@ -53,10 +52,7 @@ def _category(label: str, place: str) -> Category:
 
 def run(checker: Checker, labelled: Sequence[Labelled]) -> list[Triaged]:
     """Triage of each claim, its language detected as it would be for a user."""
-    return [
-        Triaged(row.claim, label, triage(checker.prepare(row), checker.models.spotting).category)
-        for row, label in labelled
-    ]
+    return [Triaged(label, triage(checker.prepare(row), checker.models.spotting).category) for row, label in labelled]
 
 
 def class_scores(outcomes: Sequence[Triaged]) -> dict[str, dict[str, float]]:
@@ -92,8 +88,5 @@ def clear_flagged(outcomes: Sequence[Triaged]) -> float:
 
 def summarise(outcomes: Sequence[Triaged]) -> dict[str, Any]:
     """The headline figures with their 95% bootstrap intervals, and the scores by class."""
-    figures: dict[str, Any] = {"claims": len(outcomes)}
-    for measure in (macro_f1, macro_f1_of_labelled, clear_flagged):
-        low, high = bootstrap(outcomes, measure)
-        figures[measure.__name__] = {"value": measure(outcomes), "low": low, "high": high}
-    return figures | {"classes": class_scores(outcomes)}
+    headline = {each.__name__: interval(outcomes, each) for each in (macro_f1, macro_f1_of_labelled, clear_flagged)}
+    return {"claims": len(outcomes), **headline, "classes": class_scores(outcomes)}

@@ -2,7 +2,7 @@ import pytest
 
 from dubito.lab.evaluation.matching.benchmark import draw
 from dubito.lab.evaluation.matching.measures import Matched, average_precision, macro_f1, summarise
-from dubito.lab.evaluation.statistics import bootstrap, calibration_error, risk_coverage
+from dubito.lab.evaluation.statistics import calibration_error, interval, risk_coverage
 from dubito.lab.training.queries import Query
 from dubito.records import ClaimInput, Label, Match, Verdict
 from dubito.settings import load_settings
@@ -33,9 +33,9 @@ def test_failures_are_broken_down():
 
 def test_statistics():
     assert calibration_error([0.95, 0.95, 0.25, 0.25], [1, 1, 1, 0]) == pytest.approx((0.1 + 0.5) / 4)
-    coverage, risk = risk_coverage([0.2, 0.9], [1, 0])
+    coverage, risk = risk_coverage([0.2, 0.9], [1, 0], 2)
     assert (list(coverage), list(risk)) == ([0.5, 1], [0, 0.5])
-    low, high = bootstrap([0, 1] * 50, lambda rows: sum(rows) / len(rows))
+    _, low, high = interval([0, 1] * 50, lambda rows: sum(rows) / len(rows)).values()
     assert 0.38 < low < 0.43 < 0.57 < high < 0.62
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from dubito.check.questions.plain import whole
 from dubito.checker import Checker, own_paragraphs
-from dubito.lab.evaluation.estimates import estimate, mean
+from dubito.lab.evaluation.statistics import estimate, mean
 from dubito.lab.training.ranking import Marked
 from dubito.progress import track
 from dubito.records import ClaimInput

@@ -109,8 +109,8 @@ def draw(runs: Runs, settings: Settings, method: Method, folder: Path) -> None:
             "abstained": (thresholds, 1 - right - wrong),
         }
         if answered := [outcome for outcome in swept[0] if outcome.said]:
-            coverage, risk = risk_coverage([o.verdict.confidence for o in answered], [o.wrong for o in answered])
-            risks[name] = {str(method): (coverage * len(answered) / len(outcomes), risk)}
+            curve = risk_coverage([o.verdict.confidence for o in answered], [o.wrong for o in answered], len(outcomes))
+            risks[name] = {str(method): curve}
     plot(
         folder / f"matching-{method}.png", shares, "τ" if method == "paper" else "confidence needed", "share of claims"
     )

@@ -35,8 +35,9 @@ def social_like(claim: str, language: str, random: Random) -> str:
         text = _roughen(_swap(text, table["social_words"], random), language, random)
         text += "" if text.endswith("?") else random.choice([".", "!", "!!!", "..."])
         text, tags = _framed(text, table["social_frames"], random), random.sample(table["tags"], random.randint(0, 2))
-    link = ["https://example.org/" + "".join(random.choices(_LINK_LETTERS, k=8))] * (random.random() < 0.3)
-    return " ".join([text, random.choice(_EMOJI) * random.randint(1, 3), *tags, *link])
+    link = "https://example.org/" + "".join(random.choices(_LINK_LETTERS, k=8))
+    ending = [*tags, link] if random.random() < 0.3 else tags
+    return " ".join([text, random.choice(_EMOJI) * random.randint(1, 3), *ending])
 
 
 def _bare(claim: str) -> str:

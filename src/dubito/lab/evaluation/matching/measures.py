@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from dubito.lab.evaluation.estimates import estimate
-from dubito.lab.evaluation.statistics import calibration_error
+from dubito.lab.evaluation.statistics import calibration_error, estimate
 from dubito.lab.training.queries import Query
 from dubito.papers.matching import fold
 from dubito.records import Label, Match, Verdict
@@ -62,9 +61,9 @@ def macro_f1(pairs: Sequence[tuple[Label | None, Label | None]]) -> float:
     return fmean(scores)
 
 
-def average_precision(outcome: Matched, depth: int = 5) -> float:
-    """As trec_eval computes it, over the first `depth` matches."""
-    places = [place for place, match in enumerate(outcome.matches[:depth], 1) if match.id in outcome.query.expected]
+def average_precision(outcome: Matched) -> float:
+    """As trec_eval computes it, over the first five matches."""
+    places = [place for place, match in enumerate(outcome.matches[:5], 1) if match.id in outcome.query.expected]
     return sum(found / place for found, place in enumerate(places, 1)) / len(outcome.query.expected)
 
 
@@ -78,18 +77,16 @@ def summarise(outcomes: Sequence[Matched]) -> dict[str, Any]:
     """Every figure for one set."""
     figures: dict[str, Any] = {
         "claims": len(outcomes),
-        "right": estimate(outcomes, lambda rows: fmean(row.right for row in rows)),
-        "wrong": estimate(outcomes, lambda rows: fmean(row.wrong for row in rows)),
-        "answered": estimate(outcomes, lambda rows: fmean(row.said is not None for row in rows)),
+        "right": estimate([each.right for each in outcomes], fmean),
+        "wrong": estimate([each.wrong for each in outcomes], fmean),
+        "answered": estimate([each.said is not None for each in outcomes], fmean),
     }
     if rated := [outcome for outcome in outcomes if outcome.gold]:
-        figures["f1"] = estimate(rated, lambda rows: macro_f1([(row.gold, row.said) for row in rows]))
-        figures["f1_always_answering"] = estimate(
-            rated, lambda rows: macro_f1([(row.gold, row.forced) for row in rows])
-        )
+        figures["f1"] = estimate([(each.gold, each.said) for each in rated], macro_f1)
+        figures["f1_always_answering"] = estimate([(each.gold, each.forced) for each in rated], macro_f1)
     if findable := [outcome for outcome in outcomes if outcome.query.expected]:
-        figures["known"] = estimate(findable, lambda rows: fmean(row.known for row in rows))
-        figures["map_at_5"] = estimate(findable, lambda rows: fmean(map(average_precision, rows)))
+        figures["known"] = estimate([each.known for each in findable], fmean)
+        figures["map_at_5"] = estimate(list(map(average_precision, findable)), fmean)
         figures["failures"] = dict(Counter(_failure(outcome) for outcome in findable if not outcome.right))
     return figures
 

@@ -20,19 +20,14 @@ def _overlap(first: str, second: str) -> float:
     return 2 * len(one & other) / max(len(one) + len(other), 1)
 
 
-def likeness(references: Sequence[str], written: Sequence[str], embedder: Embedder) -> NDArray[np.float64]:
-    """A row for each reference and a column for each written question."""
+def judge(references: Sequence[str], written: Sequence[str], embedder: Embedder) -> Matches:
+    """Which pairs ask the same thing: a row for each reference and a column for each written question."""
     if not references or not written:
-        return np.zeros((len(references), len(written)))
+        return np.zeros((len(references), len(written)), bool)
     vectors = embedder.embed([*references, *written])
     cosines = vectors[: len(references)] @ vectors[len(references) :].T
     overlaps = np.reshape([_overlap(*pair) for pair in product(references, written)], cosines.shape)
-    return np.asarray((cosines + overlaps) / 2, np.float64)
-
-
-def judge(references: Sequence[str], written: Sequence[str], embedder: Embedder) -> Matches:
-    """Which pairs ask the same thing."""
-    return likeness(references, written, embedder) >= SAME
+    return np.asarray((cosines + overlaps) / 2 >= SAME)
 
 
 def recalled(matches: Matches) -> list[bool]:

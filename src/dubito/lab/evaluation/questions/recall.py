@@ -4,7 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from statistics import fmean, median
 from typing import Any, get_args
@@ -20,7 +20,7 @@ from dubito.checker import own_paragraphs
 from dubito.ingest.files import replacing
 from dubito.lab.evaluation.claimdecomp import Example
 from dubito.lab.evaluation.questions.judge import judge, recalled
-from dubito.lab.evaluation.statistics import bootstrap
+from dubito.lab.evaluation.statistics import interval
 from dubito.models import Models
 from dubito.models.hub import fingerprint
 from dubito.pipeline import EXCERPT_TOKENS
@@ -109,14 +109,9 @@ def write(system: str, tasks: Sequence[Task], settings: Settings, models: Models
 def recall(claims: Sequence[Marks]) -> dict[str, Any]:
     """The share of reference questions recalled, in all and by kind, with 95% intervals over claims."""
 
-    def share(sample: Sequence[Marks], kind: Kind | None) -> float:
-        found = [hit for marks in sample for own, hit in marks if kind in (None, own)]
-        return fmean(found) if found else 0.0
-
     def figure(kind: Kind | None) -> dict[str, float]:
-        low, high = bootstrap(claims, lambda sample: share(sample, kind))
-        total = sum(kind in (None, own) for marks in claims for own, _ in marks)
-        return {"value": share(claims, kind), "low": low, "high": high, "references": total}
+        hits = [[hit for own, hit in marks if kind in (None, own)] for marks in claims]
+        return interval(hits, lambda sample: fmean([*chain(*sample)] or [0])) | {"references": sum(map(len, hits))}
 
     return {"recall": figure(None), "literal": figure("literal"), "implied": figure("implied")}
 

@@ -8,9 +8,8 @@ from typing import Any
 from dubito.check.questions.wording import from_text
 from dubito.checker import Checker
 from dubito.lab.evaluation.claimdecomp import Example
-from dubito.lab.evaluation.estimates import estimate, mean
 from dubito.lab.evaluation.plots import plot
-from dubito.lab.evaluation.statistics import calibration_error, risk_coverage
+from dubito.lab.evaluation.statistics import calibration_error, estimate, mean, risk_coverage
 from dubito.lab.teaching.labelled import KnownAnswer, paragraphs
 from dubito.progress import track
 from dubito.records import Answer, ClaimInput
@@ -78,6 +77,5 @@ def _given(answered: Sequence[Answered]) -> list[Answered]:
 def draw(answered: Sequence[Answered], path: Path) -> None:
     """Risk against coverage, as the confidence asked for is lowered."""
     given = _given(answered)
-    coverage, risk = risk_coverage([each.confidence for each in given], [not each.right for each in given])
-    curve = (coverage * len(given) / len(answered), risk)
+    curve = risk_coverage([each.confidence for each in given], [not each.right for each in given], len(answered))
     plot(path, {"Answers": {"surest first": curve}}, x="share answered", y="share wrong")

@@ -49,7 +49,8 @@ def _swapped(cases: list[KnownClaim]) -> list[KnownClaim]:
 
 
 def _averitec(data: Path | None, part: Part) -> list[KnownClaim]:
-    cases = [case for case in _annotated(read_rows("averitec", "train.jsonl", data)) if _is_in(case, part)]
+    annotated = _annotated(read_rows("averitec", "train.jsonl", data))
+    cases = [case for case in annotated if digest(case.claim) % 2 == (part == "test")]
     return public.in_turn(cases, lambda case: case.claim, lambda case: case.expected)
 
 
@@ -57,10 +58,6 @@ def _web(data: Path | None, part: Part) -> list[KnownClaim]:
     """It has few true claims, and nothing may be fitted on it, so it is not parted."""
     cases = _searched(read_rows("averitec", "web.jsonl", data))
     return public.in_turn(cases, lambda case: case.claim, lambda case: case.expected)
-
-
-def _is_in(case: KnownClaim, part: Part) -> bool:
-    return digest(case.claim) % 2 == (part == "test")
 
 
 def _public(name: str) -> Callable[[Path | None, Part], list[KnownClaim]]:

@@ -9,9 +9,8 @@ from typing import Any
 
 from dubito.checker import Checker
 from dubito.errors import InputError, ReplyError
-from dubito.lab.evaluation.estimates import estimate, mean
 from dubito.lab.evaluation.plots import plot
-from dubito.lab.evaluation.statistics import calibration_error, reliability
+from dubito.lab.evaluation.statistics import calibration_error, estimate, mean, reliability
 from dubito.lab.teaching.labelled import KnownClaim, Truth, truth
 from dubito.progress import track
 from dubito.records import Verdict

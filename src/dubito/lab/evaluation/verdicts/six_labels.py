@@ -8,9 +8,8 @@ from typing import Any
 
 from dubito.checker import Checker
 from dubito.lab.evaluation.claimdecomp import Example
-from dubito.lab.evaluation.estimates import estimate, mean
 from dubito.lab.evaluation.plots import plot
-from dubito.lab.evaluation.statistics import risk_coverage
+from dubito.lab.evaluation.statistics import estimate, mean, risk_coverage
 from dubito.progress import track
 from dubito.records import ClaimInput, Label, Verdict
 from dubito.text.statements import is_open
@@ -72,8 +71,6 @@ def summarise(ruled: Sequence[Ruled]) -> dict[str, Any]:
 def draw(ruled: Sequence[Ruled], path: Path) -> None:
     """Mean error against coverage, surest verdicts first."""
     confidence = [each.verdict.confidence for each in ruled if each.verdict.label]
-    curves = {}
-    for name, instead in (("Dubito", None), ("always half-true", Label.HALF_TRUE)):
-        coverage, risk = risk_coverage(confidence, errors(ruled, instead))
-        curves[name] = (coverage * len(confidence) / len(ruled), risk)
+    systems = {"Dubito": None, "always half-true": Label.HALF_TRUE}
+    curves = {name: risk_coverage(confidence, errors(ruled, label), len(ruled)) for name, label in systems.items()}
     plot(path, {"Verdicts": curves}, x="share answered", y="mean error in steps")
