@@ -17,16 +17,16 @@ from measure import run
 
 from dubito.check.questions.wording import from_text
 from dubito.checker import Checker
-from dubito.lab.evaluation.claimdecomp import Example, load
+from dubito.lab.evaluation.claimdecomp import GoldClaim, load
 from dubito.lab.evaluation.verdicts.answers import gold_cases
 from dubito.lab.teaching.labelled import KnownAnswer
 from dubito.models.hub import fetch
 from dubito.settings import load_settings
 
 
-def cases_of(example: Example) -> list[KnownAnswer]:
+def cases_of(example: GoldClaim) -> list[KnownAnswer]:
     """The first annotator's questions that have a yes or a no."""
-    return gold_cases([Example(example.given, example.label, example.annotations[:1], [])])
+    return gold_cases([GoldClaim(example.given, example.label, example.annotations[:1], [])])
 
 
 def ours(claims: list[list[KnownAnswer]]) -> dict[str, float]:

@@ -82,17 +82,17 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
         return Profile(
             PaperMatcher(settings.match), writer(named, models, examples), reader, reader.rank, PaperJudge(), 0
         )
-    chosen, language = writer(settings, models, examples), models.language if careful else None
-    reading = Reader(models, language, evidence.verdict_weights)
+    chosen, model = writer(settings, models, examples), models.language if careful else None
+    reading = Reader(models, model, evidence.verdict_weights)
     return Profile(
-        Matcher(models, settings.match, partial(triage, embedder=models.spotting), language=language),
+        Matcher(models, settings.match, partial(triage, embedder=models.spotting), language=model),
         chosen,
         Answerer(reading, evidence),
         lambda dossier, questions, top_k: merge(dossier.quotes(top_k), questions, top_k),
         FittedJudge(reading, evidence.max_risk or _MAX_RISK[settings.profile]),
         evidence.rounds,
-        TableReader(language, models.embedder),
-        language,
+        TableReader(model, models.embedder),
+        model,
     )
 
 

@@ -12,7 +12,7 @@ from dubito.batch.journal import Journal
 from dubito.checker import Checker
 from dubito.progress import track
 from dubito.records import ClaimInput, Failure, Result
-from dubito.store.pages import pages
+from dubito.store.batching import batched
 
 Outcome = Result | Failure
 Row = ClaimInput | Failure
@@ -45,7 +45,7 @@ def run(
             pool = ThreadPoolExecutor(ahead := models.language_requests)
             stack.callback(pool.shutdown, cancel_futures=True)
             submit = partial(_run_in, pool, checker, verb)
-        outcomes = _in_order((_start(chunk, submit, book) for chunk in pages(rows, _CHUNK.get(verb, 1))), ahead)
+        outcomes = _in_order((_start(chunk, submit, book) for chunk in batched(rows, _CHUNK.get(verb, 1))), ahead)
         yield from track(outcomes, "Claims") if progress else outcomes
 
 

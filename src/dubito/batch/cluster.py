@@ -19,8 +19,8 @@ from dubito.models.protocols import Floats
 from dubito.records import ClaimInput
 from dubito.settings.models import ModelSettings
 from dubito.store import Store
+from dubito.store.batching import batched
 from dubito.store.databases.snapshot import Snapshot, portable
-from dubito.store.pages import pages
 
 Given = TypeVar("Given")
 Made = TypeVar("Made")
@@ -81,7 +81,7 @@ class ClusterEmbedder:
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """One unit-length row a text."""
-        waits = [self._submit(share) for share in pages(texts, len(texts) // self._tasks + 1)]
+        waits = [self._submit(share) for share in batched(texts, len(texts) // self._tasks + 1)]
         return np.concatenate([wait() for wait in waits]) if waits else np.zeros((0, 0), np.float32)
 
 

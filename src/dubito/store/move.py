@@ -4,8 +4,8 @@ import sqlalchemy as sa
 
 from dubito.errors import ArchiveError
 from dubito.progress import track
+from dubito.store.batching import BATCH, batched
 from dubito.store.databases.database import Database
-from dubito.store.pages import PAGE, pages
 from dubito.store.schema import State, archive_index, library_index, metadata
 
 
@@ -22,13 +22,13 @@ def copy_store(source: Database, target: Database) -> dict[str, int]:
     with source.read() as reading, target.write() as writing:
         _require_empty(target, writing)
         for table in tables:
-            rows = track(reading.execute(sa.select(table).execution_options(yield_per=PAGE)), table.name)
+            rows = track(reading.execute(sa.select(table).execution_options(yield_per=BATCH)), table.name)
             if any(table in index.all for index in indexes):
-                for page in pages(rows, 16 * PAGE):
-                    target.append(writing, table, page)
+                for batch in batched(rows, 16 * BATCH):
+                    target.append(writing, table, batch)
             else:
-                for page in pages(rows):
-                    writing.execute(table.insert(), [row._asdict() for row in page])
+                for batch in batched(rows):
+                    writing.execute(table.insert(), [row._asdict() for row in batch])
             if table.autoincrement_column is not None:
                 target.skip_to(writing, table, source.last_issued(reading, table))
         for index in indexes:

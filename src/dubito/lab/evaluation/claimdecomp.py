@@ -26,7 +26,7 @@ class GoldQuestion:
 
 
 @dataclass(frozen=True)
-class Example:
+class GoldClaim:
     """A claim with each annotator's questions. `given.evidence` is its article less the ruling."""
 
     given: ClaimInput
@@ -56,13 +56,13 @@ def cut_ruling(paragraphs: Iterable[str]) -> list[str]:
     return kept
 
 
-def load(folder: Path, split: str = "dev") -> list[Example]:
+def load(folder: Path, split: str = "dev") -> list[GoldClaim]:
     """The claims of `dev` or `train`."""
     with reading(folder / f"{split}.jsonl") as lines:
         return [_example(json.loads(line)) for line in lines if line.strip()]
 
 
-def _example(row: dict[str, Any]) -> Example:
+def _example(row: dict[str, Any]) -> GoldClaim:
     said = _VENUE.match(row.get("venue") or "")
     given = ClaimInput(
         id=str(row["example_id"]),
@@ -74,7 +74,7 @@ def _example(row: dict[str, Any]) -> Example:
         evidence=cut_ruling(row.get("full_article") or []),
     )
     label = Label(_LABELS.get(row["label"], row["label"])) if row.get("label") else None
-    return Example(given, label, [_questions(each) for each in row["annotations"]], row.get("justification") or [])
+    return GoldClaim(given, label, [_questions(each) for each in row["annotations"]], row.get("justification") or [])
 
 
 def _questions(annotation: dict[str, Any]) -> list[GoldQuestion]:

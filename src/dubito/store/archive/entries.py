@@ -13,10 +13,10 @@ from dubito.records import Entry, Hit, Label, Record
 from dubito.records.entries import Revision
 from dubito.store.archive.importing import ImportCounts, Write, import_entries, to_entry
 from dubito.store.archive.revisions import Revisions
+from dubito.store.batching import BATCH, batched
 from dubito.store.databases.columns import storable
 from dubito.store.databases.database import Database
 from dubito.store.notes import Notes
-from dubito.store.pages import PAGE, pages
 from dubito.store.schema import archive_index
 from dubito.store.schema import entries as table
 from dubito.store.search.index import Index
@@ -89,7 +89,7 @@ class Archive:
 
     def several(self, ids: Iterable[str]) -> dict[str, Entry]:
         """Those of the entries that are here, by id."""
-        return {entry.identity: entry for page in pages(ids) for entry in self._where(table.c.id.in_(page))}
+        return {entry.identity: entry for batch in batched(ids) for entry in self._where(table.c.id.in_(batch))}
 
     def worded(self, claims: Sequence[str]) -> list[Entry]:
         """The entries with exactly one of these claims."""
@@ -103,7 +103,7 @@ class Archive:
         """Stream one snapshot of all entries, in the order in which they were first added."""
         if self._database.exists():
             with self._database.read() as connection:
-                query = table.select().order_by(table.c.number).execution_options(yield_per=PAGE)
+                query = table.select().order_by(table.c.number).execution_options(yield_per=BATCH)
                 yield from map(to_entry, connection.execute(query))
 
     def count(self) -> int:
@@ -129,8 +129,8 @@ class Archive:
             cosines = self.index.search(connection, text, vector, k)
             found = {
                 row.number: to_entry(row)
-                for page in pages(cosines)
-                for row in connection.execute(sa.select(table).where(table.c.number.in_(page)))
+                for batch in batched(cosines)
+                for row in connection.execute(sa.select(table).where(table.c.number.in_(batch)))
             }
         return [Hit(entry=found[number], cosine=cosine) for number, cosine in cosines.items()]
 

@@ -18,8 +18,8 @@ from dubito.records import Entry
 from dubito.records.entries import Revision
 from dubito.store.archive.revisions import Recorder
 from dubito.store.archive.scratch import Scratch
+from dubito.store.batching import batched
 from dubito.store.databases.columns import storable
-from dubito.store.pages import pages
 from dubito.store.schema import Execute, Row, entry_changes
 from dubito.store.schema import entries as table
 from dubito.store.search.index import Index, IndexWriter, Item
@@ -88,8 +88,8 @@ def import_entries(index: Index, entries: Iterable[Entry], dry_run: bool, write:
 
 def _plan(index: Index, scratch: Scratch) -> Counter[str]:
     tally: Counter[str] = Counter()
-    for page in pages(scratch.entries()):
-        changes = _compare(index.database.rows, page)
+    for batch in batched(scratch.entries()):
+        changes = _compare(index.database.rows, batch)
         scratch.want(change.new.claim for change in changes if change.needs_vector)
         tally.update(map(_kind, changes))
     return tally
@@ -107,14 +107,14 @@ def _write(index: Index, scratch: Scratch, total: int, write: Write) -> Counter[
             later = entry_changes.c.revision > write.planned_at
             since.update(connection.scalars(sa.select(entry_changes.c.id).where(later)))
         log = Recorder(connection, write.revision)
-        for ids in pages(write.removed):
+        for ids in batched(write.removed):
             _spare(since, ids)
             rows = connection.execute(table.delete().where(table.c.id.in_(ids)).returning(table)).all()
             writer.drop(row.number for row in rows)
             log.note([(to_entry(row), None) for row in rows])
-        for page in pages(track(scratch.entries(), "Writing", total)):
+        for batch in batched(track(scratch.entries(), "Writing", total)):
             # Compared again: another process may have written meanwhile.
-            changes = _compare(connection.execute, page)
+            changes = _compare(connection.execute, batch)
             tally.update(map(_kind, changes))
             changes = [change for change in changes if change.new != change.old]
             _spare(since, (change.new.identity for change in changes))
@@ -149,10 +149,10 @@ def _apply(
     writer.put(items)
 
 
-def _compare(execute: Execute, page: list[Entry]) -> list[_Change]:
-    rows = execute(table.select().where(table.c.id.in_([entry.id for entry in page])))
+def _compare(execute: Execute, batch: list[Entry]) -> list[_Change]:
+    rows = execute(table.select().where(table.c.id.in_([entry.id for entry in batch])))
     stored = {row.id: (to_entry(row), row.number) for row in rows}
-    return [_Change(entry, *stored.get(entry.id, (None, 0))) for entry in page]
+    return [_Change(entry, *stored.get(entry.id, (None, 0))) for entry in batch]
 
 
 def _kind(change: _Change) -> str:

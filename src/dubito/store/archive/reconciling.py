@@ -20,7 +20,7 @@ from dubito.records.entries import beside
 from dubito.store.archive.entries import Archive
 from dubito.store.archive.importing import as_stored
 from dubito.store.archive.known import Known, clashes, filled, tidy
-from dubito.store.pages import pages
+from dubito.store.batching import batched
 
 Place = tuple[str, str]
 """A file, and a row of it."""
@@ -75,15 +75,15 @@ class Reconciler:
 
     def reconciled(self, rows: Iterable[tuple[Place, Entry]]) -> Iterator[Entry]:
         """The entries to write, each under the id that it is to have."""
-        # What earlier pages wrote is kept in a nameless file, so that memory stays flat.
+        # What earlier batches wrote is kept in a nameless file, so that memory stays flat.
         with closing(sqlite3.connect("")) as done:
             done.executescript("CREATE TABLE done (id PRIMARY KEY, claim, entry, said); CREATE INDEX c ON done (claim)")
-            for given in pages(rows):
-                page = [
+            for given in batched(rows):
+                batch = [
                     (place, as_stored(row).model_copy(update={} if row.id else {"id": None})) for place, row in given
                 ]
-                self._look_up([row for _, row in page], done)
-                yield from filter(None, (self._settle(place, row) for place, row in page))
+                self._look_up([row for _, row in batch], done)
+                yield from filter(None, (self._settle(place, row) for place, row in batch))
                 done.executemany(
                     "INSERT OR REPLACE INTO done VALUES (?, ?, ?, ?)",
                     (

@@ -9,8 +9,8 @@ import sqlalchemy as sa
 
 from dubito.records import Entry
 from dubito.records.entries import Revision
+from dubito.store.batching import batched
 from dubito.store.databases.database import Database
-from dubito.store.pages import pages
 from dubito.store.schema import entry_changes as changes
 from dubito.store.schema import revisions
 
@@ -78,7 +78,7 @@ class Revisions:
         """The changes to each entry, oldest first."""
         found = defaultdict(list)
         query = sa.select(changes, revisions.c.kind).join(revisions).order_by(changes.c.revision)
-        for row in (row for page in pages(ids) for row in self._database.rows(query.where(changes.c.id.in_(page)))):
+        for row in (row for batch in batched(ids) for row in self._database.rows(query.where(changes.c.id.in_(batch)))):
             found[row.id].append(Past(row.revision, row.kind, row.before and Entry.model_validate_json(row.before)))
         return found
 

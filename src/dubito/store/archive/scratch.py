@@ -8,7 +8,7 @@ import numpy as np
 from dubito.models.protocols import Embedder, Floats
 from dubito.progress import track
 from dubito.records import Entry
-from dubito.store.pages import PAGE
+from dubito.store.batching import BATCH
 
 _FIRST_CHUNK = 256  # The progress bar appears only after it.
 
@@ -58,4 +58,4 @@ class Scratch:
         while chunk := rows.fetchmany(size):
             numbers, claims = zip(*chunk, strict=True)
             yield from zip(numbers, (row.tobytes() for row in embedder.embed(claims).astype(np.float32)), strict=True)
-            size = PAGE
+            size = BATCH

@@ -9,10 +9,10 @@ import sqlalchemy as sa
 from dubito.errors import ArchiveError
 from dubito.models.protocols import Floats
 from dubito.store import migrations
+from dubito.store.batching import BATCH
 from dubito.store.databases.columns import Vector, pgvector_bytes
 from dubito.store.databases.database import Database
 from dubito.store.databases.sqlite import Sqlite
-from dubito.store.pages import PAGE
 from dubito.store.schema import IndexTables, State
 
 GRAPH_FROM = 20_000  # Fewer vectors are scanned, which is exact and quick enough.
@@ -96,8 +96,8 @@ class Postgres(Database):
             for table in old.sorted_tables:
                 if table.name.endswith("_items"):
                     table.c.vector.type = Vector
-                for page in connection.execute(sa.select(table).execution_options(yield_per=PAGE)).partitions():
-                    writing.execute(table.insert(), [row._asdict() for row in page])
+                for batch in connection.execute(sa.select(table).execution_options(yield_per=BATCH)).partitions():
+                    writing.execute(table.insert(), [row._asdict() for row in batch])
                 if table.autoincrement_column is not None and (issued := self.last_issued(connection, table)):
                     copy.skip_to(writing, table, issued)
         return copy

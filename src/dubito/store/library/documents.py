@@ -10,10 +10,10 @@ from dubito.models.protocols import Embedder, Floats
 from dubito.progress import track
 from dubito.records import Paragraph
 from dubito.records.tables import Table
+from dubito.store.batching import batched
 from dubito.store.databases.columns import storable
 from dubito.store.databases.database import Database
 from dubito.store.library.windows import windows
-from dubito.store.pages import pages
 from dubito.store.schema import Row, documents, figures, library_index, paragraphs, roots
 from dubito.store.search.index import Index, IndexWriter, Item
 
@@ -23,7 +23,7 @@ _AMONG = 50
 _WITH_FIGURES = sa.select(paragraphs, figures.c.number.is_not(None).label("is_table")).outerjoin(figures)
 
 
-class Source(NamedTuple):
+class IndexedDocument(NamedTuple):
     """One indexed document."""
 
     source: str
@@ -56,9 +56,9 @@ class Library:
             self.index.claim_for_embedder(writer.state)
             _delete(connection, writer, source)
             connection.execute(documents.insert(), {"source": source, "digest": digest, "title": title})
-            for page in pages(found):
+            for batch in batched(found):
                 rows, tables, items = [], [], []
-                for paragraph, parts in page:
+                for paragraph, parts in batch:
                     first = writer.take_numbers(len(parts))
                     place = {"number": first, "windows": len(parts), "source": source, "text": storable(paragraph.text)}
                     rows.append(paragraph.model_dump(include=set(Paragraph.model_fields)) | place)
@@ -81,11 +81,11 @@ class Library:
             _delete(connection, writer, source)
         return True
 
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[IndexedDocument]:
         """Every document, by name."""
         named = documents.c.source, documents.c.digest
         query = sa.select(*named, sa.func.count(paragraphs.c.number)).select_from(documents.outerjoin(paragraphs))
-        return [Source(*row) for row in self._rows(query.group_by(*named).order_by(documents.c.source))]
+        return [IndexedDocument(*row) for row in self._rows(query.group_by(*named).order_by(documents.c.source))]
 
     def zims(self) -> list[str]:
         """The ZIM files, which have no paragraphs here: they are searched in place."""
@@ -165,8 +165,8 @@ class Library:
                 }
                 vectors = {earlier[n]: vector for n, vector in self.index.vectors(connection, earlier).items()}
         new = [part for part in dict.fromkeys(parts) if part not in vectors]
-        for page in pages(track(new, "Embedding"), _WINDOWS_A_CALL):
-            vectors.update(zip(page, self.index.embedder.embed(page), strict=True))
+        for batch in batched(track(new, "Embedding"), _WINDOWS_A_CALL):
+            vectors.update(zip(batch, self.index.embedder.embed(batch), strict=True))
         return vectors
 
 

@@ -12,8 +12,8 @@ import sqlalchemy as sa
 
 from dubito.errors import ArchiveError
 from dubito.models.protocols import Embedder, Floats
+from dubito.store.batching import batched
 from dubito.store.databases.database import Database
-from dubito.store.pages import pages
 from dubito.store.schema import LENGTH_LIMIT, IndexTables, State
 from dubito.store.search.words import best, terms
 
@@ -66,12 +66,12 @@ class IndexWriter:
         """Take items out."""
         items, postings = self._tables.items, self._tables.postings
         one_posting = sa.and_(postings.c.term == sa.bindparam("t"), postings.c.number == sa.bindparam("n"))
-        for page in pages(numbers):
-            rows = self._connection.execute(sa.select(items.c.number, items.c.terms).where(items.c.number.in_(page)))
+        for batch in batched(numbers):
+            rows = self._connection.execute(sa.select(items.c.number, items.c.terms).where(items.c.number.in_(batch)))
             held = {row.number: row.terms.split() for row in rows}
             if pairs := [{"t": term, "n": number} for number in held for term in set(held[number])]:
                 self._connection.execute(postings.delete().where(one_posting), pairs)
-            self._connection.execute(items.delete().where(items.c.number.in_(page)))
+            self._connection.execute(items.delete().where(items.c.number.in_(batch)))
             self._holders.subtract(pair["t"] for pair in pairs)
             self.state.total_length -= sum(map(len, held.values()))
             self.state.size -= len(held)
@@ -86,11 +86,11 @@ class IndexWriter:
 
     def _save_holders(self) -> None:
         table = self._tables.terms
-        for page in pages(sorted(term for term, change in self._holders.items() if change)):
-            these = table.c.term.in_(page)
+        for batch in batched(sorted(term for term, change in self._holders.items() if change)):
+            these = table.c.term.in_(batch)
             before = {row.term: row.holders for row in self._connection.execute(sa.select(table).where(these))}
             self._connection.execute(table.delete().where(these))
-            after = [(term, before.get(term, 0) + self._holders[term]) for term in page]
+            after = [(term, before.get(term, 0) + self._holders[term]) for term in batch]
             self._database.append(self._connection, table, [row for row in after if row[1]])
         self._holders.clear()
 
@@ -133,8 +133,8 @@ class Index:
         item = self.tables.items.c
         return {
             row.number: row.vector
-            for page in pages(numbers)
-            for row in connection.execute(sa.select(item.number, item.vector).where(item.number.in_(page)))
+            for batch in batched(numbers)
+            for row in connection.execute(sa.select(item.number, item.vector).where(item.number.in_(batch)))
         }
 
     def search(self, connection: sa.Connection, text: str, vector: Floats, k: int) -> dict[int, float]:

@@ -14,7 +14,7 @@ import sqlalchemy as sa
 
 from dubito.lexicon import LANGUAGES
 from dubito.records import MAX_CLAIM_LENGTH
-from dubito.store.pages import pages
+from dubito.store.batching import batched
 from dubito.store.schema import LENGTH_LIMIT, IndexTables, State
 from dubito.store.search.matrix import top
 from dubito.text.bm25 import rarity, term_score
@@ -91,8 +91,8 @@ def best(connection: sa.Connection, tables: IndexTables, state: State, text: str
         return _candidates(connection, tables, state, idf, k)
     item = tables.items.c
     scores = {}
-    for page in pages(_candidates(connection, tables, state, leading, _CANDIDATES + k)):
-        for row in connection.execute(sa.select(item.number, item.terms).where(item.number.in_(page))):
+    for batch in batched(_candidates(connection, tables, state, leading, _CANDIDATES + k)):
+        for row in connection.execute(sa.select(item.number, item.terms).where(item.number.in_(batch))):
             held = row.terms.split()
             shared = Counter(filter(idf.__contains__, held)).items()
             scores[row.number] = math.fsum(term_score(idf[t], n, len(held), state.mean_length) for t, n in shared)

@@ -18,7 +18,7 @@ from dubito.check.questions.writer import SHIPPED
 from dubito.check.retrieval import Dossier
 from dubito.checker import own_paragraphs
 from dubito.ingest.files import replacing
-from dubito.lab.evaluation.claimdecomp import Example
+from dubito.lab.evaluation.claimdecomp import GoldClaim
 from dubito.lab.evaluation.questions.judge import judge, recalled
 from dubito.lab.evaluation.statistics import interval
 from dubito.models import Models
@@ -60,7 +60,7 @@ class Written(Record):
     seconds: float
 
 
-def task(example: Example) -> Task:
+def task(example: GoldClaim) -> Task:
     """The benchmark's view of a ClaimDecomp row."""
     larger, *others = sorted(([q.text for q in own] for own in example.annotations), key=len, reverse=True)
     given = example.given

@@ -7,7 +7,7 @@ from typing import Any
 
 from dubito.check.questions.wording import from_text
 from dubito.checker import Checker
-from dubito.lab.evaluation.claimdecomp import Example
+from dubito.lab.evaluation.claimdecomp import GoldClaim
 from dubito.lab.evaluation.plots import plot
 from dubito.lab.evaluation.statistics import calibration_error, estimate, mean, risk_coverage
 from dubito.lab.teaching.labelled import KnownAnswer, paragraphs
@@ -29,7 +29,7 @@ class Answered:
         return self.answer == self.case.answer
 
 
-def gold_cases(examples: Sequence[Example]) -> list[KnownAnswer]:
+def gold_cases(examples: Sequence[GoldClaim]) -> list[KnownAnswer]:
     """ClaimDecomp's questions that an annotator answered yes or no, each with its article less the ruling."""
     return [
         KnownAnswer(

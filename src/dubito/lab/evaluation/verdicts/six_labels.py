@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from dubito.checker import Checker
-from dubito.lab.evaluation.claimdecomp import Example
+from dubito.lab.evaluation.claimdecomp import GoldClaim
 from dubito.lab.evaluation.plots import plot
 from dubito.lab.evaluation.statistics import estimate, mean, risk_coverage
 from dubito.progress import track
@@ -25,7 +25,7 @@ class Ruled:
     verdict: Verdict
 
 
-def inputs(examples: Sequence[Example], gold_questions: bool, other_article: bool) -> list[ClaimInput]:
+def inputs(examples: Sequence[GoldClaim], gold_questions: bool, other_article: bool) -> list[ClaimInput]:
     """Each claim with its own article, or with that of the claim half the set further on."""
     shift = len(examples) // 2 if other_article else 0
     return [
@@ -40,7 +40,7 @@ def inputs(examples: Sequence[Example], gold_questions: bool, other_article: boo
 
 
 def run(
-    checker: Checker, examples: Sequence[Example], given: Sequence[ClaimInput], *, questions: bool = True
+    checker: Checker, examples: Sequence[GoldClaim], given: Sequence[ClaimInput], *, questions: bool = True
 ) -> list[Ruled]:
     """Check each claim that has a label, or without `questions` take its first verdict."""
     labelled = [(example.label, each) for example, each in zip(examples, given, strict=True) if example.label]

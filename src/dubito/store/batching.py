@@ -1,4 +1,4 @@
-"""Long streams, a page at a time."""
+"""Long streams, a batch at a time."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -7,11 +7,11 @@ from typing import TypeVar
 T = TypeVar("T")
 
 # Enough for the embedder to batch by length, and well within what one statement may bind.
-PAGE = 2048
+BATCH = 2048
 
 
-def pages(items: Iterable[T], size: int = PAGE) -> Iterator[list[T]]:
+def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     """`items` in lists of `size`. This is `itertools.batched`, which Python 3.11 lacks."""
     stream = iter(items)
-    while page := list(islice(stream, size)):
-        yield page
+    while batch := list(islice(stream, size)):
+        yield batch
