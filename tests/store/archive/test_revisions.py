@@ -79,8 +79,8 @@ def test_overwriting_a_corrected_date_drops_neither_of_two_checks(store, load):
     assert [entry.review_date.year for entry in store.archive.entries()] == [2023, 2024]
 
 
-def test_rows_meet_across_the_pages_of_a_long_file(store, load, monkeypatch):
-    monkeypatch.setattr("dubito.store.archive.reconciling.pages", lambda rows: ([row] for row in rows))
+def test_rows_meet_across_the_batches_of_a_long_file(store, load, monkeypatch):
+    monkeypatch.setattr("dubito.store.archive.reconciling.batched", lambda rows: ([row] for row in rows))
     summary = load("Claim,Verdict,Speaker\nTaxes rose.,False,\nTaxes rose.,False,Ada\nTaxes rose.,True,Ada\n")
     assert (summary.repeated, len(summary.conflicts), ratings(store)) == (1, 1, ["False", "True"])
 
