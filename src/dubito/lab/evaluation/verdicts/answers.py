@@ -7,10 +7,9 @@ from typing import Any
 
 from dubito.check.questions.wording import from_text
 from dubito.checker import Checker
-from dubito.lab.evaluation.claimdecomp import Example
-from dubito.lab.evaluation.estimates import estimate, mean
+from dubito.lab.evaluation.claimdecomp import GoldClaim
 from dubito.lab.evaluation.plots import plot
-from dubito.lab.evaluation.statistics import calibration_error, risk_coverage
+from dubito.lab.evaluation.statistics import calibration_error, estimate, mean, risk_coverage
 from dubito.lab.teaching.labelled import KnownAnswer, paragraphs
 from dubito.progress import track
 from dubito.records import Answer, ClaimInput
@@ -30,7 +29,7 @@ class Answered:
         return self.answer == self.case.answer
 
 
-def gold_cases(examples: Sequence[Example]) -> list[KnownAnswer]:
+def gold_cases(examples: Sequence[GoldClaim]) -> list[KnownAnswer]:
     """ClaimDecomp's questions that an annotator answered yes or no, each with its article less the ruling."""
     return [
         KnownAnswer(
@@ -78,6 +77,5 @@ def _given(answered: Sequence[Answered]) -> list[Answered]:
 def draw(answered: Sequence[Answered], path: Path) -> None:
     """Risk against coverage, as the confidence asked for is lowered."""
     given = _given(answered)
-    coverage, risk = risk_coverage([each.confidence for each in given], [not each.right for each in given])
-    curve = (coverage * len(given) / len(answered), risk)
+    curve = risk_coverage([each.confidence for each in given], [not each.right for each in given], len(answered))
     plot(path, {"Answers": {"surest first": curve}}, x="share answered", y="share wrong")

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from dubito.checker import Checker
-from dubito.lab.evaluation.claimdecomp import Example
-from dubito.lab.evaluation.estimates import estimate, mean
+from dubito.lab.evaluation.claimdecomp import GoldClaim
 from dubito.lab.evaluation.plots import plot
-from dubito.lab.evaluation.statistics import risk_coverage
+from dubito.lab.evaluation.statistics import estimate, mean, risk_coverage
 from dubito.progress import track
 from dubito.records import ClaimInput, Label, Verdict
 from dubito.text.statements import is_open
@@ -26,7 +25,7 @@ class Ruled:
     verdict: Verdict
 
 
-def inputs(examples: Sequence[Example], gold_questions: bool, other_article: bool) -> list[ClaimInput]:
+def inputs(examples: Sequence[GoldClaim], gold_questions: bool, other_article: bool) -> list[ClaimInput]:
     """Each claim with its own article, or with that of the claim half the set further on."""
     shift = len(examples) // 2 if other_article else 0
     return [
@@ -41,7 +40,7 @@ def inputs(examples: Sequence[Example], gold_questions: bool, other_article: boo
 
 
 def run(
-    checker: Checker, examples: Sequence[Example], given: Sequence[ClaimInput], *, questions: bool = True
+    checker: Checker, examples: Sequence[GoldClaim], given: Sequence[ClaimInput], *, questions: bool = True
 ) -> list[Ruled]:
     """Check each claim that has a label, or without `questions` take its first verdict."""
     labelled = [(example.label, each) for example, each in zip(examples, given, strict=True) if example.label]
@@ -72,8 +71,6 @@ def summarise(ruled: Sequence[Ruled]) -> dict[str, Any]:
 def draw(ruled: Sequence[Ruled], path: Path) -> None:
     """Mean error against coverage, surest verdicts first."""
     confidence = [each.verdict.confidence for each in ruled if each.verdict.label]
-    curves = {}
-    for name, instead in (("Dubito", None), ("always half-true", Label.HALF_TRUE)):
-        coverage, risk = risk_coverage(confidence, errors(ruled, instead))
-        curves[name] = (coverage * len(confidence) / len(ruled), risk)
+    systems = {"Dubito": None, "always half-true": Label.HALF_TRUE}
+    curves = {name: risk_coverage(confidence, errors(ruled, label), len(ruled)) for name, label in systems.items()}
     plot(path, {"Verdicts": curves}, x="share answered", y="mean error in steps")
