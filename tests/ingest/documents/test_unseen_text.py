@@ -89,14 +89,27 @@ def test_a_style_sheet_that_was_saved_beside_the_page(text_of, tmp_path, head, s
         ("class='tab-pane fade active'", True),
         ("class='hidden md:block'", True),
         ("class='hidden' style='display: block'", True),
-        ("class='overflow-hidden hidden-xs lead'", True),
+        ("class='x7f'", False),
+        ("id='more'", True),
     ],
 )
-def test_without_its_style_sheet_a_page_loses_what_it_marks_as_hidden(text_of, marks, shown):
+def test_without_its_style_sheet_a_page_loses_what_a_class_may_hide(text_of, marks, shown):
     body = f"<div aria-hidden='true'><article><p>{SEEN}</p><div {marks}><p>{OTHER}</p></div></article></div>"
     link = "<link rel='stylesheet' href='https://example.org/site.css'>"
     assert text_of("a.html", f"<head>{link}</head>{body}") == (f"{SEEN} {OTHER}" if shown else SEEN)
     assert text_of("b.html", body) == f"{SEEN} {OTHER}"
+
+
+def test_what_a_missing_sheet_may_hide_is_named_and_the_body_text_is_kept(tmp_path):
+    body = (
+        f"<p class=body>{SEEN} <span class=q>{OTHER}</span></p><p class=body>It was <span class=b>not</span> late.</p>"
+    )
+    page = f"<html><link rel=stylesheet href=lost.css><p>By a reporter</p><div class=story>{body}</div>"
+    (tmp_path / "a.html").write_text(page)
+    paragraphs, [warning] = read_evidence([tmp_path / "a.html"])
+    text = " ".join(each.text for each in paragraphs)
+    assert (SEEN in text, "It was not late." in text, OTHER in text) == (True, True, False)
+    assert OTHER in warning
 
 
 @pytest.mark.parametrize(

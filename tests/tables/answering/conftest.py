@@ -6,6 +6,9 @@ import pytest
 
 from dubito import Checker
 from dubito.ingest.documents.evidence import read_evidence
+from dubito.models.language import LanguageModel
+from dubito.models.language.server import ServerRuntime
+from dubito.models.scores import ScoreCache
 from dubito.records import Claim, Question
 from dubito.records.tables import Table
 from dubito.tables.answering import TableReader
@@ -85,6 +88,17 @@ def ask(tmp_path, models):
         return TableReader(model, models.embedder).read(said, question, read(**files))
 
     return answered
+
+
+@pytest.fixture
+def saying(chat):
+    """A language model that gives these replies in turn."""
+
+    def model(*replies):
+        chat.replies = replies
+        return LanguageModel(ServerRuntime(chat.url, "any"), ScoreCache(None))
+
+    return model
 
 
 @pytest.fixture

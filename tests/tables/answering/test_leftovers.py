@@ -40,6 +40,8 @@ def workbook(rows=ROWS, *, name="Data", title="Thefts by town", looks=(), then=l
         (thefts("Thefts by town*"), ROSE, "“*”"),
         (thefts(head="Town (centre),2021,2022"), ROSE, "centre"),
         (thefts(head="Town of birth,2021,2022"), ROSE, "of birth"),
+        (thefts(head="Birth town,2021,2022"), ROSE, "Birth town"),
+        (thefts("Price of thefts per officer"), "The price of thefts in Brill rose in 2022.", "per officer"),
         (thefts(head="Women,2021,2022"), ROSE, "Women"),
         (thefts(head="Weekends,Thefts,\nTown,2021,2022"), ROSE, "Weekends"),
         (thefts(head="Town,2021,2022,Caveat", brill="Brill,40,52,Port added"), ROSE, "Port added"),
@@ -103,6 +105,7 @@ def test_words_that_are_accounted_for_do_not(ask, table, claim):
     ("dress", "quoted"),
     [
         ({"name": "Women"}, "Women"),
+        ({"name": "Weekends"}, "Weekends"),
         ({"then": lambda _, sheet: sheet.write_comment(2, 2, "Half a year")}, "Half a year"),
         ({"then": lambda _, sheet: sheet.insert_textbox(9, 0, "Weekends are left out")}, "Weekends"),
         ({"then": lambda book, _: book.add_worksheet("Notes").write_column(0, 0, ["Notes", "Weekends"])}, "Weekends"),
@@ -116,6 +119,7 @@ def test_what_a_workbook_says_outside_the_table(ask, dress, quoted):
 
 
 SPENDING = [["Service", "2023"], ["Schools", 900], ["Primary", 520], ["Secondary", 300], ["Roads", 450], ["Parks", 120]]
+SPENDING += [["Total", 1470]]
 PAGE = "<html><table><caption>Spending</caption>"
 PARTS = ("Primary", "Secondary")
 
@@ -155,26 +159,19 @@ def test_one_stray_space_hides_no_rival(ask):
     assert (found.answer, "“Ashby”" in found.note) == ("unknown", True)
 
 
-RATES = "Unemployment rate (%)\nArea,2023\n{}Alby,7.9\nBurwick,4.6\n{}Crane,3.2\nDenby,3.9\n"
-
-
-@pytest.mark.parametrize("table", [RATES.format("Woldshire,6.3\n", ""), RATES.format("", "Woldshire,5.1\n")])
-def test_a_row_that_may_be_the_average_stops_only_the_ranks_that_depend_on_it(ask, table):
-    claims = ["Burwick had the second highest", "Alby had the highest", "Burwick had the highest"]
-    found = [ask(f"{claim} unemployment rate in 2023.", a_csv=table) for claim in claims]
-    assert [each.answer for each in found] == ["unknown", "yes", "no"]
-    assert "“Woldshire”" in found[0].note
-
-
 def test_an_area_is_known_by_its_total_in_another_column(ask):
     rows = "Alby,4107,7.9\nWoldshire,9449,5.7\nBurwick,2231,4.6\nCrane,3111,3.2\n"
     found = ask("Burwick has the second highest unemployment rate.", a_csv=f"Area,Adults,Unemployment rate (%)\n{rows}")
     assert (found.answer, found.working.rows["Woldshire"]) == ("yes", True)
 
 
-@pytest.mark.parametrize("title", ["Spending (£m) and staff", "Staff and spending (£m)", "Spending (£m)"])
-def test_a_title_gives_its_unit_only_to_the_columns_that_it_is_about(ask, title):
+@pytest.mark.parametrize(
+    ("title", "scale"), [("Spending (£m) and staff", 1e6), ("Spending (£m)", 1e6), ("Staff and spending (£m)", 1)]
+)
+def test_a_title_gives_its_unit_only_to_a_column_that_is_shown_to_have_it(ask, title, scale):
     table = f"{title} in Brill\nYear,Spending,Staff\n2021,4,900\n2022,5,950\n"
     found = [ask(f"{column} in Brill rose from 2021 to 2022.", a_csv=table) for column in ("Spending", "Staff")]
-    assert [(each.answer, each.working.scale) for each in found] == [("yes", 1e6), ("yes", 1)]
+    assert [(each.answer, each.working.scale) for each in found] == [("yes", scale), ("yes", 1)]
     assert found[1].working.unit is None
+    assert "£" not in found[1].note.removeprefix(title)
+    assert ask("Spending in Brill was £5 million in 2022.", a_csv=table).answer == "yes"

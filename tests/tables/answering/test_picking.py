@@ -4,24 +4,9 @@ import json
 
 import pytest
 
-from dubito.models.language import LanguageModel
-from dubito.models.language.server import ServerRuntime
-from dubito.models.scores import ScoreCache
-
 JOBS = "Orvik\nYear,Unemployment rate (%)\n2012,9.0\n2013,8.2\n2019,4.0\n"
-RENTS = "Rent by town\nTown,2020\nBrill,500\nOrvik,730\nAshby,610\n"
+RENTS = "Rent by town\nTown,2020\nBrill,500\nOrvik,730\nAshby,610\nTotal,1840\n"
 LEVEL = {"operation": "level"}
-
-
-@pytest.fixture
-def saying(chat):
-    """A language model that gives these replies in turn."""
-
-    def model(*replies):
-        chat.replies = replies
-        return LanguageModel(ServerRuntime(chat.url, "any"), ScoreCache(None))
-
-    return model
 
 
 def series(counts, number=1, match="same"):
@@ -158,3 +143,10 @@ def test_the_model_reads_the_notes_that_code_cannot(ask, saying, note, changes, 
 )
 def test_the_model_cannot_make_a_change_a_rate_or_a_year_into_what_is_claimed(ask, saying, table, claim, reply):
     assert ask(claim, model=saying(reply), a_csv=table).answer == "unknown"
+
+
+@pytest.mark.parametrize(("figures", "answer"), [("fit", "yes"), ("part", "unknown"), ("other", "unknown")])
+def test_the_model_may_waive_words_of_a_heading_that_the_claim_lacks(ask, saying, figures, answer):
+    table, claim = "Rent (£ per room)\nTown,2019,2020\nBrill,450,500\n", "Rent in Brill rose in 2020."
+    assert ask(claim, model=saying({"figures": figures}), a_csv=table).answer == answer
+    assert "per room" in ask(claim, a_csv=table).note

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from dubito.ingest.documents.caveats import with_caveats
 from dubito.ingest.documents.pages import page_date, parse_page
 from dubito.ingest.documents.prose import Document
 from dubito.records.tables import Table
@@ -19,6 +20,8 @@ _AROUND = " | ".join(
         *(f"//body//*[{_NAMED.format(n)}]" for n in ("comments", "comment", "commenti", "menu", "cookie-banner")),
     ]
 )
+_PROSE = """//body//*[self::p or self::li or self::dd or self::figcaption or self::div or self::aside or self::footer]
+    [not(.//p or .//li or .//div or .//table or ancestor::nav or ancestor::table[not(.//table)])]"""
 _NESTING = 40
 
 
@@ -60,27 +63,37 @@ def _take_tables(tree: Any, name: str, under: dict[Any, list[str]]) -> Iterator[
         heading = _said(element.xpath("preceding::*[self::h1 or self::h2 or self::h3 or self::h4][1]"))
         before = _said(element.xpath("preceding-sibling::*[1][self::p]"))
         title, around = caption(own or heading or before), [caption(before), *heading, *_said(tree.xpath("//title"))]
-        grid, after = page_grid(element), under.get(element, [])
-        if found := from_rows(grid, name, caption=title, around=[*own, *around], after=after, sheet=str(number)):
+        looks, after = dict[tuple[int, int], str](), under.get(element, [])
+        grid = page_grid(element, looks)
+        if found := from_rows(
+            grid, name, caption=title, around=[*own, *around], after=after, looks=looks, sheet=str(number)
+        ):
             element.drop_tree()
             yield from found
 
 
-def read_article(data: bytes, name: str, folder: Path | None = None) -> Document:
-    """Paragraphs, tables, and the date of publication if the page states one. A saved page has a `folder`."""
+def read_article(data: bytes, name: str, folder: Path | None = None, *, wary: bool = False) -> Document:
+    """Paragraphs, tables, and the date of publication if the page states one. A saved page has a `folder`.
+
+    If it lacks a style sheet, a `wary` reading leaves out what that could be hiding. Such text may still stop a sum.
+    """
     with warnings.catch_warnings(action="ignore"):  # it misses a proxy library that is of no use here
         import trafilatura
 
-    from dubito.ingest.documents.shown import as_shown
+    from dubito.ingest.documents.shown import as_shown, set_apart
 
     tree = parse_page(data, name)
     date = page_date(tree)
-    as_shown(tree, folder)
+    complete = as_shown(tree, folder)
     under = {table: _after(table) for table in tree.xpath("//table[not(.//table)]")}
+    said = [marked_text(each) for each in tree.xpath(_PROSE)] if under else []
     for element in tree.xpath(_AROUND):
         element.drop_tree()
     _flatten(tree)
-    tables = list(_take_tables(tree, name, under))
+    unsure = list(set_apart(tree)) if wary and not complete else []
+    tables = with_caveats(list(_take_tables(tree, name, under)), said)
+    for element in unsure:
+        element.drop_tree()
     for element in tree.xpath(f"//*[@{FOOTNOTE}]"):
         element.drop_tag()
     blocks = [" ".join(block.text_content().split()) for block in tree.iter("p", "li", "h1", "h2", "h3", "h4")]
@@ -89,4 +102,4 @@ def read_article(data: bytes, name: str, folder: Path | None = None) -> Document
     if len(lines) == 1 and len(kept := [block for block in blocks if block and block in lines[0]]) > 1:
         lines = kept
     texts = [text for line in lines if (text := line.removeprefix("- ").strip("| ")).strip("-| ")]
-    return Document(texts, date=date, tables=tables)
+    return Document(texts, date=date, tables=tables, unsure=_said(unsure))

@@ -21,6 +21,8 @@ Declared = dict[str, str]
 _BROWSER = """
 [hidden], dialog:not([open]) {display: none}
 del, s, strike {text-decoration: line-through}
+i, em {font-style: italic}
+mark {background: yellow}
 sup {vertical-align: super}
 """
 _SAME = {"background-color": "background", "text-decoration-line": "text-decoration", "max-height": "height"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from textwrap import shorten
 
 from dubito.errors import InputError
 from dubito.ingest.documents import markdown, pictures
@@ -22,7 +23,7 @@ from dubito.tables.files.titles import with_titles
 _PROSE = (".txt", ".text", *markdown.SUFFIXES)
 _TABLES = (".csv", ".tsv", ".tab", ".json", ".jsonstat", ".dic", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".pdf", ".docx", *PAGE_SUFFIXES, *_PROSE, *_TABLES, *pictures.SUFFIXES, *subtitles.SUFFIXES)
-VERSION = 5
+VERSION = 6
 """Goes up when a reader would get other text out of the same file, so that the library reads its files again."""
 
 _REMEDY = "Give PDF, Word (.docx), HTML, Markdown, text, subtitles, a picture, CSV, a workbook or JSON-stat."
@@ -38,7 +39,8 @@ def _tables(data: bytes, name: str, path: Path | None) -> Document:
     return read_sheets(data, name, path)
 
 
-def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Document:
+def _parse(data: bytes, name: str, suffix: str, path: Path | None = None, *, wary: bool = True) -> Document:
+    """A page that its user chose is read `wary` of its missing style sheets, since they can save it again."""
     if data.lstrip()[:8].startswith(PDF) or (suffix == ".pdf" and not is_page(data)):
         return read_pdf(data, name)
     if pictures.SIGNATURE.match(data) or (suffix in pictures.SUFFIXES and not is_page(data)):
@@ -52,7 +54,7 @@ def _parse(data: bytes, name: str, suffix: str, path: Path | None = None) -> Doc
     if data.startswith((OLE, b"{\\rtf")):
         raise InputError(f"{name} is in an older Office format or needs a password. {_REMEDY}")
     if suffix in PAGE_SUFFIXES or (suffix not in _PROSE and is_page(data)):
-        return read_article(data, name, path and path.parent)
+        return read_article(data, name, path and path.parent, wary=wary)
     return _from_text(decode(data, name), name, suffix)
 
 
@@ -79,13 +81,13 @@ def _from_web(url: str, fetcher: Fetcher) -> Document:
     return _served(data, kind, url)
 
 
-def _served(data: bytes, kind: str, url: str) -> Document:
-    return _parse(data, url, next((suffix for word, suffix in _SERVED.items() if word in kind), ""))
+def _served(data: bytes, kind: str, url: str, *, wary: bool = True) -> Document:
+    return _parse(data, url, next((suffix for word, suffix in _SERVED.items() if word in kind), ""), wary=wary)
 
 
 def read_served(data: bytes, kind: str, url: str) -> list[Paragraph]:
     """The paragraphs of a reply that has the content type `kind`."""
-    return _paragraphs(_served(data, kind, url), url)
+    return _paragraphs(_served(data, kind, url, wary=False), url)
 
 
 def _no_text(name: str) -> str:
@@ -101,6 +103,9 @@ def cautions(document: Document, name: str) -> list[str]:
         found.append(f"{name} was read by text recognition. Check its figures against the picture.")
     if document.covered:
         found.append(f"{name} has a shape or picture over text, so those paragraphs are left out. Save it as a PDF.")
+    if document.unsure:
+        quoted = _some([f"“{shorten(text, 60, placeholder=' …')}”" for text in document.unsure])
+        found.append(f"{name} lacks a style sheet that may hide {quoted}, so that is left out. Save the page complete.")
     if document.unread:
         many = len(document.unread) > MAX_SCANNED_PAGES
         remedy = f"Split it into files of {MAX_SCANNED_PAGES} such pages at most." if many else "Look at them yourself."

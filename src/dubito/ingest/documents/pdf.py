@@ -9,6 +9,7 @@ from typing import Any
 
 from dubito.errors import InputError
 from dubito.ingest.documents import layout, pdf_text, pictures
+from dubito.ingest.documents.caveats import with_caveats
 from dubito.ingest.documents.prose import Document
 from dubito.limits import MAX_PDF_PAGES, MAX_SCANNED_PAGES
 from dubito.records.tables import Table
@@ -104,6 +105,6 @@ def read_pdf(data: bytes, name: str) -> Document:
         pages[number] = layout.blocks(layout.in_reading_order(rows))
         opening = opening or [text for _, text in layout.paragraphs(pages)][:1]
     found = sorted([*layout.paragraphs(pages), *pictures.paragraphs(seen)], key=lambda each: each[0])
-    numbers = [number for number, _ in found]
+    numbers, texts = [number for number, _ in found], [text for _, text in found]
     recognised = frozenset(at for at, number in enumerate(numbers) if number in seen)
-    return Document([text for _, text in found], numbers, unread=unread, tables=tables, recognised=recognised)
+    return Document(texts, numbers, unread=unread, tables=with_caveats(tables, texts), recognised=recognised)

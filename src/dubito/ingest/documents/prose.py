@@ -20,6 +20,7 @@ class Document:
 
     `recognised` are the paragraphs that were read from a picture or, if `heard`, from a recording.
     `unread` are the scanned pages past the limit. `covered` says that text behind a shape or picture was left out.
+    `unsure` are the passages that were left out because a missing style sheet may hide them.
     Subtitles have `times`, the cues of each paragraph by the character that they start at, and may name `voices`.
     """
 
@@ -34,6 +35,7 @@ class Document:
     code_list: bool = False
     heard: bool = False
     covered: bool = False
+    unsure: list[str] = field(default_factory=list)
 
     @property
     def empty(self) -> bool:

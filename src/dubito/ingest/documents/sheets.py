@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from dubito.errors import InputError
+from dubito.ingest.documents.caveats import with_caveats
 from dubito.ingest.documents.prose import Document, read_prose
 from dubito.ingest.files import OLE, ZIP, check_unpacked, decode, read_bytes
 from dubito.ingest.gaps import closed_up
@@ -16,18 +17,17 @@ from dubito.ingest.workbooks import visible_sheets
 from dubito.lexicon import say
 from dubito.records.tables import Table
 from dubito.tables.arithmetic.series import letters
-from dubito.tables.arithmetic.units import headed
 from dubito.tables.files.delimited import read_delimited
 from dubito.tables.files.jsonstat import read_jsonstat
 from dubito.tables.files.looks import Looks, looks
 from dubito.tables.grids.building import from_rows
 from dubito.tables.grids.codes import CodeLists
-from dubito.tables.grids.leftovers import notes_on_a_sheet, with_notes
+from dubito.tables.grids.leftovers import with_notes
 
 # With so many letters to a digit at its start, a file is text.
 _WORDY, _SAMPLED = 6, 100_000
 _ISTAT = "dimensionValueID"
-_MOST_SIBLINGS = 500
+_MOST_SIBLINGS, _MOST_NOTES = 500, 200
 
 
 def read_sheets(data: bytes, name: str, path: Path | None) -> Document:
@@ -42,7 +42,7 @@ def read_sheets(data: bytes, name: str, path: Path | None) -> Document:
 
 
 def _workbook(data: bytes, name: str) -> list[Table]:
-    """What a sheet with no figures says about figures bears on every table."""
+    """All that a sheet with no figures says bears on every table, and so may the notes of another table."""
     if data.startswith(ZIP):
         check_unpacked(BytesIO(data), name)
     formats, tables, notes = cache(partial(_looks, data, name)), list[Table](), list[str]()
@@ -51,11 +51,12 @@ def _workbook(data: bytes, name: str) -> list[Table]:
         hidden = [str(y + 1) for y in sorted(own.hidden_rows) if y < len(rows) and any(rows[y])]
         hidden += [letters(x + 1) or "" for x in sorted(own.hidden_columns) if any(any(row[x : x + 1]) for row in rows)]
         after = [] if formats() is not None else [say("tables", "en", "no_formats")]
-        found = from_rows(own.shown(rows), name, sheet=title, around=[title], after=after, hidden=hidden)
-        if headed(title, "note_sheets") or not found:
-            notes += notes_on_a_sheet(title, own.shown(rows))
+        painted = {(y + 1, x + 1): style.look for (y, x), style in own.styles.items() if style.look}
+        found = from_rows(own.shown(rows), name, sheet=title, around=[title], after=after, hidden=hidden, looks=painted)
+        if not found:
+            notes += filter(None, (" ".join(" ".join(row).split()) for row in islice(own.shown(rows), _MOST_NOTES)))
         tables += found
-    return with_notes(tables, notes)
+    return with_caveats(with_notes(tables, notes), [note for table in tables for note in table.notes])
 
 
 def _looks(data: bytes, name: str) -> dict[str, Looks] | None:

@@ -1,6 +1,8 @@
 """A page as a browser shows it: without what is struck out or hidden, and without the marks of footnotes."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,8 +11,9 @@ from tinycss2 import color3, parse_component_value_list
 
 from dubito.ingest.documents.contrast import BLACK, WHITE, Colour, blends
 from dubito.ingest.documents.css import Cascade, Declared
+from dubito.ingest.documents.prose import ends_sentence
 from dubito.ingest.documents.raised import raised
-from dubito.tables.files.inside import FOOTNOTE, SET_IN
+from dubito.tables.files.inside import FOOTNOTE, LOOK, SET_IN
 
 _SHIFTS = ("left", "top", "right", "text-indent", "margin-left")
 _PROPERTIES = {
@@ -18,6 +21,7 @@ _PROPERTIES = {
     *("transform", "text-decoration", "vertical-align", "font-size", "color", "background", "background-image"),
     *_SHIFTS,
     "padding-left",
+    "font-style",
 }
 _BLOCKS = ("p", "div", "pre", "li", "tr", "blockquote", "summary", "h1", "h2", "h3", "h4", "h5", "h6")
 _NOTHING = re.compile(r"0*\.?0+[a-z%]*|(?:0?\.\d+|1)p[xt]")
@@ -35,6 +39,7 @@ _HIDES = re.compile(
 _SHOWS = re.compile(
     r"show|in|(?:is-)?(?:active|open)|(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|grid|inline|table).*"
 )
+_WHOLES = "descendant-or-self::*[self::main or self::article or self::h1 or self::table]"
 
 
 class _Look(NamedTuple):
@@ -45,6 +50,7 @@ class _Look(NamedTuple):
     ink: Colour | None
     ground: Colour | None
     clear: bool = False
+    paint: tuple[tuple[str, str], ...] = ()
 
 
 def _is_gone(style: Declared) -> bool:
@@ -104,6 +110,14 @@ def _look(element: Any, style: Declared, look: _Look) -> _Look:
     return look
 
 
+def _painted(element: Any, style: Declared, look: _Look, *, complete: bool) -> _Look:
+    """What a table's rows and cells set of colour and slant. With a sheet missing, any class may set either."""
+    own = {"color": element.get("color"), "background": element.get("bgcolor")} | style
+    own["class"] = "" if complete else " ".join(x for x in element.get("class", "").split() if not re.search(r"\d", x))
+    said = {name: own[name] for name in ("color", "background", "font-style", "class") if own.get(name)}
+    return look._replace(paint=tuple(sorted((dict(look.paint) | said).items())))
+
+
 def _lower(element: Any) -> None:
     """Raised text becomes what it reads as."""
     linked = element.xpath("(.//a | parent::a)[contains(@href, '#')]")
@@ -119,13 +133,16 @@ def _lower(element: Any) -> None:
         element.drop_tag()
 
 
-def as_shown(tree: Any, folder: Path | None = None) -> None:
-    """Changes an lxml tree in place. A page that hides its whole body is taken to show it by a script."""
+def as_shown(tree: Any, folder: Path | None = None) -> bool:
+    """Changes an lxml tree in place, and says whether it had all its style sheets.
+
+    A page that hides its whole body is taken to show it by a script.
+    """
     cascade, gone, up = Cascade(tree, _PROPERTIES, folder), [], []
     # A style sheet that we do not have may give the text any colour.
     ink = BLACK if cascade.complete else None
     waiting = [(ElementWrapper.from_html_root(tree), _Look(False, False, ink, WHITE))]
-    blank = []
+    blank, in_rows = [], {each for row in tree.xpath("//tr[not(.//table)]") for each in row.iter()}
     while waiting:
         wrapped, look = waiting.pop()
         element, style = wrapped.etree_element, cascade.of(wrapped)
@@ -137,6 +154,9 @@ def as_shown(tree: Any, folder: Path | None = None) -> None:
             continue
         elif spaces := _set_in(element, style):
             element.set(SET_IN, str(spaces))
+        if element in in_rows:
+            look = _painted(element, style, look, complete=cascade.complete)
+            element.attrib.update({LOOK: str(look.paint)} if look.paint else {})
         if look.invisible or look.tiny or look.clear or blends(look.ink, look.ground):
             blank.append(element)
         elif style.get("vertical-align") == "super" and element is not tree:
@@ -151,6 +171,24 @@ def as_shown(tree: Any, folder: Path | None = None) -> None:
         element.drop_tree()
     for element in reversed(up):
         _lower(element)
+    return cascade.complete
+
+
+def set_apart(tree: Any) -> Iterator[Any]:
+    """The text that a missing style sheet could hide by its class and still show the paragraphs around it."""
+    for parent in tree.xpath("//*[p][not(ancestor::table)]"):
+        kinds = Counter(frozenset(each.classes) for each in parent.findall("p"))
+        usual = frozenset() if frozenset() in kinds else kinds.most_common(1)[0][0]
+        # A few words with a class of their own are part of their sentence.
+        spans = (
+            each for each in parent.xpath("p/span[../text()[normalize-space()]]") if ends_sentence(each.text_content())
+        )
+        for each in [*parent.iterchildren("*"), *spans]:
+            classes = set(each.classes) - usual
+            shown = "display" in each.get("style", "") or any(map(_SHOWS.fullmatch, classes))
+            holds_more = len(each.findall(".//p")) > kinds.total() or each.xpath(_WHOLES)
+            if classes and each.text_content().strip() and not (shown or holds_more):
+                yield each
 
 
 def shown_text(tree: Any) -> str:

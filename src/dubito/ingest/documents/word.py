@@ -8,9 +8,10 @@ from zipfile import BadZipFile, ZipFile
 from zlib import error as ZlibError
 
 from dubito.errors import InputError
+from dubito.ingest.documents.caveats import with_caveats
 from dubito.ingest.documents.prose import Document
 from dubito.ingest.documents.raised import raised
-from dubito.ingest.documents.word_looks import Look, Looks, W, is_unseen
+from dubito.ingest.documents.word_looks import Look, Looks, W, is_unseen, paint
 from dubito.ingest.files import check_unpacked
 from dubito.lexicon import say
 from dubito.limits import MAX_WORD_MARKUP, MB
@@ -60,10 +61,16 @@ def _text(paragraph: Any, looks: Looks, look: Look) -> str:
     return _spaced(paragraph, looks, look).strip()
 
 
-def _grid(table: Any, looks: Looks, look: Look) -> Grid:
-    """A merged cell's text stands in its first column."""
-    rows = (_within(row, ("tc",), looks, look) for row, _ in _within(table, ("tr",), looks, look))
-    return [[text for cell, own in row for text in _cell(cell, looks, own)] for row in rows]
+def _grid(table: Any, looks: Looks, look: Look) -> tuple[Grid, dict[tuple[int, int], str]]:
+    """Its texts, and the colours and slant of each. A merged cell's text stands in its first column."""
+    grid, painted = Grid(), {}
+    for row, _ in _within(table, ("tr",), looks, look):
+        grid.append([])
+        for cell, own in _within(row, ("tc",), looks, look):
+            runs = (its for run, its in _within(cell, ("r",), looks, own) if run.findtext(W + "t", "").strip())
+            painted[len(grid), len(grid[-1]) + 1] = paint(next(runs, own), look)
+            grid[-1] += _cell(cell, looks, own)
+    return grid, painted
 
 
 def _cell(cell: Any, looks: Looks, look: Look) -> list[str]:
@@ -87,10 +94,15 @@ def _after(table: Any, looks: Looks) -> list[str]:
     return texts
 
 
-def _figures(grid: Grid, name: str, before: list[str], after: list[str], number: int) -> list[Table]:
+def _figures(
+    table: Any, looks: Looks, look: Look, name: str, before: list[str], number: int
+) -> tuple[list[Table], Grid]:
     from dubito.tables.grids.building import from_rows
 
-    return from_rows(grid, name, caption=caption(before), around=before[:1], after=after, sheet=str(number))
+    (grid, painted), after = _grid(table, looks, look), _after(table, looks)
+    return from_rows(
+        grid, name, caption=caption(before), around=before[:1], after=after, looks=painted, sheet=str(number)
+    ), grid
 
 
 def read_word(data: bytes, name: str) -> Document:
@@ -113,8 +125,8 @@ def read_word(data: bytes, name: str) -> Document:
     for block, look in _within(document.element.body, ("p", "tbl"), looks, looks.page):
         if _kind(block) == "p":
             texts += filter(None, [_text(block, looks, look)])
-        elif found := _figures(grid := _grid(block, looks, look), name, texts, _after(block, looks), next(numbers)):
-            tables += found
-        else:
-            texts += filter(None, (" | ".join(filter(None, map(str.strip, row))) for row in grid))
-    return Document(texts, tables=tables, covered=covered)
+            continue
+        found, grid = _figures(block, looks, look, name, texts, next(numbers))
+        tables += found
+        texts += filter(None, (" | ".join(filter(None, map(str.strip, row))) for row in grid if not found))
+    return Document(texts, tables=with_caveats(tables, texts), covered=covered)

@@ -69,6 +69,12 @@ def is_unseen(look: Look) -> bool:
     return blends(ink, _colour(look["ground"]))
 
 
+def paint(look: Look, around: Look) -> str:
+    """The colours and the slant in which it differs from what is around it."""
+    own = ((name, look.get(name, "auto")) for name in ("ground", "highlight", "color", "i"))
+    return " ".join(f"{name}={x}" for name, x in own if x not in (around.get(name), "auto", "none", "000000", *_OFF))
+
+
 class Looks:
     """The styles of one document."""
 

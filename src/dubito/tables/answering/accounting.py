@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from dubito.records.tables import Cell
-from dubito.tables.answering.remarks import Said, differences, takes_a_currency
+from dubito.tables.answering.remarks import Said, differences
 from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic.calendar import grain, months_in
 from dubito.tables.arithmetic.lines import MissingError, Point
@@ -14,17 +14,16 @@ from dubito.tables.arithmetic.operations import Plan
 from dubito.tables.arithmetic.series import Series, select
 from dubito.tables.arithmetic.tolerance import Claimed
 from dubito.tables.arithmetic.units import CURRENCIES, has_cue
-from dubito.tables.arithmetic.writing import Writer
-from dubito.tables.reading.marks import marks_in
+from dubito.tables.reading.marks import STANDS_OUT, marks_in
 from dubito.tables.reading.notes import Note
 from dubito.text.words import words
 
-NoteReader = Callable[[str, str, Collection[str]], bool]
-"""From a table's name, a note, and the kinds of change that would not matter: whether it surely makes no other."""
+NoteReader = Callable[[Note, Collection[str]], bool]
+"""From a note, and the kinds of change that would not matter: whether it surely makes no other."""
 
 _KINDS = ("scale", "coverage", "periods", "places")
 # No more notes than this are put to the model for one answer.
-_MOST_READ = 4
+_MOST_READ = 12
 _LONGEST = 400
 
 
@@ -35,7 +34,6 @@ class Account:
     series: Series
     said: Wording
     plan: Plan
-    write: Writer
     cited: Sequence[Point]
     weighed: Sequence[Point] = ()
     sums_parts: bool = False
@@ -60,16 +58,18 @@ class Account:
                 continue
             if kind := next((kind for kind in matter if kind in note.kinds), None):
                 raise _stopped(kind, note, at)
-            if "unread" in note.kinds and matter.keys() & set(_KINDS):
+            if "unsaid" in note.kinds:
+                unread.append((note, set()))
+            elif "unread" in note.kinds and matter.keys() & set(_KINDS):
                 # A multiplier, or a change within the span, is too much for a small model's word to clear.
                 if read is None or any(matter.get(kind) for kind in _KINDS):
                     raise _stopped("unread", note, at)
                 unread.append((note, set(_KINDS) - matter.keys()))
             elif len(note.text.split()) > 1 and (note.mark or note in self.series.key.notes):
                 harmless.append(note.text)
-        for count, (note, safe) in enumerate(unread):
-            if count >= _MOST_READ or not (read and read(self.series.table.name, note.text, safe)):
-                raise _stopped("unread", note, "")
+        for note, safe in unread:
+            if len(unread) > _MOST_READ or not (read and read(note, safe)):
+                raise _stopped("unsaid" if "unsaid" in note.kinds else "unread", note, "")
         return list(dict.fromkeys([*harmless, *(note.text for note, _ in unread)]))
 
     def _is_said(self, note: Note) -> bool:
@@ -92,18 +92,14 @@ class Account:
                 yield from _between(series, periods[0], periods[-1])
         yield from ((note, "") for note in differences([series for _, series in used]))
         # "1,200 staff" may be a column that the title's £m is not for.
-        if any(each.unit is None for each in self._claimed) and takes_a_currency(self.series):
+        if self.series.unit_in_doubt and any(each.unit is None for each in self._claimed):
             yield Note(self.series.table.name, frozenset({"scale"}), heading=True), ""
         # Accounts show costs below zero, and there a rise in costs is a fall in the figure.
         balance = has_cue(self.series.name, "balances") or has_cue(self.series.name, "changes")
         if self.series.unit.kind in CURRENCIES and not balance and all(point.value < 0 for point in self.cited):
             yield Note(self.series.name, frozenset({"sign"})), ""
         for cell, series in used:
-            if (cell.flag or "").isdecimal() and not series.table.notes:
-                # A column of footnote numbers points outside a file that has no notes. The reader is told of it.
-                yield Note(self.write.say("absent_footnote", mark=cell.flag), mark=cell.flag or ""), ""
-            else:
-                yield from ((series.key.meaning(mark), cell.period) for mark in marks_in(cell.flag or ""))
+            yield from ((series.key.meaning(mark), cell.period) for mark in marks_in(cell.flag or ""))
             # "Rounded to the nearest thousand" over a figure of 48 means that it is in thousands.
             rounding = series.key.rounding
             if rounding and 0 < abs(cell.value) * self.series.unit.scale < rounding[1]:
@@ -120,7 +116,7 @@ class Account:
         touches = touches or (not at and has_cue(note.text, "open_periods"))
         absolute = any(each.unit not in ("%", "times") or plan.levels for each in self._claimed)
         scoped = bool(years or note.labels or note.mark)
-        found = {"unexplained": False, "ratio": False, "sign": False} | ({"span": False} if absolute else {})
+        found = {"unexplained": False, "sign": False} | ({"span": False} if absolute else {})
         if not any(first <= year <= last for year in note.years):
             found["dated"] = False
         if touches and (absolute or scoped or across) and not self.series.correction.scale:
@@ -131,7 +127,7 @@ class Account:
             found["periods"] = bool(years) and any(first < year <= last for year in years)
         if across and (touches or "places" in note.kinds):
             found["places"] = False
-        if across and "periods" in note.kinds and not years and not has_cue(note.text, "between_periods"):
+        if across and "periods" in note.kinds and not years:
             found["periods"] = False
         if (absolute or across) and not has_cue(self.said.text, "indices") and self.series.unit.kind != "%":
             found["index"] = False
@@ -155,21 +151,18 @@ def _breaks(note: Note, at: str, first: str, last: str) -> bool:
     """Whether a span would cross the break, if the note tells of one. In doubt, touching its period is crossing it."""
     years, later = note.years, has_cue(note.text, "later")
     opens = not later and (note.text.lower() == "b" or has_cue(note.text, "from_then"))
-    if not years and not at:
-        return True
     if not years:
-        return first < at <= last if opens else first <= at <= last
-    start, end = first[:4], last[:4]
+        return not at or (first < at <= last if opens else first <= at <= last)
     if len(years) == 2 and not later and not opens and has_cue(note.text, "compared"):
-        return start < years[1] and end > years[0]
+        return first[:4] < years[1] and last[:4] > years[0]
     # A break within a year, or one in a year that spans two, may fall on either side of it.
-    if len(years) == 1 and opens and first == start and not months_in(note.text):
-        return start < years[0] <= end
-    return start <= years[-1] and end >= years[0]
+    if len(years) == 1 and opens and len(first) == len(years[0]) and not months_in(note.text):
+        return first < years[0] <= last[:4]
+    return first[:4] <= years[-1] and last[:4] >= years[0]
 
 
 def _stopped(kind: str, note: Note, at: str) -> MissingError:
-    usual = {"b": "flag_break", "d": "flag_definition"}.get(note.text.lower())
+    usual = {"b": "flag_break", "d": "flag_definition", STANDS_OUT: "flag_look"}.get(note.text.lower())
     return MissingError(
         usual or f"note_{kind}", text=shorten(note.text, _LONGEST, placeholder=" …").rstrip("."), period=at
     )

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from dubito.records import Answer, Evidence, Paragraph, Question, Stance
 from dubito.records.tables import Cell, Mark, Table, Working
-from dubito.tables.answering.accounting import NoteReader
 from dubito.tables.answering.computing import Computation, cells_of
 from dubito.tables.answering.showing import excerpt, reading
 from dubito.tables.arithmetic.calendar import grain
@@ -81,21 +80,13 @@ def _how_it_was_read(computation: Computation, outcome: Calculation | None, note
     )
 
 
-def answer(
-    question: Question,
-    computation: Computation,
-    confidence: float,
-    read: NoteReader | None,
-    *,
-    argued: bool,
-    more: bool,
-) -> Question:
+def answer(question: Question, computation: Computation, confidence: float, *, argued: bool, more: bool) -> Question:
     """If a statement says `more` than its figures, a yes stands only beside a check that reverses it."""
     series, plan, write, outcome = computation.candidate.series, computation.plan, computation.write, None
     try:
         computation = computation.fitted()
         outcome = computation.outcome()
-        cleared = computation.account(outcome).settle(read)
+        cleared = computation.account(outcome).settle(computation.read)
     except MissingError as missing:
         note, evidence = write.say(missing.key, **missing.values), [quote(series.table, series.table.name)]
         working = _how_it_was_read(computation, outcome, [])

@@ -8,7 +8,7 @@ from dubito.tables.answering.finding import Search, is_among
 from dubito.tables.answering.mentions import Mention, label_terms, translations
 from dubito.tables.answering.times import times
 from dubito.tables.answering.wording import Wording, neutral, proper_names, terms
-from dubito.tables.arithmetic.series import Series, headings, is_measure, is_total, wholes
+from dubito.tables.arithmetic.series import Series, adds_columns, headings, is_measure, is_total, wholes
 from dubito.tables.arithmetic.units import CURRENCIES, has_cue
 from dubito.tables.reading.marks import bare
 from dubito.tables.reading.notes import split_title
@@ -119,12 +119,7 @@ class FoundSeries:
         named = [d for d, _ in self.mentioned]
         picked = [d for d, each in enumerate(dimensions) if len(each.labels) > 1 and not each.follows]
         found = [d for d in dict.fromkeys(named + picked) if not is_total(self.series.labels[d])]
-        # Columns are parts of one whole only if a total stands beside them.
-        found = [
-            d
-            for d in found
-            if not is_measure(dimensions[d]) or any(is_total(x) and len(words(x)) == 1 for x in dimensions[d].labels)
-        ]
+        found = [d for d in found if not is_measure(dimensions[d]) or any(map(adds_columns, dimensions[d].labels))]
         return sorted(found, key=lambda d: dimensions[d].follows)
 
     @property
@@ -254,14 +249,7 @@ class FoundSeries:
         """Whether the statement and the series have the same words, so that no model need be asked."""
         whole = self.other is None or self.other[1].whole
         unsaid = self._unsaid(self._label_terms | self._title_terms)
-        # A heading such as "18-34" has no word that the statement could lack, and is not what it means for all that.
-        named = {d for d, _ in self._own}
-        own = zip(self.series.labels, self.series.table.dimensions, strict=True)
-        banded = any(
-            is_measure(x) and d not in named and label[:1].isdecimal() and not any(map(str.isalpha, label))
-            for d, (label, x) in enumerate(own)
-        )
-        return bool(self.search.said.topic or self._own) and whole and not (self.unexplained or unsaid or banded)
+        return bool(self.search.said.topic or self._own) and whole and not (self.unexplained or unsaid)
 
     def is_called(self, counted: str) -> bool:
         """Whether a name for what is counted has just the series' words, and omits none that narrows the statement."""
@@ -288,7 +276,7 @@ class FoundSeries:
         spare = needed - {term for term, _, _ in said.terms} - neutral(said.language)
         spare -= self._terms(self.series.unit.text)
         spare -= self._change_terms if self.is_growth else set()
-        return {term for term in spare if term.isalpha() or term[0] == "="}
+        return {term for term in spare if term.isalpha() or term[0] == "=" or term in self._label_terms}
 
     @property
     def literal(self) -> bool:

@@ -1,12 +1,13 @@
 """Carrying out a plan on a series, and checking its context."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from dubito.records.tables import Cell, Check, Table
-from dubito.tables.answering.accounting import Account
+from dubito.tables.answering.accounting import Account, NoteReader
 from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.answering.remarks import Said
 from dubito.tables.answering.wording import Wording
@@ -19,9 +20,9 @@ from dubito.tables.arithmetic.operations import OVER_TIME, Calculation, Plan, ch
 from dubito.tables.arithmetic.peers import Peers, peers
 from dubito.tables.arithmetic.series import Series, headings, is_total, members_of
 from dubito.tables.arithmetic.tolerance import Fit
-from dubito.tables.arithmetic.units import has_cue
+from dubito.tables.arithmetic.units import Unit, has_cue
 from dubito.tables.arithmetic.writing import Writer
-from dubito.tables.reading.notes import headlines
+from dubito.tables.reading.notes import Note, headlines
 from dubito.text.words import words
 
 # A table with fewer countries than this is not the world.
@@ -30,6 +31,8 @@ _COUNTRIES = 150
 _MOST_DIVIDED = 400
 # How far the year may stand from the “since” of a cumulative series' heading, in characters.
 _NEAR = 25
+# So many rows of one rank may be put to the model, each beside a few of the others.
+_MOST_ASKED, _BESIDE = 8, 3
 
 
 def cells_of(outcome: Calculation) -> list[Cell]:
@@ -39,12 +42,13 @@ def cells_of(outcome: Calculation) -> list[Cell]:
 
 @dataclass(frozen=True)
 class Computation:
-    """`tables` are all that are at hand, for a population or a price index."""
+    """`tables` are all that are at hand, for a population or a price index. Only the careful profile can `read`."""
 
     candidate: FoundSeries
     plan: Plan
     tables: Sequence[Table]
     write: Writer
+    read: NoteReader | None = None
     summed: bool = False
     _peers: dict[int, Peers] = field(default_factory=dict, init=False, compare=False)
 
@@ -103,10 +107,8 @@ class Computation:
 
     def account(self, outcome: Calculation) -> Account:
         """Of what an outcome rests on."""
-        said = self.candidate.search.said
-        return Account(
-            self.candidate.series, said, self.plan, self.write, outcome.points, outcome.weighed, self._needs_parts
-        )
+        series, said = self.candidate.series, self.candidate.search.said
+        return Account(series, said, self.plan, outcome.points, outcome.weighed, self._needs_parts)
 
     def _crossed(self, outcome: Calculation) -> Calculation:
         """To have passed a figure or a rival in a period is not to have been beyond it in the one before."""
@@ -144,7 +146,7 @@ class Computation:
             added = [series.line.points[period] for period in periods & series.line.points.keys()]
             with suppress(MissingError):
                 if added:
-                    replace(passed, cited=[*passed.cited, *added]).settle(lambda _, note, __: note in cleared)
+                    replace(passed, cited=[*passed.cited, *added]).settle(lambda note, _: note.text in cleared)
                 yield each
 
     def _checks(self, outcome: Calculation, *, argued: bool) -> Iterator[Check]:
@@ -177,12 +179,21 @@ class Computation:
         own = series.own_unit.scale != 1 or len(headings(series.table)) <= 1
         return bool(stated) and own and self.candidate.exact and units == {series.unit.kind}
 
+    @cached_property
+    def _has_its_unit(self) -> bool:
+        """A title's unit that may be another column's is left out, unless the statement has an amount to go by."""
+        candidate = self.candidate
+        other = candidate.other and candidate.series.moved(candidate.other[0], candidate.other[1].label)
+        doubted = candidate.series.unit_in_doubt and (not other or other.unit_in_doubt)
+        relative = {"times"} if candidate.is_rate else {"times", "%"}
+        return not doubted or any(each.unit not in relative for each in candidate.figures)
+
     def _line(self, series: Series, divisor: Divisor | None) -> Line:
         own = divisor if not divisor or series is self.candidate.series else divisor.of_peer(series)
         if divisor and not own:
             raise MissingError("no_people", series=series.name)
         line, per = series.line, self.candidate.said.per
-        line = replace(line, unit=replace(line.unit, sure=self._is_sure_of_scale))
+        line = replace(line, unit=replace(line.unit, sure=self._is_sure_of_scale) if self._has_its_unit else Unit())
         if self._needs_parts:
             each = self.write.say(f"times_a_year_{a_year(self.plan.end)}")
             name = self.write.say("parts_sum" if self.summed else "parts_mean", series=line.name, each=each)
@@ -266,9 +277,7 @@ class Computation:
         }
         if divisor:
             peers = self._divided(peers, axis, divisor)
-        unsure = rows.doubtful | rows.unlike
-        doubtful = [x for at, x in peers.items() if at in unsure or has_cue(f"^ {x.name} $", "leftovers")]
-        outcome = across.rank(line, peers[series.at[axis]], list(peers.values()), doubtful, self.plan, self.write)
+        outcome = self._ranked(line, peers, axis)
         world = self.candidate.said.cues("world")
         if len(outcome.weighed) < (_COUNTRIES if world else len(members)):
             doubted = outcome.fit == "holds" or self.plan.place > 1
@@ -279,6 +288,26 @@ class Computation:
             unlisted = is_total(scope) and scope and not world and words(scope)[0] not in words(series.table.name)
             doubted = bool(unlisted) and (outcome.fit != "holds" or self.plan.place > 1)
         return replace(outcome, fit="partial") if doubted else outcome
+
+    def _ranked(self, line: Line, lines: dict[int, Line], axis: int) -> Calculation:
+        """The model is asked about the rows ahead that arithmetic leaves open, for as long as the answer needs it."""
+        rows, plan, own = self.peers(axis), self.plan, self.candidate.series.at[axis]
+        barred = rows.doubtful | {at for at, x in lines.items() if has_cue(f"^ {x.name} $", "leftovers")}
+        # If the rows' average is ahead then so is one of them, which is all that a first place asks.
+        barred |= rows.averages if plan.place > 1 else set()
+        sizes = {at: plan.sign * x.loose(plan.end).value for at, x in lines.items() if plan.end in x.points | x.bounded}
+        unshown, order = set(rows.unshown), sorted(sizes, key=sizes.__getitem__, reverse=True)
+        asked = [at for at in order if at in unshown - barred and sizes[at] > sizes.get(own, math.inf)][:_MOST_ASKED]
+        while True:
+            doubtful = [x for at, x in lines.items() if at in barred or at in unshown]
+            try:
+                return across.rank(line, lines[own], list(lines.values()), doubtful, plan, self.write)
+            except MissingError:
+                if not (self.read and asked):
+                    raise
+            row = asked.pop(0)
+            others = tuple((axis, at) for at in dict.fromkeys([own, *lines]) if at != row)[:_BESIDE]
+            unshown -= {row} if self.read(Note(lines[row].name, frozenset({"peer"}), labels=others), ()) else set()
 
     def _divided(self, peers: dict[int, Line], axis: int, divisor: Divisor) -> dict[int, Line]:
         """A rank per head needs the population of every one."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from dubito.models.language import LanguageModel, Prompt
 from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.arithmetic.series import headings, is_measure, wholes
+from dubito.tables.reading.notes import Note
 
 SURE = 0.6
 """The chance from which the model's pick is taken."""
@@ -18,7 +19,7 @@ _LONGEST, _LONGEST_SENTENCE = 240, 600
 
 @dataclass(frozen=True)
 class Picker:
-    """The four questions that the model is asked about tables."""
+    """The questions that the model is asked about tables."""
 
     model: LanguageModel
 
@@ -68,12 +69,24 @@ class Picker:
         first, turned = (reply.chances["case"] for reply in replies)
         return 1 if min(first["2"], turned["1"]) >= SURE else -1 if min(first["1"], turned["2"]) >= SURE else 0
 
-    def clears(self, table: str, note: str, safe: Collection[str]) -> bool:
-        """Whether a note surely changes nothing, or only things that are `safe` for the answer at hand."""
-        if len(note) > _LONGEST_SENTENCE:
+    def clears(self, candidate: FoundSeries, note: Note, safe: Collection[str]) -> bool:
+        """Whether a note, a heading or a row surely changes nothing, or only things that are `safe` for the answer."""
+        if len(note.text) > _LONGEST_SENTENCE:
             return False
-        reply = self.model.ask(Prompt.load(__package__, "note"), {"Table": table[:_LONGEST], "Note": note})
-        return sum(reply.chances["changes"][kind] for kind in ("nothing", *safe)) >= _HARMLESS
+        table = candidate.series.table
+        if "peer" in note.kinds:
+            others = ", ".join(table.dimensions[d].labels[at] for d, at in note.labels)[:_LONGEST]
+            prompt, given, fine = "row", {"Table": table.name[:_LONGEST], "Others": others, "Row": note.text}, ["peer"]
+        elif "unsaid" in note.kinds:
+            prompt, given, fine = (
+                "heading",
+                {"Statement": _about(candidate)["Statement"], "Heading": note.text},
+                ["fit"],
+            )
+        else:
+            prompt, given, fine = "note", {"Table": table.name[:_LONGEST], "Note": note.text}, ["nothing", *safe]
+        [chances] = self.model.ask(Prompt.load(__package__, prompt), given).chances.values()
+        return sum(chances[kind] for kind in fine) >= _HARMLESS
 
 
 def _about(candidate: FoundSeries) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from dubito.models.language import LanguageModel
 from dubito.models.protocols import Embedder
@@ -145,7 +145,9 @@ class _Reading:
         """
         plans = [replace(x, sign=0) if x.is_sided and candidate.qualified else x for x in Planner(candidate).plans()]
         signed = [plan for plan in plans if not plan.lacks_a_sign]
-        found = _agreed([self._carried_out(candidate, plan, confidence) for plan in signed])
+        answers = [self._carried_out(candidate, plan, confidence) for plan in signed]
+        # With no model to choose among them, an operation that is stopped says why there is no answer.
+        found = _agreed(answers) or next((x for x in answers if not (self.picker or x.computed)), None)
         if found and confidence == _BY_A_PERSON:
             return found
         if not found or (candidate.unexplained and (found.computed or signed != plans)):
@@ -175,18 +177,16 @@ class _Reading:
         return [] if likeliest.lacks_a_sign else [likeliest]
 
     def _tried(self, candidate: FoundSeries, plans: Sequence[Plan]) -> set[str]:
-        """The answers that plans give with no model."""
+        """The answers that plans would give if nothing in the table stood in their way."""
         signed = [plan for plan in plans if not plan.lacks_a_sign]
-        return {self._carried_out(candidate, plan, 0, reads_notes=False).answer for plan in signed}
+        return {self._carried_out(candidate, plan, 0, waived=True).answer for plan in signed}
 
-    def _carried_out(
-        self, candidate: FoundSeries, plan: Plan, confidence: float, *, reads_notes: bool = True
-    ) -> Question:
-        read = self.picker.clears if self.picker and reads_notes else None
-        computation = Computation(candidate, _moved(plan, self.pick), self.tables, self._write)
+    def _carried_out(self, candidate: FoundSeries, plan: Plan, confidence: float, *, waived: bool = False) -> Question:
+        read = (lambda *_: True) if waived else partial(self.picker.clears, candidate) if self.picker else None
+        computation = Computation(candidate, _moved(plan, self.pick), self.tables, self._write, read)
         more = statistic(self.question.statement, self.claim.language)[1]
         argued = bool(Wording(self.claim.text[:_LONGEST], self.claim.language).anywhere("causes"))
-        found = answer(self.question, computation, confidence, read, argued=argued, more=more)
+        found = answer(self.question, computation, confidence, argued=argued, more=more)
         periods = (plan.start, computation.plan.start), (plan.end, computation.plan.end)
         if (self._said.times or plan.ever) and any(asked not in ("?", picked) for asked, picked in periods):
             # Figures for a period that a person picked do not answer a question that names another.

@@ -78,4 +78,4 @@ def excerpt(series: Series, cells: Sequence[Cell], period: str) -> Excerpt:
         rows.append([heading([each for each in cells_of_row if each]), *texts])
     marked = [(y, x) for y, n in enumerate(numbers, 1) for x, at in enumerate(kept, 1) if (n, letters(at)) in used]
     whole = len(shown) == frame.select(pl.len()).collect().item()
-    return Excerpt(title=table.name, rows=rows, used=marked, notes=list(table.notes[:_NOTES]), whole=whole)
+    return Excerpt(title=table.name, rows=rows, used=marked, notes=list(series.key.lines[:_NOTES]), whole=whole)

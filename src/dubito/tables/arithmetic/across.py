@@ -124,9 +124,10 @@ def rank(
         best += ahead == {True}
         open_ += [peer] if len(ahead) > 1 else []
     if open_ and best <= plan.place <= best + len(open_):
-        unclear = own if mine.bounds and id(open_[0]) not in unsure else open_[0]
+        inexact = [each for each in [own, *open_] if plan.end not in each.points]
+        unclear = [*inexact, *open_][0]
         text = unclear.gaps.get(plan.end, "")[:80]
-        key = "may_be_total" if id(unclear) in unsure else "unranked" if text else "unranked_blank"
+        key = "may_be_total" if not inexact else "unranked" if text else "unranked_blank"
         raise MissingError(key, label=unclear.name, text=text)
     if len(ranked) < max(plan.place, 2):
         raise MissingError("no_period", series=write.say("all_rows"), period=plan.end)

@@ -1,7 +1,7 @@
 """The rows that a series is ranked among, or is a share of."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -9,31 +9,30 @@ from typing import Any
 from dubito.records.tables import Dimension
 from dubito.tables.arithmetic.calendar import grain, last_day
 from dubito.tables.arithmetic.lines import Line
-from dubito.tables.arithmetic.series import Series, is_a_name, is_measure, is_total, select
+from dubito.tables.arithmetic.series import Series, is_measure, is_total, select
 from dubito.tables.arithmetic.units import has_cue, headed
-from dubito.tables.reading.marks import bare
-from dubito.tables.reading.totals import averages, totals
-from dubito.text.words import words
+from dubito.tables.reading.totals import Figures, averages, parts, totals
 
-# With fewer rows than this, North and South are taken for places like any other.
-_HAS_AREAS = 8
 # So many periods show whether a row is a sum, in a table of no more rows than this.
 _PERIODS, _MOST_ROWS = 5, 2_000
 # A row that is set in with one of these is part of the row above.
 _BULLET = re.compile(r"(?:[-–—•·>]|\.\.)+\s*[^\W\d]")
+# "All Saints" is called like a total, and is known to be one only if the figures say so.
+_MAY_BE_A_NAME = re.compile(r"(?i:all|tutt[ie]|media) .*\b[A-Z][a-z]")
 
 
 @dataclass(frozen=True)
 class Peers:
     """By the places of their labels. `doubtful` ones are among `lines`, and may be totals. `left_out` are not.
 
-    `unlike` ones may be no rivals in a rank: the average of the others, or figures of another kind.
+    `unshown` ones are not shown by arithmetic to be of its kind, and some of those may be `averages` of the rest.
     """
 
     lines: dict[int, Line]
     doubtful: set[int]
     left_out: list[int]
-    unlike: set[int]
+    unshown: set[int]
+    averages: set[int]
 
 
 def peers(series: Series, axis: int, period: str, within: Mapping[int, list[int]]) -> Peers:
@@ -43,20 +42,23 @@ def peers(series: Series, axis: int, period: str, within: Mapping[int, list[int]
         at: series.beside(rows[0]).line_of([row for row in rows if "value" in row], dimension.labels[at])
         for at, rows in _rows(series, axis, period, within).items()
     }
-    if series.correction.totals is not None:
-        apart, doubtful = {at for at in lines if dimension.labels[at] in series.correction.totals}, set[int]()
-        apart |= {
-            at
-            for at in lines
-            if dimension.countries and bool(dimension.countries[at]) != bool(dimension.countries[own])
+    told, places = series.correction.totals, dimension.countries
+    apart, doubtful, shown = set[int](), set[int](), set(lines)
+    if told is not None:
+        apart = {
+            at for at in lines if dimension.labels[at] in told or (places and bool(places[at]) != bool(places[own]))
         }
+    elif places and places[own]:
+        apart = {at for at in lines if not places[at]}
     else:
-        apart, doubtful = _sums(series, axis, lines, period)
+        apart, doubtful, shown = _by_arithmetic(series, axis, lines, period)
     kept = {at: line for at, line in lines.items() if at == own or at not in apart}
-    told = series.correction.totals is not None or (dimension.countries and dimension.countries[own])
-    is_count = _adds_up(series) and not series.unit.kind and not has_cue(series.table.name, "prices")
-    unlike = set() if told else averages(_figures(kept), weighted=not is_count) | _of_another_kind(series, kept)
-    return Peers(kept, doubtful - {own}, [at for at in lines if at not in kept], unlike - {own})
+    # Only what is counted is ever suppressed or top-coded.
+    unshown, figures = {at for at, line in kept.items() if period not in line.bounded} - shown - {own}, _figures(kept)
+    whole_numbers = all(value % 1 == 0 for row in figures.values() for value in row.values())
+    is_count = _adds_up(series) and whole_numbers and not series.unit.kind
+    means = averages(figures, weighted=not is_count) if unshown else set()
+    return Peers(kept, doubtful - {own}, [at for at in lines if at not in kept], unshown, unshown & means)
 
 
 def _rows(series: Series, axis: int, period: str, within: Mapping[int, list[int]]) -> dict[int, list[dict[str, Any]]]:
@@ -82,108 +84,69 @@ def _figures(lines: Mapping[int, Line]) -> dict[int, dict[str, float]]:
     return {at: {period: x.value * line.unit.factor for period, x in line.points.items()} for at, line in lines.items()}
 
 
-def _of_another_kind(series: Series, lines: Mapping[int, Line]) -> set[int]:
-    """Ordinary words among names, as "Turnout" is among candidates, and a poll's bases among its percentages."""
-    spelt = {
-        at: [word for word in bare(line.name).split() if len(word) > 5 or not word.islower()]
-        for at, line in lines.items()
-    }
-    named = {at for at, own in spelt.items() if any(map(is_a_name, own)) and not any(map(str.islower, own))}
-    found = set(lines.keys() - named if len(lines) <= _MOST_ROWS and 2 * len(named) > len(lines) else ())
-    if series.unit.kind == "%" and not has_cue(series.name, "changes"):
-        over = {at for at, line in lines.items() if any(each.value > 100 for each in line.points.values())}
-        found |= over if 2 * len(over) < len(lines) else set()
-    return found
-
-
-def _totals_beside(series: Series, axis: int, period: str, rows: Collection[int]) -> tuple[set[int], set[int]]:
-    """The rows that add up all the others in a sister column, and those that add up some, which may be by chance.
-
-    A county has the sum of its towns' people beside the average of their rates.
-    """
+def _sister_columns(series: Series, axis: int, period: str, rows: Collection[int]) -> Iterator[dict[int, Figures]]:
+    """A county has the sum of its towns' people beside the average of their rates."""
     import polars as pl
 
-    of_all, of_some = set[int](), set[int]()
     for d, dimension in enumerate(series.table.dimensions):
         if d != axis and is_measure(dimension) and not dimension.follows and 2 < len(rows) <= _MOST_ROWS:
             others = [at for at in range(len(dimension.labels)) if at != series.at[d]][:_PERIODS]
             cells = select(series.table, series.held(axis) | {d: others, axis: list(rows)})
             cells = cells.filter(pl.col("period").is_in([period, ""])).drop_nulls("value").sort(f"d{axis}").collect()
             for own in cells.partition_by(f"d{d}"):
-                figures = {at: {period: value} for at, value in own.select(f"d{axis}", "value").rows()}
-                of_all |= totals(figures, subtotals=False)[0]
-                of_some |= totals(figures, subtotals=True)[0]
-    return of_all, of_some
+                yield {at: {period: value} for at, value in own.select(f"d{axis}", "value").rows()}
 
 
-def _other_ranks(dimension: Dimension, own: int, rows: Sequence[int], *, adds_up: bool) -> tuple[set[int], set[int]]:
-    """The rows that are set in more or less than this one: parts and wholes, and those that may be rivals all the same.
-
-    One space may be a slip. A row with no parts may stand beside the parts of another, as a city does beside regions.
-    """
-    spaces = dimension.indents or [0] * len(dimension.labels)
-    depth = {at: spaces[at] + 2 * bool(headed(x := dimension.labels[at], "parts") or _BULLET.match(x)) for at in rows}
-    wholes = {at for at, after in pairwise(rows) if depth[after] > depth[at] + 1}
-    sure, maybe, is_part = set[int](), set[int](), False
-    for at in rows:
-        step = depth[at] - depth[own]
-        is_part = is_part or step <= 0
-        told = spaces[at] == spaces[own]
-        if (step > 1 and (told or (is_part and (adds_up or own in wholes)))) or (step < -1 and (told or at in wholes)):
-            sure.add(at)
-        elif step:
-            maybe.add(at)
-    return sure, maybe
+def _only(figures: Mapping[int, Figures], rows: Collection[int]) -> dict[int, Figures]:
+    return {at: row for at, row in figures.items() if at in rows}
 
 
-def _sums(series: Series, axis: int, lines: dict[int, Line], period: str) -> tuple[set[int], set[int]]:
-    """The rows that are no peers, and those that may be none."""
+def _depths(dimension: Dimension, rows: Collection[int]) -> dict[int, int]:
+    """How far each is set in, by spaces, a bullet or an "of which"."""
+    spaces, labels = dimension.indents or [0] * len(dimension.labels), dimension.labels
+    return {at: spaces[at] + 2 * bool(headed(labels[at], "parts") or _BULLET.match(labels[at])) for at in rows}
+
+
+def _by_arithmetic(
+    series: Series, axis: int, lines: dict[int, Line], period: str
+) -> tuple[set[int], set[int], set[int]]:
+    """The rows that are no peers, those that may be none, and those that add up to one whole with the series."""
     dimension, own = series.table.dimensions[axis], series.at[axis]
-    named = {at for at in lines if at != own and not _alike(dimension, own, at, series.table.name)}
-    if dimension.countries and dimension.countries[own]:
-        return named, set()
-    adds_up, figures = _adds_up(series), _figures(lines)
-    ranked_apart, set_apart = _other_ranks(dimension, own, list(lines), adds_up=adds_up)
-    set_apart -= named
-    named |= ranked_apart
-    sure, maybe = totals({at: row for at, row in figures.items() if at not in named}, subtotals=adds_up)
-    # What follows the one total of a list, as the electorate does the votes cast, may be no part of that list.
-    if len(sure) == 1 and own < min(sure):
-        maybe |= {at for at in lines.keys() - named if at > min(sure)}
-    of_all, of_some = _totals_beside(series, axis, period, lines.keys() - named)
-    sure |= of_all
-    maybe |= (set_apart | of_some) - sure
-    # "All Saints" is called like a total. It is known to be one only if the figures, or its whole name, say so.
-    called = {at for at in named if is_total(label := dimension.labels[at]) and not _only_a_total(label)}
-    parts = [figures[at] for at in lines.keys() - named - sure]
-    for at in called:
-        below = any(value < part.get(period, value) for period, value in figures[at].items() for part in parts)
-        if below and at not in totals({x: figures[x] for x in lines if x == at or x not in named}, subtotals=True)[0]:
-            maybe.add(at)
-    return (named | sure) - maybe, maybe
+    named = {at for at in lines if at != own and _is_of_another_level(dimension, own, at, series.table.name)}
+    adds_up, figures, sisters = _adds_up(series), _figures(lines), list(_sister_columns(series, axis, period, lines))
+    # One space may be a slip. A row with no parts may stand beside the parts of another, as a city does beside regions.
+    depth = _depths(dimension, lines)
+    wholes = {at for at, after in pairwise(lines) if depth[after] > depth[at] + 1}
+    below = {at for at in lines if depth[at] > depth[own] + 1 and (adds_up or own in wholes or not dimension.indents)}
+    rest = lines.keys() - named - below - {at for at in wholes if depth[at] < depth[own] - 1}
+    sure, maybe = totals(_only(figures, rest), subtotals=adds_up)
+    for column in (_only(each, rest) for each in sisters):
+        sure |= totals(column, subtotals=False)[0]
+        maybe |= totals(column, subtotals=True)[0]
+    rest -= sure
+    per_cent = {-1: dict.fromkeys(figures[own], 100.0)} if series.unit.kind == "%" else {}
+    sums = [*parts(per_cent, _only(figures, rest))]
+    sums += [x for each in [figures, *sisters] for x in parts(_only(each, named | sure), _only(each, rest))]
+    shown = {at for each in sums if own in each for at in each}
+    maybe = (maybe - sure - shown) | {at for at in rest if depth[at] != depth[own]}
+    for at in (at for at in named if _MAY_BE_A_NAME.match(dimension.labels[at])):
+        less = any(value < figures[x].get(when, value) for when, value in figures[at].items() for x in rest)
+        maybe |= {at} if less and not any(parts({at: figures[at]}, _only(figures, rest))) else set()
+    # What lies outside that whole, as the electorate does outside the votes cast, is something else.
+    maybe |= rest - shown if shown else set()
+    return lines.keys() - rest - maybe, maybe, shown
 
 
-def _only_a_total(label: str) -> bool:
-    """Whether a label that is called like a total could not be a proper name."""
-    first, *rest = label.split() or [""]
-    return words(first) not in (["all"], ["tutti"], ["tutte"], ["media"]) or not any(x.istitle() for x in rest)
-
-
-def _alike(dimension: Dimension, own: int, other: int, title: str) -> bool:
-    label = dimension.labels[other]
-    if dimension.countries and dimension.countries[own]:
-        return bool(dimension.countries[other])
-    if is_total(label) or other in dimension.groups or (dimension.countries and dimension.countries[other]):
-        return False
-    if dimension.codes and _shape(dimension.codes[own]) != _shape(dimension.codes[other]):
-        return False
-    pair = [dimension.labels[at] for at in (own, other)]
-    areas = [headed(each, "areas") for each in pair]
+def _is_of_another_level(dimension: Dimension, own: int, other: int, title: str) -> bool:
+    """By its name, by the file's own groups, or by the length of its code in a hierarchy such as NUTS."""
+    label, codes = dimension.labels[other], [dimension.codes[at] for at in (own, other) if dimension.codes]
+    levels = {0 if code.isdecimal() and code[0] != "0" else (code.isdecimal(), len(code)) for code in codes}
     # "Burglaries in Wexshire, by town" may have a row for Wexshire.
-    whole = label[:1].isupper() and f" {label} " in re.sub(r"[,.:;()]|$", " ", title)
-    return not whole and (areas[0] == areas[1] or len(dimension.labels) < _HAS_AREAS)
-
-
-def _shape(code: str) -> tuple[bool, int]:
-    """In a hierarchy such as NUTS, the length of a code is its level."""
-    return code.isdecimal(), 0 if code.isdecimal() and code[:1] != "0" else len(code)
+    titled = label[:1].isupper() and f" {label} " in re.sub(r"[,.:;()]|$", " ", title)
+    return (
+        is_total(label)
+        or other in dimension.groups
+        or any(dimension.countries[other : other + 1])
+        or titled
+        or len(levels) > 1
+    )

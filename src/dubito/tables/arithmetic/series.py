@@ -15,7 +15,7 @@ from dubito.tables.arithmetic.lines import Line, Point
 from dubito.tables.arithmetic.units import Unit, has_cue, headed, stated, unit_of
 from dubito.tables.reading.forms import Shown, read_cell
 from dubito.tables.reading.marks import asides, bare
-from dubito.tables.reading.notes import Key, has_loose_scale, key_of, stated_units
+from dubito.tables.reading.notes import Key, has_loose_scale, key_of, split_title, stated_units
 from dubito.text.names import names
 from dubito.text.words import fold, is_common, stems, words
 
@@ -154,18 +154,38 @@ class Series:
         title, shared = self.table.name, unit_of([], stated_units(self.table, self.at))
         if has_loose_scale(self.table.title):  # Its units are for different columns.
             return False
-        # In "Spending (£m) and staff", the unit is that of the words before it.
-        unit = next((aside for aside in asides(title) if stated(f"({aside})").text), None)
-        named = title[: title.rindex(unit) + len(unit)] if unit else title if stated(title).text else ""
         for own, others in self.sisters.items() if shared.text else ():
-            names_own, *names_others = (_is_named(x, named) for x in [own, *others])
-            if any(names_others) and not names_own:
+            if any(map(self._is_named, others)) and not self._is_named(own):
                 return False
-            if _is_unlike(own, shared) and not all(_is_unlike(x, shared) for x in others):
+            if shared.scale != 1 and _is_ratio(own) and not all(map(_is_ratio, others)):
                 return False
             if shared.kind == stated(title).kind == "%" and any(stated(x).kind == "%" for x in others):
                 return False
         return True
+
+    @cached_property
+    def unit_in_doubt(self) -> bool:
+        """Whether it is one of several columns, and nothing shows that the unit given for the table is its own."""
+        signed = any(set(form) & set("$€£%") for form in self.table.forms)
+        if not self.unit.text or self.own_unit.text or signed or self.correction.unit or self.correction.scale:
+            return False
+        # Columns are of one kind if they have a total, or are all that the title's "by sector" can mean.
+        sorted_by = (
+            split_title(self.table.name)[1].lower().startswith("by ")
+            and sum(len(x.labels) > 1 for x in self.table.dimensions) == 1
+        )
+        named = {own: [x for x in [own, *others] if self._is_named(x)] for own, others in self.sisters.items()}
+        return not sorted_by and any(
+            named[x] != [x] and not any(map(adds_columns, [x, *others])) for x, others in self.sisters.items()
+        )
+
+    def _is_named(self, heading: str) -> bool:
+        """Whether the title has its words, or longer ones, before the unit: "Spending (£m) and staff"."""
+        title = self.table.name
+        unit = next((aside for aside in asides(title) if stated(f"({aside})").text), None)
+        said = words(title[: title.rindex(unit) + len(unit)] if unit else title if stated(title).text else "")
+        own = stems(bare(heading), "en")
+        return bool(own) and not is_total(heading) and all(any(x.startswith(each) for x in said) for each in own)
 
     def _headed_unit(self) -> Unit:
         unit = unit_of(self._unit_labels, stated_units(self.table, self.at) if self.shares_the_unit else [])
@@ -234,16 +254,13 @@ class Series:
         return Point(value, (bound,), (self,), bounds=(low, high))
 
 
-def _is_named(heading: str, title: str) -> bool:
-    """Whether each of its words is one of the title's, or is short for one."""
-    own, said = stems(bare(heading), "en"), words(title)
-    return bool(own) and not is_total(heading) and all(any(x.startswith(each) for x in said) for each in own)
+def adds_columns(heading: str) -> bool:
+    """Columns are parts of one whole only if a plain "Total" stands beside them."""
+    return is_total(heading) and len(words(heading)) == 1
 
 
-def _is_unlike(heading: str, unit: Unit) -> bool:
-    """Whether it is a count beside money or per cent, or a rate or an average beside thousands."""
-    is_ratio = "per" in words(heading) or has_cue(heading, "rates") or has_cue(heading, "averages")
-    return (is_ratio and unit.scale != 1) or (not is_ratio and bool(unit.kind) and headed(heading, "tallies"))
+def _is_ratio(heading: str) -> bool:
+    return "per" in words(heading) or has_cue(heading, "rates") or has_cue(heading, "averages")
 
 
 def _still_to_come(line: Line) -> list[str]:

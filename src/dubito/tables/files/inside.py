@@ -13,6 +13,8 @@ FOOTNOTE = "data-footnote"
 """The attribute in which an emptied element of a page keeps its footnote mark."""
 SET_IN = "data-set-in"
 """The attribute that says by how many spaces an element is set in."""
+LOOK = "data-look"
+"""The attribute that tells an element's text from others by its colours and slant."""
 NOTES_AFTER = 6
 """So many paragraphs after a table may be its notes."""
 
@@ -62,10 +64,10 @@ def _set_in(cell: Any) -> str:
     return " " * (sum(int(each[:3]) for each in styled if each.isdecimal()) + len(typed))
 
 
-def page_grid(table: Any) -> Iterator[list[str]]:
-    """A merged cell's text stands in its first column, in each of its rows."""
-    hanging: dict[int, tuple[str, int]] = {}
-    for row in [*table.xpath("./tr | ./*[not(self::tfoot)]/tr"), *table.xpath("./tfoot/tr")]:
+def page_grid(table: Any, looks: dict[tuple[int, int], str] | None = None) -> Iterator[list[str]]:
+    """A merged cell's text stands in its first column, in each of its rows. `looks` is filled in on the way."""
+    hanging, looks = dict[int, tuple[str, int]](), {} if looks is None else looks
+    for y, row in enumerate([*table.xpath("./tr | ./*[not(self::tfoot)]/tr"), *table.xpath("./tfoot/tr")], 1):
         texts = {at: text for at, (text, _) in hanging.items()}
         hanging = {at: (text, left - 1) for at, (text, left) in hanging.items() if left > 1}
         at = 0
@@ -73,6 +75,7 @@ def page_grid(table: Any) -> Iterator[list[str]]:
             while at in texts:
                 at += 1
             text = _set_in(cell) + marked_text(cell)
+            looks[y, at + 1] = cell.xpath(f"string((.//text()[normalize-space()])[1]/../@{LOOK})")
             spanned = {at + more: "" if more else text for more in range(_span(cell, "colspan"))}
             texts |= spanned
             if (more_rows := _span(cell, "rowspan") - 1) > 0:

@@ -20,11 +20,12 @@ _MOST_REPEATS, _MOST_STEPS = 10_000, 15
 
 
 class Style(NamedTuple):
-    """A cell's number format, its steps of indent, and whether it is struck out."""
+    """A cell's number format, its steps of indent, whether it is struck out, and its colours and slant as one word."""
 
     code: str = ""
     indent: int = 0
     struck: bool = False
+    look: str = ""
 
     def shown(self, value: Any) -> str:
         """A step is two spaces."""
@@ -112,17 +113,29 @@ def _links(book: zipfile.ZipFile, path: str) -> Iterator[tuple[str, str, str]]:
 def _styles(book: zipfile.ZipFile) -> dict[str, Style]:
     """Those that change what is shown, by number."""
     codes, struck, styles = dict(_BUILT_IN), set[str](), {}
-    for each in _part(book, "xl/styles.xml", "numFmt", "fonts", "cellXfs"):
+    inks, fills = dict[str, str](), dict[str, str]()
+    for each in _part(book, "xl/styles.xml", "numFmt", "fonts", "fills", "cellXfs"):
         if each.tag.endswith("numFmt"):
             codes[each.get("numFmtId")] = each.get("formatCode", "")
         elif each.tag.endswith("fonts"):
             lines = ((at, line) for at, font in enumerate(each) for line in font.iterfind("{*}strike"))
             struck = {str(at) for at, line in lines if line.get("val") not in ("0", "false")}
+            inks = _painted(each, "color", "i")
+        elif each.tag.endswith("fills"):
+            fills = _painted(each, "fgColor")
         else:
             for at, own in enumerate(each):
                 code, indent = codes.get(own.get("numFmtId"), ""), int(own.xpath("sum(*/@indent)"))
-                styles[str(at)] = Style(code if _matters(code) else "", indent, own.get("fontId") in struck)
+                look = inks.get(own.get("fontId"), "") + fills.get(own.get("fillId"), "")
+                styles[str(at)] = Style(code if _matters(code) else "", indent, own.get("fontId") in struck, look)
     return {number: style for number, style in styles.items() if any(style)}
+
+
+def _painted(entries: Any, *tags: str) -> dict[str, str]:
+    """How each font or fill differs from the first, which is the workbook's plain one."""
+    names = [f"{{*}}{tag}" for tag in tags]
+    said = [str([x.values() for x in each.iter(*names) if x.get("val") not in ("0", "false")]) for each in entries]
+    return {str(at): own for at, own in enumerate(said) if own not in (said[0], "[]")}
 
 
 def _remarks(book: zipfile.ZipFile, sheet: str) -> list[str]:
@@ -187,7 +200,9 @@ def _open_document(content: IO[bytes]) -> Iterator[tuple[str, Looks]]:
 def _open_style(style: Any) -> Style:
     margin = re.fullmatch(r"(\d*\.?\d+)(mm|cm|in|pt)", "".join(_attribute(each, "margin-left") for each in style))
     steps = round(float(margin[1]) * _STEPS[margin[2]]) if margin else 0
-    return Style("", steps, any(_attribute(each, "text-line-through-style") not in ("", "none") for each in style))
+    said = (_attribute(each, name) for each in style for name in ("background-color", "color", "font-style"))
+    look = "".join(x for x in said if x not in ("transparent", "normal", "#000000"))
+    return Style("", steps, any(_attribute(x, "text-line-through-style") not in ("", "none") for x in style), look)
 
 
 def _repeats(element: Any, what: str) -> int:
@@ -210,13 +225,13 @@ def _old_excel(data: bytes) -> dict[str, Looks]:
     import xlrd
 
     book, found = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=StringIO()), {}
-    codes = [getattr(book.format_map.get(style.format_key), "format_str", None) or "" for style in book.xf_list]
-    styles = [
-        Style(
-            code if _matters(code) else "", own.alignment.indent_level, bool(book.font_list[own.font_index].struck_out)
-        )
-        for code, own in zip(codes, book.xf_list, strict=True)
-    ]
+    styles = []
+    for own in book.xf_list:
+        code, font = getattr(book.format_map.get(own.format_key), "format_str", ""), book.font_list[own.font_index]
+        fill = own.background.fill_pattern and own.background.pattern_colour_index
+        look = (font.colour_index - book.font_list[0].colour_index, font.italic, fill)
+        style = Style(code if _matters(code) else "", own.alignment.indent_level, bool(font.struck_out))
+        styles.append(style._replace(look=str(look)) if any(look) else style)
     for sheet in book.sheets():
         places = ((y, x) for y in range(sheet.nrows) for x in range(sheet.row_len(y)))
         found[sheet.name] = Looks(

@@ -13,22 +13,18 @@ from dubito.tables.grids.cells import FIGURE, FLAG, LOOSE, MISSING, YEAR
 Row = dict[str, str]
 
 _MOST_HEADERS, _MOST_LINES = 4, 200
-_NOTE, _SURELY_NOTE = re.compile(r"^\W|^\w+:|\.$"), re.compile(r"^[*†‡]|^\w+:|\.$")
+_NOTE = re.compile(r"^\W|^\w+:|\.$")
 _LEGEND = r"^(?:\(?\d\d?[.)]?|[-–—.…x*:]+|\[[a-z]{1,3}\])$"
 
 
 @dataclass
 class Block:
-    """`body` has the rows of figures, and in `section` the heading that each stands under.
-
-    `near` are lines over the next table that may be notes on this one.
-    """
+    """`body` has the rows of figures, and in `section` the heading that each stands under."""
 
     top: list[Row]
     headers: list[Row]
     body: pl.DataFrame
     below: list[str] = field(default_factory=list)
-    near: list[str] = field(default_factory=list)
 
     @property
     def above(self) -> list[str]:
@@ -134,7 +130,6 @@ def blocks(frame: pl.DataFrame) -> Iterator[Block]:
         notes += [n for n in between if found and n not in {*notes, *titles} and _NOTE.search(_lines(frame, [n])[0])]
         if found:
             found[-1].below += _lines(frame, notes)
-            found[-1].near = list(filter(_SURELY_NOTE.search, _lines(frame, titles)))
         # A long table repeats its header on each page.
         again = pl.all_horizontal(pl.col(name) == text for name, text in _row(frame, head).items())
         rows = rows.filter(

@@ -1,7 +1,7 @@
 """From a sheet, or from figures in long form, to `Table` records."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from io import BytesIO
 from itertools import pairwise, permutations
 from typing import Any
@@ -12,15 +12,16 @@ from dubito.records.tables import Table
 from dubito.tables.arithmetic.series import is_a_name
 from dubito.tables.arithmetic.units import headed, stated
 from dubito.tables.grids import leftovers
-from dubito.tables.grids.blocks import Block, blocks
+from dubito.tables.grids.blocks import Block, as_line, blocks
 from dubito.tables.grids.cells import NUMBER, Indents, sheet
 from dubito.tables.grids.codes import CodeLists, worded
 from dubito.tables.grids.layout import is_prose, lay_out, long_form, spell_days
-from dubito.tables.reading.notes import cautions, speaks_of_figures
+from dubito.tables.reading.notes import cautions
 from dubito.text.language import detect
 
 _LONGEST_TITLE, _MOST_FORMS = 300, 500
 _CODE = re.compile(r"[A-Z0-9_.()-]+")
+_NOTE = re.compile(r"(?i)not(?:es?|a)\b")
 _ROW_GROUP = 100_000
 
 
@@ -33,9 +34,13 @@ def from_rows(
     after: Sequence[str] = (),
     mark: str | None = None,
     lists: Callable[[], CodeLists] = dict,
+    looks: Mapping[tuple[int, int], str] | None = None,
     **about: Any,
 ) -> list[Table]:
-    """The tables of figures in a grid. `caption`, `around` and `after` are the words that its document has for it."""
+    """The tables of figures in a grid. `caption`, `around` and `after` are the words that its document has for it.
+
+    `looks` tell cells apart by their colour and type. Their rows and columns count from 1.
+    """
     frame, indents = sheet(rows, name)
     found, every = [], list(blocks(frame))
     for block in every:
@@ -51,16 +56,17 @@ def from_rows(
         cells, names = long_form(block, layout, mark or ("," if detect(said) == "it" else "."))
         names |= {"level0": across} if across else _places_across(cells, names, title)
         if cells["value"].is_not_null().any():
+            cells = leftovers.standing_out(cells, looks, names) if looks else cells
             words = {"source": name, "title": title, "notes": notes, "around": others}
             found.append(assemble(cells, names, lists, indents, **words, **about))
     return leftovers.with_notes(found, _of_the_sheet(every)) if len(every) > 1 else found
 
 
 def _of_the_sheet(every: Sequence[Block]) -> list[str]:
-    """The lines at its top, at its foot and between two tables, as far as they may be about more than one."""
+    """Its sentences and its foot may be about any of its tables, and so may a warning or a scale at its top."""
     top = every[0].above if len(every[0].above) > 1 else []
-    top = [line for line in top if line.endswith(".") or cautions(line) or stated(line).scale != 1]
-    return list(dict.fromkeys([*top, *(line for block in every for line in block.near), *every[-1].below]))
+    said = (line for block in every for line in [*block.above, *block.below] if re.search(r"^[*†‡]|^\w+:|\.$", line))
+    return list(dict.fromkeys([*(x for x in top if cautions(x) or stated(x).scale != 1), *said, *every[-1].below]))
 
 
 def _words(
@@ -68,13 +74,15 @@ def _words(
 ) -> tuple[str, list[str], list[str]]:
     """A table's title, its notes, and the other words near it. Every line of its own grid is one of the first two."""
     above = [*block.above, *inner]
-    titles = [line for line in above if not headed(line, "note_lines") and len(line) <= _LONGEST_TITLE]
-    titles[1:] = [line for line in titles[1:] if not (line.endswith(".") or headed(line, "setting_lines"))]
+    titles = [x for x in above if not (headed(x, "source_lines") or _NOTE.match(x)) and len(x) <= _LONGEST_TITLE]
+    # A title does not run on into a sentence, or into a name with its value in the next cell.
+    paired = {as_line(row) for row in block.top if len(row) > 1}
+    titles[1:] = [line for line in titles[1:] if not (line.endswith(".") or line in paired)]
     title = " ".join(titles[:3]) or caption
     # A caption may run on into sentences.
     title, *rest = re.split(r"(?<=[a-z)%]{2}\.)\s+(?=[A-Z][^.]* [^.]*\.(?:\s|$))", title, maxsplit=1)
     near = [line for line in dict.fromkeys([caption, *around, *after]) if line and line not in " ".join([title, *rest])]
-    noted = [x for x in near if (x in after or x.endswith(".")) and speaks_of_figures(x, dated=x in after)]
+    noted = [line for line in near if line in after or line.endswith(".")]
     notes = [*rest, *(line for line in above if line not in titles[:3]), *block.below, *noted]
     return title, list(dict.fromkeys(notes)), [line[:_LONGEST_TITLE] for line in near if line not in noted]
 

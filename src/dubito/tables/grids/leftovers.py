@@ -1,8 +1,9 @@
 """The words of a grid that are no title, heading, label or period. None is dropped: each becomes a note."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, islice
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 
 import polars as pl
 
@@ -13,8 +14,8 @@ from dubito.tables.arithmetic.units import has_cue, headed, stated
 from dubito.tables.grids.blocks import Block, as_line
 from dubito.tables.grids.cells import FIGURE, LOOSE, MISSING
 from dubito.tables.grids.layout import Layout, heading, row_periods
-from dubito.tables.reading.marks import asides, bare
-from dubito.tables.reading.notes import cautions, key_of, opening_mark, speaks_of_figures
+from dubito.tables.reading.marks import STANDS_OUT, asides, bare
+from dubito.tables.reading.notes import cautions, key_of, opening_mark
 
 _MOST_ROWS = 200
 _PHRASE = r"\p{L}{2,}(?:\s+\p{L}+){2}"
@@ -87,12 +88,18 @@ def take_second_keys(block: Block, layout: Layout) -> Iterator[str]:
             yield say("tables", "en", "two_keys", first=heads[0], second=heads[1])
 
 
-def notes_on_a_sheet(title: str, rows: Iterable[Sequence[str]]) -> list[str]:
-    """Every line of a sheet of notes, less its headings. Of a cover, the sentences that speak of figures."""
-    lines = [" ".join(" ".join(row).split()) for row in islice(rows, _MOST_ROWS)]
-    if headed(title, "note_sheets"):
-        return [line for line in lines if line and not headed(line, "note_titles")]
-    return [line for line in lines if line.endswith(".") and speaks_of_figures(line, dated=False)]
+def standing_out(cells: pl.DataFrame, looks: Mapping[tuple[int, int], str], names: Iterable[str]) -> pl.DataFrame:
+    """Flag the figures whose colour or type is not that of the rest. Banded rows and totals may look as they like."""
+    summed = (pl.col(x).is_in([y for y in cells[x].unique() if y and is_total(y)]) for x in names)
+    places = cells.filter(pl.col("value").is_not_null() & ~pl.any_horizontal(False, *summed)).select("row", "column")
+    seen = {place: looks.get(place, "") for place in places.rows()}
+    rows, counts = sorted({row for row, _ in seen}), Counter(seen.values())
+    rows_of = {look: {row for (row, _), own in seen.items() if own == look} for look, _ in counts.most_common(3)}
+    bands = {look for look, own in rows_of.items() if len(rows) > 3 and own in (set(rows[::2]), set(rows[1::2]))}
+    usual = bands | ({""} if bands or "" in counts else set(list(rows_of)[:1]))
+    odd = [f"{row} {column}" for (row, column), look in seen.items() if look not in usual]
+    mark = pl.when(pl.format("{} {}", "row", "column").is_in(odd)).then(pl.lit(STANDS_OUT))
+    return cells.with_columns(flag=pl.concat_str("flag", mark, separator="; ", ignore_nulls=True).replace("", None))
 
 
 def with_notes(tables: Sequence[Table], lines: Sequence[str]) -> list[Table]:
@@ -103,12 +110,16 @@ def with_notes(tables: Sequence[Table], lines: Sequence[str]) -> list[Table]:
         table = tables[at]
         said = [table.title, *table.notes, *(label for each in table.dimensions for label in each.labels[:1])]
         has_unit = any(stated(text).text for text in said)
-        new = [x for x in lines if x not in table.notes and x not in table.title and opening_mark(x) not in marks - own]
+        new = [
+            x
+            for x in lines
+            if x not in table.notes + table.elsewhere and x not in table.title and opening_mark(x) not in marks - own
+        ]
         # Which table a scale is for is not known.
         doubted = [
             say("tables", "en", "elsewhere", line=x) if stated(x).text else x
             for x in new
             if not (has_unit and stated(x).text) or cautions(x)
         ]
-        found[at] = table.model_copy(update={"notes": (*table.notes, *doubted)})
+        found[at] = table.model_copy(update={"elsewhere": (*table.elsewhere, *doubted)})
     return found

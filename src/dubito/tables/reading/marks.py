@@ -6,6 +6,9 @@ import unicodedata
 BRACKETS = "()"
 """The mark of a figure that stands in brackets, round or square."""
 
+STANDS_OUT = "■"
+"""The mark of a figure that differs from the rest in colour or type."""
+
 MARK = r"[(\[](?:note |nota )?(?:[a-zA-Z]|[a-z]{2}|\d{1,2}|\*+)[)\]]|\*+|[†‡#]|[⁰¹²³⁴-⁹]+"
 _LETTERS = re.compile(r"@?[A-Z]|[a-z]{1,3}|\d{1,2}")
 _ASIDE = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")

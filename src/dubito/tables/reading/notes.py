@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.records.tables import Table
-from dubito.tables.arithmetic.calendar import FISCAL, part_of_a_year, split_period
+from dubito.tables.arithmetic.calendar import FISCAL, months_in, part_of_a_year, split_period
 from dubito.tables.arithmetic.units import has_cue, headed, listed, stated, unit_words, unstated
 from dubito.tables.reading.marks import BRACKETS, MARK, asides, bare, marks_in, marks_on, spelt
 from dubito.text.cues import cues_in
@@ -24,6 +24,7 @@ _LEADING = re.compile(
 _QUOTED = re.compile(rf"{MARK}|\.{{2,}}|…|(?<=['\"‘“])\S{{1,3}}(?=['\"’”])|(?<= as )[x:–-](?!\w)")
 _SENTENCES = re.compile(r";\s+|(?<=[\w)%]{2}[.!?])\s+(?=[^a-z])")
 _YEAR = re.compile(rf"{FISCAL.pattern}|\b(?:1[89]|20)\d\d(?:/\d\d)?\b", re.IGNORECASE)
+_DAY = re.compile(r"\d+[/.-]\d+[/.-]\d+")
 _BOUND = re.compile(r"[<>≤≥]=?\s?\d|\d\+")
 _NO_FIGURE = {"-", "–", "—", ":", "..", "...", "…"}
 
@@ -33,7 +34,8 @@ class Note:
     """Words about a table's figures. With no `kinds` they change nothing.
 
     A note may change the "scale" or the "coverage", say that "periods" or "places" are not comparable or that a series
-    is "cumulative" or a "ratio", state a "unit", say only what year a figure is "dated", or be "unread". The legend of
+    is "cumulative", state a "unit", say only what year a figure is "dated", or be "unread". A heading may have words
+    that the statement leaves "unsaid", and a row's label may be that of no "peer". The legend of
     a `mark` may say "missing", "nil" or "negative", or give `bounds`. `labels` are the places of those that it names,
     each with its dimension's. A `heading` is about every period, whichever it names.
     """
@@ -65,10 +67,7 @@ def cautions(text: str) -> set[str]:
     """What its words say outright. No model can overrule these."""
     found = {meaning for meaning, _ in listed(text, "tables", "cautions")}
     found |= {"coverage"} if part_of_a_year(text) else set()
-    found |= {"scale"} if has_loose_scale(text) else set()
-    if "periods" in found and has_cue(text, "between_places") and not _YEAR.search(text):
-        return found - {"periods"} | {"places"}
-    return found
+    return found | ({"scale"} if has_loose_scale(text) else set())
 
 
 def has_loose_scale(text: str) -> bool:
@@ -90,14 +89,7 @@ def opening_mark(line: str) -> str:
     return spelt(found["mark"]) if (found := _LEADING.match(line)) else ""
 
 
-def speaks_of_figures(line: str, *, dated: bool) -> bool:
-    """Whether a paragraph beside a table may be a note on it. If `dated`, naming a year is enough."""
-    opens = (leading := _LEADING.match(line)) and not leading["mark"].isalpha()
-    scaled = stated(line).scale != 1 and len(line.split()) < 8
-    return bool(opens or scaled or has_cue(line, "table_talk") or (dated and (_YEAR.search(line) or cautions(line))))
-
-
-def _leftover(text: str, known: frozenset[str]) -> list[str]:
+def leftover(text: str, known: frozenset[str]) -> list[str]:
     """The words that are neither the table's own, nor a unit, a year or one of the lexicon's harmless ones."""
     rest = _YEAR.sub(" ", re.sub(r"\d{4} ?= ?100", " ", unstated(text)))
     for _, said in [*listed(rest, "tables", "harmless"), *listed(rest, "tables", "legends")]:
@@ -136,8 +128,6 @@ class Key:
             return replace(legend, kinds=legend.kinds - shown | ({"unread"} if shown else set()))
         if (letter := mark.lower().lstrip("@")) in usual and mark != "a":
             return Note(mark, frozenset(usual[letter].split()), mark)
-        if has_cue(mark, "rolling"):  # "Year ending March 2023" is no figure for March.
-            return Note(mark, frozenset({"coverage"}), mark)
         if len(mark) > 2 and re.search(r"\w", mark):
             return replace(self._read(mark, ""), mark=mark)
         return Note(mark, frozenset({"unexplained"}), mark)
@@ -146,7 +136,7 @@ class Key:
         """What a heading has in brackets. One word beside a unit is its name, as is what it is "of" or "per"."""
         unit, found = stated(f"({text})"), cautions(text)
         name, *whole = re.split(r"(?:^| )(?:of|di|del|della|per) ", text, maxsplit=1)
-        left = _leftover(name if unit.text or "per" in words(text) else text, self._own_words)
+        left = leftover(name if unit.text or "per" in words(text) else text, self._own_words)
         is_unit = (
             (unit.text or (whole and "per" in words(text)))
             and len(left) <= 1 + len(whole)
@@ -155,6 +145,12 @@ class Key:
         named = len(text.split()) > 1 and all(word.upper() in text for word in left)  # "ILO estimate"
         found |= {"scale"} if has_cue(unstated(f"({text})"), "doubtful_scales") else set()
         return Note(text, frozenset(found or (["unread"] if left and not (named or is_unit) else [])))
+
+    @cached_property
+    def datelines(self) -> list[Note]:
+        """The lines on its source that give a day or a month."""
+        dated = (x for x in self.lines if headed(x, "source_lines") and (months_in(x) or _DAY.search(x)))
+        return [note for line in dated if (note := Note(line, frozenset({"coverage"}))).years]
 
     @cached_property
     def codes(self) -> frozenset[float]:
@@ -192,7 +188,7 @@ class Key:
         """A mark's legend runs on to the next mark, but a scale after it is the whole table's."""
         line, mark = re.sub(r"^(?:notes?|nota|nb|n\.b\.)\s*[:.–-]\s*|^# (?=\w+:)", "", line, flags=re.IGNORECASE), ""
         # The sentences beside one on comparability give its periods and its cause.
-        for at, sentence in enumerate([line] if cautions(line) & {"periods", "places"} else _SENTENCES.split(line)):
+        for at, sentence in enumerate([line] if "periods" in cautions(line) else _SENTENCES.split(line)):
             leading = _LEADING.match(sentence)
             opening = spelt(leading["mark"]) if leading else ""
             if leading and (opening in self.marks or not opening.isalpha() or opening == BRACKETS):
@@ -201,7 +197,7 @@ class Key:
                 continue  # No cell has this flag.
             elif headed(sentence, "source_lines"):
                 parts = re.split(r",\s|[()]", sentence)[1:]
-                if has_cue(sentence, "source_changes") and _YEAR.search(sentence):
+                if has_cue(sentence, "later") and _YEAR.search(sentence):
                     yield Note(sentence, frozenset({"periods"}))
                 yield from (self._read(x, "") for x in parts if cautions(x) or stated(f"({x})").scale != 1)
                 continue
@@ -214,13 +210,12 @@ class Key:
     def _quoted(self, sentence: str) -> str:
         if has_cue(sentence, "brackets"):
             return BRACKETS
-        found = _QUOTED.findall(f"{sentence} *" if has_cue(sentence, "stars") else sentence)
-        return next((mark for mark in map(spelt, found) if mark in self.marks), "")
+        return next((mark for mark in map(spelt, _QUOTED.findall(sentence)) if mark in self.marks), "")
 
     def _read(self, text: str, mark: str) -> Note:
         named, said = self._named(text), {meaning for meaning, _ in listed(text, "tables", "legends")}
         found, known = cautions(text), self._own_words.union(*(words(self.labels[d][at]) for d, at in named))
-        note, left = Note(text, frozenset(found), mark, named), _leftover(text, known)
+        note, left = Note(text, frozenset(found), mark, named), leftover(text, known)
         if found:
             return note if stated(text).scale == 1 else replace(note, kinds=note.kinds | {"scale"})
         if stated(text).scale != 1:
@@ -229,12 +224,7 @@ class Key:
             if mark == BRACKETS and not said:
                 return replace(note, kinds=frozenset({"unread"} if any(map(str.isalpha, left)) else ()))
             # "Data for December are not available" is no legend.
-            is_legend = (
-                mark
-                or not (left or note.years or named)
-                or re.search(r"\d", _YEAR.sub("", text))
-                or has_cue(text, "withheld")
-            )
+            is_legend = mark or not (left or note.years or named) or re.search(r"\d", _YEAR.sub("", text))
             kinds = frozenset(said if is_legend and said else {"unread"} if said or any(map(str.isalpha, left)) else ())
             inclusive = any(cues_in(text, code, "inclusive") for code in LANGUAGES)
             return replace(note, kinds=kinds, bounds=_bounds(text), inclusive=inclusive)
@@ -277,7 +267,8 @@ def key_of(table: Table) -> Key:
     """Tables with the same words share one, so that their notes are read once."""
     title = " ".join([split_title(table.name)[0], *(each.name for each in table.dimensions)])
     marks = tuple(x for text in [table.title, *(each.name for each in table.dimensions)] for x in marks_on(text))
-    return _key(title, marks, table.notes, table.forms, tuple(each.labels[:_LABELS] for each in table.dimensions))
+    labels = tuple(each.labels[:_LABELS] for each in table.dimensions)
+    return _key(title, marks, table.notes + table.elsewhere, table.forms, labels)
 
 
 def split_title(title: str) -> tuple[str, str]:

@@ -9,16 +9,13 @@ Figures = Mapping[str, float]
 _NO_ACCIDENT = 500
 # Subtotals are looked for only among this many rows.
 _MOST_ROWS = 300
-# A first or last row may be a total that takes in this share of cases with no row of their own.
-_UNLISTED = 0.05
-# Or it may be a wider whole, such as the country, if it is this many times all the others.
-_WIDER = 10
-# An average that is weighted lies within this share of the rows' range from their plain one, and seldom further.
-_WEIGHTED = 0.15
+# In a long list, no average lies among the highest or the lowest of so many parts.
+_ENDS = 10
 
 
-def _step(values: Sequence[float]) -> float:
+def _step(rows: Mapping[int, Figures]) -> float:
     """The place of the last digit that the figures have."""
+    values = [value for row in list(rows.values())[:_MOST_ROWS] for value in row.values()]
     places = (10.0**power for power in range(9, -7, -1))
     return next((x for x in places if all(abs(v / x - round(v / x)) < 1e-6 and abs(v) >= x for v in values if v)), 1e-6)
 
@@ -39,62 +36,62 @@ def _odds(row: Figures, parts: Sequence[Figures], step: float) -> float:
     return odds if matched else 0
 
 
-def _runs(rows: Sequence[Figures], at: int) -> Iterator[Sequence[Figures]]:
+def _runs(whole: Figures, at: int, rows: Mapping[int, Figures]) -> Iterator[list[int]]:
     """The rows just before it, those just after and the first ones, as far as they come nearest to its figure."""
-    period = max(rows[at], key=lambda each: sum(each in row for row in rows[max(at - 9, 0) : at + 9]))
-    for side in (rows[:at][::-1], rows[at + 1 :], rows[:at]):
-        left, count = rows[at][period], 0
-        while count < len(side) and abs(left - side[count].get(period, 0)) <= abs(left):
-            left, count = left - side[count].get(period, 0), count + 1
+    before, after = [x for x in rows if x < at], [x for x in rows if x > at]
+    period = max(whole, key=lambda each: sum(each in rows[x] for x in [*before[-9:], *after[:9]]))
+    for side in (before[::-1], after, before):
+        left, count = whole[period], 0
+        while count < len(side) and abs(left - rows[side[count]].get(period, 0)) <= abs(left):
+            left, count = left - rows[side[count]].get(period, 0), count + 1
         if count > 1:
             yield side[:count]
 
 
+def _parts(whole: Figures, at: int, rows: Mapping[int, Figures], step: float, *, some: bool) -> tuple[float, list[int]]:
+    """The other rows, or `some` of them, that are likeliest to add up to it, after the odds against chance."""
+    others, runs = [x for x in rows if x != at], _runs(whole, at, rows) if some else ()
+    tried = [(others, 1), *((run, len(rows)) for run in runs)]
+    return max((_odds(whole, [rows[x] for x in own], step) / tries, own) for own, tries in tried)
+
+
+def parts(wholes: Mapping[int, Figures], rows: Mapping[int, Figures]) -> Iterator[list[int]]:
+    """The rows that add up to each of some known totals. One at a place below 0 is of them all, or of none."""
+    step, some = _step(rows), len(rows) <= _MOST_ROWS
+    found = (_parts(whole, at, rows, step, some=some and at >= 0) for at, whole in wholes.items() if whole)
+    return (own for odds, own in found if odds >= 1)
+
+
 def totals(rows: Mapping[int, Figures], *, subtotals: bool) -> tuple[set[int], set[int]]:
     """The rows that are totals, and those that may be. `rows` are in the table's order, with a few periods each."""
-    step = _step([value for row in list(rows.values())[:_MOST_ROWS] for value in row.values()])
+    step, some = _step(rows), subtotals and len(rows) <= _MOST_ROWS
     left, sure, maybe = dict(rows), set[int](), set[int]()
     sizes = {at: math.fsum(map(abs, row.values())) / len(row) for at, row in rows.items() if row}
     # Smaller sums first, so that what is left for a grand total is its parts alone.
-    for at in sorted(sizes, key=sizes.__getitem__)[0 if subtotals and len(rows) <= _MOST_ROWS else -1 :]:
-        others = [row for other, row in left.items() if other != at]
-        odds = _odds(rows[at], others, step)
-        if subtotals and len(rows) <= _MOST_ROWS:
-            runs = _runs(list(left.values()), list(left).index(at))
-            odds = max([odds, *(_odds(rows[at], run, step) / len(rows) for run in runs)])
+    for at in sorted(sizes, key=sizes.__getitem__)[0 if some else -1 :]:
+        odds = _parts(rows[at], at, left, step, some=some)[0]
         if odds >= _NO_ACCIDENT:
             sure.add(at)
             del left[at]
-        elif odds or (at in (next(iter(rows)), next(reversed(rows))) and _takes_in(rows[at], others)):
+        elif odds or (at in (next(iter(rows)), next(reversed(rows))) and _takes_in(at, left)):
             maybe.add(at)
     return sure, maybe
 
 
-def _takes_in(row: Figures, others: Sequence[Figures]) -> bool:
-    """Whether it is a little or far above the sum of the others, or anywhere above it while one is missing."""
-    sums = {period: [other[period] for other in others if period in other] for period in row}
-    return len(others) > 1 and all(
-        0 < sum(own) <= row[period]
-        and (len(own) < len(others) or not 1 / _WIDER < sum(own) / row[period] < 1 - _UNLISTED)
-        for period, own in sums.items()
+def _takes_in(at: int, rows: Mapping[int, Figures]) -> bool:
+    """Whether a row is as large as all the others, and so may be their total with some that are not listed."""
+    return len(rows) > 2 and all(
+        0 < sum(row.get(x, 0) for row in rows.values()) <= 2 * own for x, own in rows[at].items()
     )
 
 
 def averages(rows: Mapping[int, Figures], *, weighted: bool) -> set[int]:
-    """The rows that may be the average of the others: their plain mean or, if it may be `weighted`, near that.
-
-    Any figure within their range will do for a first or last row, where an area's own is usually put.
-    """
-    step = _step([value for row in list(rows.values())[:_MOST_ROWS] for value in row.values()])
-    periods = {period for row in rows.values() for period in row}
-    columns = {period: [row[period] for row in rows.values() if period in row] for period in periods}
-    known = {period: (min(own), max(own), math.fsum(own), len(own)) for period, own in columns.items() if len(own) > 3}
-    ends, found = (next(iter(rows)), next(reversed(rows))), set()
-    for at, row in rows.items():
-        fits = []
-        for period in row.keys() & known.keys():
-            (low, high, total, count), value = known[period], row[period]
-            slack = (high - low) * (1 if at in ends else _WEIGHTED) if weighted else 0
-            fits.append(low < value < high and abs(value - (total - value) / (count - 1)) <= max(slack, step / 2))
-        found |= {at} if fits and all(fits) else set()
+    """The rows that may be the others' average: their plain mean or, if it may be `weighted`, any figure among them."""
+    step, found = _step(rows), {at for at, row in rows.items() if row}
+    for period in {period for row in rows.values() for period in row}:
+        own = {at: row[period] for at, row in rows.items() if period in row}
+        ranked, total, cut = sorted(own.values()), math.fsum(own.values()), len(own) // _ENDS
+        inside = {at: x for at, x in own.items() if ranked[cut] < x < ranked[-1 - cut]}
+        fit = {at for at, x in inside.items() if weighted or abs(x - (total - x) / (len(own) - 1)) <= step / 2}
+        found -= own.keys() - fit
     return found
