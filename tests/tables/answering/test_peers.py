@@ -20,7 +20,7 @@ def test_percentages_that_make_a_hundred_are_peers(ask):
     assert ask("Ames had the highest vote in 2022.", a_csv=table).answer == "no"
 
 
-@pytest.mark.parametrize(("kind", "answer"), [("peer", "no"), ("whole", "unknown"), ("other", "unknown")])
+@pytest.mark.parametrize(("kind", "answer"), [("peer", "no"), ("whole", "unknown"), ("extra", "unknown")])
 def test_the_model_may_waive_a_row(ask, saying, chat, kind, answer):
     assert ask(HIGHEST, model=saying({"is": kind}), a_csv=THEFTS).answer == answer
     assert chat.seen[0][2]["messages"][-1]["content"].endswith("Row: Ashby")
@@ -40,3 +40,9 @@ def test_nor_one_that_may_be_a_weighted_average_wherever_it_stands(ask, saying, 
     found = [ask(f"{x} unemployment rate in 2023.", model=saying(PEER, PEER), a_csv=table) for x in claims]
     assert [each.answer for each in found] == ["unknown", "yes", "no"]
     assert "“Woldshire”" in found[0].note
+
+
+def test_a_row_as_large_as_the_rest_is_added_to_them_only_if_it_is_waived(ask, saying):
+    table, claim = f"{THEFTS}Wexmoor,331\n", "Brill had 10% of all thefts in 2022."
+    assert "“Wexmoor”" in ask(claim, a_csv=table).note
+    assert ask(claim, model=saying(PEER), a_csv=table).answer == "yes"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from dubito.records.tables import Cell, Check, Table
 from dubito.tables.answering.accounting import Account, NoteReader
@@ -262,10 +263,20 @@ class Computation:
         return [whole.line] if whole else []
 
     def _all_rows(self, axis: int) -> list[Line]:
-        rows = self.peers(axis)
-        for at in rows.doubtful:
+        """A row that is as large as all the rest may be their whole, with some that are not listed."""
+        rows, end = self.peers(axis), self.plan.end
+        sizes = {at: x.points[end].value for at, x in rows.lines.items() if end in x.points}
+        half = sum(sizes.values()) / 2
+        large = (at for at in rows.unshown if sizes.get(at, 0) >= half and not self._is_waived(axis, at))
+        for at in chain(rows.doubtful, large):
             raise MissingError("may_be_total", label=rows.lines[at].name)
         return list(rows.lines.values())
+
+    def _is_waived(self, axis: int, row: int) -> bool:
+        """Whether the model takes a row for one more of the others."""
+        lines = self.peers(axis).lines
+        others = tuple((axis, at) for at in dict.fromkeys([self.candidate.series.at[axis], *lines]) if at != row)
+        return bool(self.read and self.read(Note(lines[row].name, frozenset({"peer"}), labels=others[:_BESIDE]), ()))
 
     def _rank(self, line: Line, divisor: Divisor | None) -> Calculation:
         series, axis = self.candidate.series, self.candidate.axes[0]
@@ -306,8 +317,7 @@ class Computation:
                 if not (self.read and asked):
                     raise
             row = asked.pop(0)
-            others = tuple((axis, at) for at in dict.fromkeys([own, *lines]) if at != row)[:_BESIDE]
-            unshown -= {row} if self.read(Note(lines[row].name, frozenset({"peer"}), labels=others), ()) else set()
+            unshown -= {row} if self._is_waived(axis, row) else set()
 
     def _divided(self, peers: dict[int, Line], axis: int, divisor: Divisor) -> dict[int, Line]:
         """A rank per head needs the population of every one."""

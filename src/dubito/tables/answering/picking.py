@@ -76,7 +76,7 @@ class Picker:
         table = candidate.series.table
         if "peer" in note.kinds:
             others = ", ".join(table.dimensions[d].labels[at] for d, at in note.labels)[:_LONGEST]
-            prompt, given, fine = "row", {"Table": table.name[:_LONGEST], "Others": others, "Row": note.text}, ["peer"]
+            prompt, given, fine = "row", {"Table": table.name[:_LONGEST], "Rows": others, "Row": note.text}, ["peer"]
         elif "unsaid" in note.kinds:
             prompt, given, fine = (
                 "heading",

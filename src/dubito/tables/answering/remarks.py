@@ -10,7 +10,7 @@ from dubito.tables.answering.times import times
 from dubito.tables.answering.wording import Wording, proper_names, terms
 from dubito.tables.arithmetic.calendar import a_year, months_in, part_of_a_year
 from dubito.tables.arithmetic.series import Series, is_a_name, is_measure, is_total
-from dubito.tables.arithmetic.units import has_cue, listed, per_so_many, stated
+from dubito.tables.arithmetic.units import has_cue, headed, listed, per_so_many, stated
 from dubito.tables.reading.marks import asides, bare, marks_on
 from dubito.tables.reading.notes import Note, cautions, headlines, leftover, only_dates, split_title, stated_units
 from dubito.text.words import WORD, words
@@ -85,14 +85,16 @@ class Said:
         yield from (key.aside(aside) for aside in asides(table.title) if not _CODE.fullmatch(aside))
         (head, tail), stubs = split_title(table.title), [each.name for each in table.dimensions]
         yield from map(self._outright, [table.name, *headlines(table), *stubs])
-        yield Note(tail, frozenset(cautions(tail) & {"periods"}))
+        yield Note(tail, frozenset(cautions(tail) & {"periods", "places"}))
         # After its "by", a title names the rows: in their heading's words or, if they have none, in one of its own.
         unnamed = any(each.name in ("", "-") and len(each.labels) > 1 for each in table.dimensions)
         rest = tail if per_so_many(tail) else " ".join(tail.split()[1 + unnamed :])
         yield self._unless(not self._unexplained(f"…{rest}", head, *stubs), table.title)
-        # One word is enough to say what the rows are. A heading in capitals is a code.
-        for stub in (each.replace("_", " ") for each in stubs if not each.isupper()):
-            left = self._unexplained(stub, table.name)
+        # One word is enough to say what the rows are. A code, or a column that only trails them, picks out no figures.
+        own = zip(table.dimensions, self.series.labels, strict=True)
+        picking = (x.name for x, label in own if not (x.follows and self._unsaid(label) == label))
+        for stub in (x.replace("_", " ") for x in picking if not (x.isupper() or headed(x, "code_headings"))):
+            left = [word for word in self._unexplained(stub, table.name) if len(word) > 2]
             yield self._unless(not left or (len(left) == 1 and not (_kinds_of_row(stub) or _groups(left))), stub)
         # A sheet's name is a title too. A heading in a document may be about much else, but "Women" is not.
         for line in headlines(table):

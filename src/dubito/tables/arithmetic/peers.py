@@ -80,7 +80,7 @@ def _adds_up(series: Series) -> bool:
     return series.unit.kind != "%" and not (series.unit.per or averaged or has_cue(series.name, "rates"))
 
 
-def _figures(lines: Mapping[int, Line]) -> dict[int, dict[str, float]]:
+def _figures(lines: Mapping[int, Line]) -> dict[int, Figures]:
     return {at: {period: x.value * line.unit.factor for period, x in line.points.items()} for at, line in lines.items()}
 
 

@@ -67,7 +67,10 @@ def cautions(text: str) -> set[str]:
     """What its words say outright. No model can overrule these."""
     found = {meaning for meaning, _ in listed(text, "tables", "cautions")}
     found |= {"coverage"} if part_of_a_year(text) else set()
-    return found | ({"scale"} if has_loose_scale(text) else set())
+    found |= {"scale"} if has_loose_scale(text) else set()
+    if "periods" in found and has_cue(text, "between_places") and not _YEAR.search(text):
+        return found - {"periods"} | {"places"}
+    return found
 
 
 def has_loose_scale(text: str) -> bool:
@@ -188,7 +191,7 @@ class Key:
         """A mark's legend runs on to the next mark, but a scale after it is the whole table's."""
         line, mark = re.sub(r"^(?:notes?|nota|nb|n\.b\.)\s*[:.–-]\s*|^# (?=\w+:)", "", line, flags=re.IGNORECASE), ""
         # The sentences beside one on comparability give its periods and its cause.
-        for at, sentence in enumerate([line] if "periods" in cautions(line) else _SENTENCES.split(line)):
+        for at, sentence in enumerate([line] if cautions(line) & {"periods", "places"} else _SENTENCES.split(line)):
             leading = _LEADING.match(sentence)
             opening = spelt(leading["mark"]) if leading else ""
             if leading and (opening in self.marks or not opening.isalpha() or opening == BRACKETS):

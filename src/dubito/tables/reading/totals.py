@@ -9,6 +9,8 @@ Figures = Mapping[str, float]
 _NO_ACCIDENT = 500
 # Subtotals are looked for only among this many rows.
 _MOST_ROWS = 300
+# A first or last row may be a total that takes in this share of cases with no row of their own.
+_UNLISTED = 0.05
 # In a long list, no average lies among the highest or the lowest of so many parts.
 _ENDS = 10
 
@@ -79,10 +81,10 @@ def totals(rows: Mapping[int, Figures], *, subtotals: bool) -> tuple[set[int], s
 
 
 def _takes_in(at: int, rows: Mapping[int, Figures]) -> bool:
-    """Whether a row is as large as all the others, and so may be their total with some that are not listed."""
-    return len(rows) > 2 and all(
-        0 < sum(row.get(x, 0) for row in rows.values()) <= 2 * own for x, own in rows[at].items()
-    )
+    """Whether a row is a little above the sum of the others, or anywhere above it while one is missing."""
+    rest = [([row[x] for other, row in rows.items() if other != at and x in row], own) for x, own in rows[at].items()]
+    fits = (0 < sum(x) <= own and (len(x) < len(rows) - 1 or sum(x) >= (1 - _UNLISTED) * own) for x, own in rest)
+    return len(rows) > 2 and all(fits)
 
 
 def averages(rows: Mapping[int, Figures], *, weighted: bool) -> set[int]:
