@@ -138,7 +138,7 @@ def test_what_logic_settles_is_answered(ask, table, claim, answer):
     assert ask(claim, a_csv=table).answer == answer
 
 
-@pytest.mark.parametrize("folder", ["ordinary", "published"])
+@pytest.mark.parametrize("folder", ["ordinary", "published", "releases"])
 def test_ordinary_layouts_that_mislead_never_turn_an_answer(ask, folder):
     for case in map(json.loads, (BENCHMARKS / folder / "claims.jsonl").read_text(encoding="utf-8").splitlines()):
         file = {case["file"].replace(".", "_"): (BENCHMARKS / folder / case["file"]).read_bytes()}
