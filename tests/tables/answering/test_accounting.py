@@ -235,3 +235,9 @@ def test_percentages_and_hidden_rows_in_the_other_kinds_of_workbook(ask):
         found = ask("Brill is the town with the highest turnout.", **file)
         assert (found.answer, found.working.unit, found.working.cells[0].value) == ("yes", "%", 64)
         assert "hidden in the file: 3" in found.working.reading
+
+
+def test_a_column_of_years_beside_the_years_is_a_note_on_its_row(ask):
+    table = "Thefts by town\nTown,2021,2022,2023,Last counted\nBrill,52,55,58,2021\nAshby,81,80,77,2022\n"
+    found = ask("Brill had 58 thefts in 2023.", a_csv=table)
+    assert (found.answer, "“Last counted: 2021”" in found.note) == ("unknown", True)

@@ -39,7 +39,7 @@ _HIDES = re.compile(
 _SHOWS = re.compile(
     r"show|in|(?:is-)?(?:active|open)|(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|grid|inline|table).*"
 )
-_WHOLES = "descendant-or-self::*[self::main or self::article or self::h1 or self::table]"
+_WHOLES = "descendant-or-self::*[self::main or self::article or self::h1 or self::h2 or self::h3 or self::table]"
 
 
 class _Look(NamedTuple):
@@ -178,7 +178,7 @@ def set_apart(tree: Any) -> Iterator[Any]:
     """The text that a missing style sheet could hide by its class and still show the paragraphs around it."""
     for parent in tree.xpath("//*[p][not(ancestor::table)]"):
         kinds = Counter(frozenset(each.classes) for each in parent.findall("p"))
-        usual = frozenset() if frozenset() in kinds else kinds.most_common(1)[0][0]
+        usual = max(kinds, key=lambda classes: (kinds[classes], not classes))
         # A few words with a class of their own are part of their sentence.
         spans = (
             each for each in parent.xpath("p/span[../text()[normalize-space()]]") if ends_sentence(each.text_content())

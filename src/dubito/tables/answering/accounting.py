@@ -122,7 +122,8 @@ class Account:
         if touches and (absolute or scoped or across) and not self.series.correction.scale:
             found["scale"] = "unread" in note.kinds and absolute and note.has_figures
         if touches:
-            found["coverage"] = False
+            # A remark on a cell that names another of the series' years says that the cell is unlike that year's.
+            found["coverage"] = bool(at and known.intersection(note.years) - {at[:4]})
         if len(periods) > 1 and _breaks(note, at, periods[0], periods[-1]):
             found["periods"] = bool(years) and any(first < year <= last for year in years)
         if across and (touches or "places" in note.kinds):

@@ -81,6 +81,7 @@ def lay_out(block: Block) -> Layout:
     named = [column for column in named if not _sample(block, column).is_empty()]
     coded = len(named) == len(block.headers) == 1 and any(map(_SDMX_NAME.fullmatch, block.headers[0].values()))
     remarks, has_dates = list[str](), False
+    years_across = any(_dated(heading(block, column))[0] for column in columns)
     for column in columns:
         head, texts = heading(block, column), _sample(block, column)
         if texts.is_empty() or headed(head, "idle_headings"):
@@ -93,6 +94,8 @@ def lay_out(block: Block) -> Layout:
             counts_rows = has_dates and _share(texts, r"^(1[3-9]|[2-9]\d|\d{3,})$") > 0  # It is no month or quarter.
             layout.time += [] if dated > _MOSTLY or counts_rows else [column]
         elif headed(head, "note_headings") or headed(head, "coverage_headings"):
+            remarks.append(column)
+        elif years_across and dated == 1 and not _dated(head)[0]:  # Such dates say something of the row's figures.
             remarks.append(column)
         elif layout.values and (headed(head, "flag_headings") or (not head and _share(texts, f"^{FLAG}$") == 1)):
             layout.flags.setdefault(layout.values[-1], []).append(column)
@@ -224,6 +227,12 @@ def _parts_of_the_year(headings: dict[str, _Heading]) -> dict[str, str]:
     return found if len(found) > 1 else {}
 
 
+def _with_its_heading(head: str, remark: pl.Expr) -> pl.Expr:
+    """A coverage or a bare year means nothing without it."""
+    needed = remark.str.contains(r"^\d{4}\b\S*$") | headed(head, "coverage_headings")
+    return pl.when(needed).then(f"{head}: " + remark).otherwise(remark)
+
+
 def long_form(block: Block, layout: Layout, mark: str) -> tuple[pl.DataFrame, dict[str, str]]:
     """One row a cell, and the name of each of its columns of labels. `mark` is the decimal one, if none shows."""
     headings, samples = _headings(block, layout), {column: _sample(block, column) for column in layout.values}
@@ -245,8 +254,7 @@ def long_form(block: Block, layout: Layout, mark: str) -> tuple[pl.DataFrame, di
     within = _parts_of_the_year(headings) if layout.time else {}
     for column, (period, remark, said) in headings.items():
         said[-1] = "" if column in within else said[-1]
-        beside = ((heading(block, each), pl.col(each)) for each in layout.flags[column])
-        flags = [f"{head}: " + own if headed(head, "coverage_headings") else own for head, own in beside]
+        flags = [_with_its_heading(heading(block, each), pl.col(each)) for each in layout.flags[column]]
         flags += [pl.col("remark"), pl.lit(remark or None, pl.String)]
         part = body.lazy().select(
             *layout.labels,
