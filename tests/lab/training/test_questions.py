@@ -54,9 +54,9 @@ def test_training_sees_the_model_as_it_runs(runtime):
     assert runtime._tokenizer.decode(asked[adapted.start :]).startswith("Claim: ")
     logits = runtime._decoder.logits(memory, [*asked, *reply[:-1]], len(reply), adapted)
     running = torch.nn.functional.cross_entropy(torch.tensor(logits), torch.tensor(reply)).item()
-    taught = layers.loss([rehearsal], {name: torch.tensor(matrix) for name, matrix in adapter.items()}).item()
+    taught = layers.loss(rehearsal, {name: torch.tensor(matrix) for name, matrix in adapter.items()}).item()
     assert taught == pytest.approx(running, rel=0.05)
-    assert layers.loss([rehearsal], {}).item() != pytest.approx(running, rel=0.1)
+    assert layers.loss(rehearsal, {}).item() != pytest.approx(running, rel=0.1)
 
 
 def test_a_stopped_run_resumes_and_its_adapter_writes_the_questions(runtime, tmp_path, monkeypatch, models):

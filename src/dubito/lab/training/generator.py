@@ -86,7 +86,7 @@ class Training:
         torch.manual_seed(self._recipe.seed)
         tokenizer, model = self._load(self._start, device, precision)
         trained = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-        yield from self.run.steps(trained, lambda at: _loss(tokenizer, model, self.batches[at], device, precision))
+        yield from self.run.steps(trained, lambda at: [_loss(tokenizer, model, self.batches[at], device, precision)])
         try:
             self.report = compare(before, self._losses(tokenizer, model, device, precision))
         except InputError:

@@ -49,13 +49,13 @@ class Layers:
         self._layers = checkpoint.taught(writing=writing)
         self._prefix = self._tensor(runtime.rehearse_prefix(prefix, writing=writing))
         runtime.unload()
-        self._products = {
+        # The head comes first, since rounding it takes gigabytes for a moment.
+        self._products = {"head": self._frozen(checkpoint.head())} if writing else {}
+        self._products |= {
             f"{layer}.{name}": self._frozen(checkpoint.matrix(layer, name))
             for layer in track(self._layers, "Loading")
             for name in ("qkv", "o", "gate", "up", "down")
         }
-        if writing:
-            self._products["head"] = self._frozen(checkpoint.head())
         kinds = ("input_layernorm", "post_attention_layernorm")
         norms = ["norm", *(f"layers.{layer}.{kind}" for layer in self._layers for kind in kinds)]
         self._gains = {name: self._tensor(checkpoint.tensor(f"model.{name}")) for name in norms}
@@ -69,11 +69,10 @@ class Layers:
             new[f"{name}.out"] = np.zeros((rank, outputs))
         return new
 
-    def loss(self, batch: Sequence[Rehearsal], adapter: Mapping[str, Tensor]) -> Tensor:
-        """Of the layers that write: the mean over the replies' tokens."""
-        passed = zip(self.passed(batch, adapter), batch, strict=True)
-        states = torch.cat([own.states[-len(each["tokens"]) :] for own, each in passed])
-        following = torch.tensor(np.concatenate([each["tokens"] for each in batch]), device=self._device)
+    def loss(self, rehearsal: Rehearsal, adapter: Mapping[str, Tensor]) -> Tensor:
+        """Of the layers that write: the mean over the reply's tokens."""
+        following = torch.tensor(rehearsal["tokens"], device=self._device)
+        states = self.passed([rehearsal], adapter)[0].states[-len(following) :]
         return functional.cross_entropy(self._products["head"](self._normed(states, "norm")), following)
 
     def passed(self, batch: Sequence[Rehearsal], adapter: Mapping[str, Tensor]) -> list[Passed]:

@@ -72,7 +72,7 @@ class Teaching:
         layers = Layers(self._runtime, prompt(taught=True).prefix, device, writing=True)
         first = self._start.weights if self._start else layers.new_adapter(self._options.rank, self._options.seed)
         weights = tensors(first, device)
-        yield from self.run.steps(weights, lambda at: self._loss(layers, self._batches[at], weights))
+        yield from self.run.steps(weights, lambda at: self._shares(layers, self._batches[at], weights))
         try:
             rival = tensors(self._rival.weights if self._rival else {}, device)
             self.report = compare(self._losses(layers, rival), self._losses(layers, weights))
@@ -87,12 +87,15 @@ class Teaching:
         self.run.end()
         self._rehearsals.remove()
 
-    def _loss(self, layers: Layers, batch: Sequence[Example], weights: Mapping[str, Tensor]) -> Tensor:
-        return layers.loss([self._rehearsals.of(*_lesson(each)) for each in batch], weights)
+    def _shares(self, layers: Layers, batch: Sequence[Example], weights: Mapping[str, Tensor]) -> Iterator[Tensor]:
+        """Each example's share of the batch's loss a token."""
+        rehearsed = [self._rehearsals.of(*_lesson(each)) for each in batch]
+        tokens = sum(len(each["tokens"]) for each in rehearsed)
+        return (layers.loss(each, weights) * len(each["tokens"]) / tokens for each in rehearsed)
 
     def _losses(self, layers: Layers, weights: Mapping[str, Tensor]) -> list[Losses]:
         with torch.no_grad():
-            return [{"loss a token": self._loss(layers, [each], weights).item()} for each in self._unseen]
+            return [{"loss a token": next(self._shares(layers, [each], weights)).item()} for each in self._unseen]
 
 
 def _lesson(example: Example) -> tuple[Request, str]:

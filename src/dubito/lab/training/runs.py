@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -58,8 +58,11 @@ class Run:
             )
         self.done: int = self._saved.get("step", 0)
 
-    def steps(self, weights: Mapping[str, Tensor], loss: Callable[[int], Tensor]) -> Iterator[float]:
-        """Lower the loss of each step's batch in turn, and yield it. The rate rises at first, and falls to nothing."""
+    def steps(self, weights: Mapping[str, Tensor], loss: Callable[[int], Iterable[Tensor]]) -> Iterator[float]:
+        """Lower the loss of each step's batch in turn, and yield it. The rate rises at first, and falls to nothing.
+
+        A loss comes in parts that add up, so that only one part's activations are in memory at a time.
+        """
         optimizer = torch.optim.AdamW(weights.values(), fused=True)
         self._path.parent.mkdir(parents=True, exist_ok=True)
         if self._saved:
@@ -68,7 +71,10 @@ class Run:
                 matrix.data.copy_(self._saved["weights"][name])
         for step in range(self.done, self.total):
             optimizer.param_groups[0]["lr"] = self._rate * min((step + 1) / _WARM_UP, 1 - step / self.total)
-            (lost := loss(step)).backward()
+            lost = 0.0
+            for part in loss(step):
+                part.backward()
+                lost += part.item()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
@@ -77,7 +83,7 @@ class Run:
                 state = {"weights": dict(weights), "optimizer": optimizer.state_dict(), "step": self.done}
                 torch.save(state | {"identity": self._identity}, draft := self._path.with_suffix(".partial"))
                 draft.replace(self._path)
-            yield lost.item()
+            yield lost
 
     def end(self) -> None:
         """Remove the checkpoint."""

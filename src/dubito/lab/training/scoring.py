@@ -93,7 +93,7 @@ class ScoreTeaching:
             return [{"log loss": scoring, "log loss of the deciding lines": pointing} for scoring, pointing in rows]
 
         before, shares = unseen(), torch.tensor([1, _POINTING], device=device)
-        yield from self.run.steps(weights, lambda at: losses(batches[at], _SMOOTHING).mean(dim=0) @ shares)
+        yield from self.run.steps(weights, lambda at: [losses(batches[at], _SMOOTHING).mean(dim=0) @ shares])
         self.report = compare(before, unseen())
         taught = {name: matrix.detach().cpu().numpy() for name, matrix in _folded(weights, scaling).items()}
         self._adapter.save(taught, self._runtime.fingerprint)
