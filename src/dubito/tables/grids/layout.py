@@ -88,14 +88,13 @@ def lay_out(block: Block) -> Layout:
             continue
         timed, dated = headed(head, "time_headings"), sum(bool(_period(text)) for text in texts) / len(texts)
         leads = not (layout.values or layout.time or split_period(head)[0]) and column != columns[-1]
+        dates_its_row = years_across and dated == 1 and not _dated(head)[0]
         if dated > _MOSTLY and not has_dates and (timed or (leads and (not layout.labels or dated == 1))):
             layout.time, has_dates = [column, *layout.time], True  # A column of months may come before the years.
         elif timed:
             counts_rows = has_dates and _share(texts, r"^(1[3-9]|[2-9]\d|\d{3,})$") > 0  # It is no month or quarter.
             layout.time += [] if dated > _MOSTLY or counts_rows else [column]
-        elif headed(head, "note_headings") or headed(head, "coverage_headings"):
-            remarks.append(column)
-        elif years_across and dated == 1 and not _dated(head)[0]:  # Such dates say something of the row's figures.
+        elif headed(head, "note_headings") or headed(head, "coverage_headings") or dates_its_row:
             remarks.append(column)
         elif layout.values and (headed(head, "flag_headings") or (not head and _share(texts, f"^{FLAG}$") == 1)):
             layout.flags.setdefault(layout.values[-1], []).append(column)
