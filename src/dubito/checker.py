@@ -100,7 +100,7 @@ class Checker:
 
     def match(self, claim: Given, **fields: Any) -> Result:
         """Earlier checks of the claim, and their rating if it can be lent."""
-        _, prepared, result = self._start(claim, fields, self.screening)
+        _, prepared, result = self._start(claim, fields)
         warnings: list[str] = []
         matches = self.lookup.matches(prepared, warnings.extend)
         verdict = self.profile.matcher.lend(prepared, matches)
@@ -180,7 +180,7 @@ class Checker:
 
     @property
     def screening(self) -> Pipeline:
-        """`match` and `triage` have a claim rewritten to stand alone only if the profile was asked for."""
+        """`triage` has a claim rewritten to stand alone only if the profile was asked for."""
         profile = self.profile if "profile" in self.settings.model_fields_set else self.quick
         return Pipeline(profile, self._lookup_for(profile), self.models, self.settings, self.top_k)
 
