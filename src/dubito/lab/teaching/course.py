@@ -11,8 +11,6 @@ from dubito.text.language import detect
 
 # The first so many of each set's dev half.
 _PUBLIC = {"fever-it": 429, "fool-me-twice": 160, "factcheck-bench": 138, "factcg": 20}
-# The adapter is also drilled on the next so many.
-_DRILLED = {"fool-me-twice": 400, "factcg": 40}
 
 
 def course(data: Path | None) -> list[Lesson]:
@@ -34,6 +32,7 @@ def course(data: Path | None) -> list[Lesson]:
 
 
 def drills(data: Path | None) -> list[Lesson]:
-    """The further cases that only the reader's adapter learns from."""
-    more = [public.lessons(name, data)[_PUBLIC[name] :][:count] for name, count in _DRILLED.items() if data]
-    return [*own_lessons(drills=True), *(lesson for lessons in more for lesson in lessons)]
+    """What only the reader's adapter learns from: Dubito's own drills, and more claims on FoolMeTwice's pages."""
+    claims, first = public.lessons("fool-me-twice", data) if data else [], _PUBLIC["fool-me-twice"]
+    pages = {lesson.group for lesson in claims[:first]}
+    return [*own_lessons(drills=True), *(lesson for lesson in claims[first:] if lesson.group in pages)]
