@@ -33,14 +33,14 @@ class Decision(Record):
     model: str | None = Field(description="The language model whose scores it takes. Null in the quick profile.")
     bias: list[float]
     signals: dict[str, list[float]]
-    taught: list[list[float]] = Field(default=[], description="One list for each of the adapter's scores.")
+    taught: float = Field(default=0, description="The weight of the logits that the model's adapter gives.")
     logits: list[float] = Field(description="`same_logit` on development pairs that were held out of the fit.")
     slope: float = Field(default=1, description="With `shift`, a desk's recalibration of `same_logit`.")
     shift: float = 0
 
     def chances(self, signals: Features, taught: Floats | None = None) -> Chances:
         """The chance of each kind."""
-        logits = np.array(self.bias) + (0 if taught is None else taught @ np.array(self.taught))
+        logits = np.array(self.bias) + (0 if taught is None else self.taught * taught)
         for name, weights in self.signals.items():
             logits += signals[name] * np.array(weights)
         return dict(zip(KINDS, softmax(logits[None])[0].tolist(), strict=True))

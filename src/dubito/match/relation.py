@@ -23,6 +23,9 @@ ADAPTER = Adapter(Path(__file__).with_name("adapter"))
 _PLAINLY_UNRELATED = 0.7
 _UNREAD: Chances = {kind: float(kind == "unrelated") for kind in KINDS}
 _VERBATIM = 0.999
+# At the first, under one in a hundred of the teaching pairs that differ gets a rating. The second lets through a
+# server that reports no chances, and the small models lend little even at the third.
+_TAUGHT_ERROR, _UNTAUGHT_ERROR, _QUICK_ERROR = 0.01, 0.015, 0.03
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,22 @@ def worth_reading(pair: Pairing, quick: Decision) -> bool:
 class Comparer:
     """Code vetoes another figure or time. All else is weighed by the language `model`, if there is one."""
 
-    def __init__(self, model: LanguageModel | None, weights: Weights, max_error: float) -> None:
+    def __init__(self, model: LanguageModel | None, weights: Weights, max_error: float | None) -> None:
         self._model, self._quick = model, weights.quick
         self.decision = weights.careful if model else weights.quick
         self._max_error = max_error
 
     @cached_property
+    def max_error(self) -> float:
+        """The desk's own, or else the default for whatever reads the pair."""
+        if self._max_error or self._model is None:
+            return self._max_error or _QUICK_ERROR
+        return _TAUGHT_ERROR if self._model.fingerprint == self.decision.model else _UNTAUGHT_ERROR
+
+    @cached_property
     def threshold(self) -> float:
         """The confidence from which a relation is `same` or `opposite`."""
-        return self.decision.threshold(self._max_error)
+        return self.decision.threshold(self.max_error)
 
     def __call__(self, pair: Pairing) -> Comparison:
         """The relation of the claim to the check."""

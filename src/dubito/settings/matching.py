@@ -10,7 +10,7 @@ from dubito.settings.section import Section
 class MatchSettings(Section):
     """The `[match]` table."""
 
-    max_error: float = Field(0.03, gt=0, lt=1)
+    max_error: float | None = Field(None, gt=0, lt=1)
     stale_after_days: int = Field(365, ge=0)
     calibration: Path | None = None
     paper_n: int = Field(1, ge=1)

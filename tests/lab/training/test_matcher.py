@@ -13,7 +13,7 @@ from dubito.lab.training.lines import read_lines
 from dubito.lab.training.logistic import fit_logistic
 from dubito.lab.training.matcher import fit_ranker, losses, pair_search
 from dubito.lab.training.pairs import Pair, teaching_pairs
-from dubito.lab.training.sameness import Lesson, fit_decision
+from dubito.lab.training.sameness import Lesson, fit_careful, fit_quick
 from dubito.match.decision import KINDS
 from dubito.match.weights import load_weights
 from dubito.settings import load_settings
@@ -41,11 +41,13 @@ def test_the_decision_takes_from_the_adapter_what_the_signals_do_not_show():
             signals={"noise": random.normal()},
             given={"Checked": "", "New": own},
             label=None,
+            entailed=True,
             checked=SimpleNamespace(text=at),
         )
         for at, own in enumerate(scores)
     ]
-    decision = fit_decision(list(map(Lesson, pairs[:160], KINDS * 20)), model)
+    lessons = list(map(Lesson, pairs[:160], KINDS * 20))
+    decision = fit_careful(fit_quick(lessons), lessons, model)
     chances = [decision.chances(pair.signals, pair.given["New"]) for pair in pairs[160:]]
     assert [max(each, key=each.get) for each in chances] == [*KINDS] * 5
     assert decision.model == "invented"

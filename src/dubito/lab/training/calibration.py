@@ -44,7 +44,7 @@ def recalibrate(checker: Checker, pairs: Sequence[Pair]) -> tuple[Weights, str]:
         if pair.is_same or not _other_speaker(pair)
         for pairing in weighed(matcher, pair_search(checker, pair)).values()
     ]
-    decision, report = calibrate(calls, matcher.comparer.decision, checker.settings.match.max_error)
+    decision, report = calibrate(calls, matcher.comparer.decision, matcher.comparer.max_error)
     used = f"{len(calls)} of {len(pairs)} decisions bear on confidence; the others differ plainly or are repeats."
     changed = {"models": checker.models.names, checker.settings.profile: decision}
     return weights.model_copy(update=changed), f"{used}\n{report}"

@@ -13,7 +13,7 @@ from dubito.lab.training.comparing import Losses
 from dubito.lab.training.logistic import Example
 from dubito.lab.training.pairs import Pair, teaching_pairs
 from dubito.lab.training.queries import Query
-from dubito.lab.training.sameness import Lesson, fit_decision
+from dubito.lab.training.sameness import Lesson, fit_careful, fit_quick
 from dubito.match import Matcher, ranking
 from dubito.match.pairing import Pairing
 from dubito.match.relation import ADAPTER, worth_reading
@@ -116,10 +116,10 @@ def lessons(checker: Checker, weights: Weights, found: Sequence[Search]) -> list
 
 def fit_decisions(checker: Checker, weights: Weights, taught: Sequence[Lesson]) -> Weights:
     """The quick one, and the careful one if the checker's language model is the one that was taught."""
-    fitted, model = {"quick": fit_decision(taught, None)}, checker.profile.model
+    fitted, model = {"quick": fit_quick(taught)}, checker.profile.model
     if model and model.fingerprint == ADAPTER.model:
         unseen = [each for each in taught if each.set_aside and worth_reading(each.pair, fitted["quick"])]
-        fitted["careful"] = fit_decision(unseen, model)
+        fitted["careful"] = fit_careful(fitted["quick"], unseen, model)
     return weights.model_copy(update=fitted)
 
 

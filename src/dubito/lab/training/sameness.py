@@ -1,4 +1,4 @@
-"""Fitting the decision on a pair of claims: the adapter's scores, stacked with the other signals."""
+"""Fitting the decisions on a pair of claims: the quick one on the signals, and the careful one on the adapter too."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
 
 from dubito.lab.datasets import digest
+from dubito.lab.training.blending import shares
 from dubito.lab.training.comparing import FOLDS
 from dubito.lab.training.shown import Shown
 from dubito.match.decision import KINDS, Decision, Kind, same_logit
@@ -19,7 +20,7 @@ from dubito.models.protocols import Floats
 from dubito.progress import track
 
 # Chosen by cross-validation on the teaching pairs.
-_STACK_STRENGTH = 0.4
+_STRENGTH = 0.4
 _ONE_ASIDE_IN = 6
 _DIGITS, _LOGITS_KEPT = 4, 200
 
@@ -42,36 +43,45 @@ class Lesson:
         return Shown(request(self.pair), KINDS.index(self.kind), self.pair.checked.text, self.set_aside)
 
 
-def fit_decision(lessons: Sequence[Lesson], model: LanguageModel | None) -> Decision:
-    """The lessons must have every kind. With a `model`, they must be ones that its adapter was not taught."""
+def fit_quick(lessons: Sequence[Lesson]) -> Decision:
+    """The lessons must have every kind."""
     names, truths = list(lessons[0].pair.signals), np.array([KINDS.index(each.kind) for each in lessons])
     table = np.array([[each.pair.signals[name] for name in names] for each in track(lessons, "Comparing")], np.float32)
-    folds = list(GroupKFold(FOLDS).split(table, groups=[each.pair.checked.text for each in lessons]))
-    if model:
-        table = np.hstack([table, [scores(model, each.pair) for each in track(lessons, "Reading")]])
-
     logits = []
-    for inside, outside in folds:
+    for inside, outside in GroupKFold(FOLDS).split(table, groups=[each.pair.checked.text for each in lessons]):
         weights, bias = _softmax(table[inside], truths[inside])
         for at, odds in zip(outside, np.exp(table[outside] @ weights + bias), strict=True):
-            # The threshold is set on the pairs that could be lent to.
-            if model or lessons[at].pair.entailed:
-                chances = dict(zip(KINDS, odds / odds.sum(), strict=True))
-                logits.append(same_logit(chances, lessons[at].pair.label))
-
+            if lessons[at].pair.entailed:  # The threshold is set on the pairs that could be lent to.
+                logits.append(same_logit(dict(zip(KINDS, odds / odds.sum(), strict=True)), lessons[at].pair.label))
     weights, bias = _softmax(table, truths)
-    return Decision(
-        model=model.fingerprint if model else None,
-        bias=bias.round(_DIGITS).tolist(),
-        signals=dict(zip(names, weights[: len(names)].round(_DIGITS).tolist(), strict=True)),
-        taught=weights[len(names) :].round(_DIGITS).tolist(),
-        logits=np.quantile(logits, np.linspace(0, 1, _LOGITS_KEPT)).round(2).tolist(),
-    )
+    signals = dict(zip(names, map(_rounded, weights), strict=True))
+    return Decision(model=None, bias=_rounded(bias), signals=signals, logits=_quantiles(logits))
+
+
+def fit_careful(quick: Decision, lessons: Sequence[Lesson], model: LanguageModel) -> Decision:
+    """The lessons must be ones that the model's adapter was not taught."""
+    taught = [scores(model, each.pair) for each in track(lessons, "Reading")]
+    fitted = np.log([list(quick.chances(each.pair.signals).values()) for each in lessons])
+    own, adapters = shares(fitted, taught, np.array([KINDS.index(each.kind) for each in lessons]))
+    signals = {name: _rounded(own * np.array(weights)) for name, weights in quick.signals.items()}
+    blend = {"bias": _rounded(own * np.array(quick.bias)), "signals": signals, "taught": round(adapters, _DIGITS)}
+    decision = Decision(model=model.fingerprint, logits=[], **blend)
+    pairs = zip((each.pair for each in lessons), taught, strict=True)
+    logits = [same_logit(decision.chances(pair.signals, scored), pair.label) for pair, scored in pairs]
+    return decision.model_copy(update={"logits": _quantiles(logits)})
+
+
+def _rounded(weights: np.ndarray) -> list[float]:
+    return [*weights.round(_DIGITS).tolist()]
+
+
+def _quantiles(logits: Sequence[float]) -> list[float]:
+    return [*np.quantile(logits, np.linspace(0, 1, _LOGITS_KEPT)).round(2).tolist()]
 
 
 def _softmax(table: Floats, truths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Weights by column of the table, and biases."""
     scaler = StandardScaler().fit(table)
-    model = LogisticRegression(C=_STACK_STRENGTH, max_iter=500).fit(scaler.transform(table), truths)
+    model = LogisticRegression(C=_STRENGTH, max_iter=500).fit(scaler.transform(table), truths)
     weights = np.asarray(model.coef_ / scaler.scale_, float).T
     return weights, model.intercept_ - scaler.mean_ @ weights

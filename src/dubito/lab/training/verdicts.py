@@ -7,8 +7,6 @@ from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
@@ -17,10 +15,10 @@ from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, Decision, folded
 from dubito.check.reading import FIRST_LINE, Reader, Seen, request
 from dubito.errors import InputError
 from dubito.lab.teaching.families import Lesson
+from dubito.lab.training.blending import shares
 from dubito.lab.training.comparing import FOLDS, Losses, refit
 from dubito.lab.training.read_out import Matrix, held_out, read_out
 from dubito.lab.training.shown import Shown
-from dubito.models.protocols import Floats
 from dubito.pipeline import Pipeline
 from dubito.progress import track
 
@@ -28,7 +26,6 @@ from dubito.progress import track
 _STACK_STRENGTH = 0.05
 # The logit of a conclusion that no case has.
 _NEVER = -30.0
-_TO_HALVES = 10
 _DIGITS = 4
 
 
@@ -84,7 +81,7 @@ def fit(lessons: Sequence[SeenLesson], model: str | None) -> Decision:
     folds = GroupKFold(min(FOLDS, len(set(groups)))).split(states, groups=groups)
     table = np.hstack([held_out(states, truths, classes, folds), signals])
     weights, bias = _softmax(table, truths, _STACK_STRENGTH)
-    fitted, taught = _shares(table @ weights + bias, [each.seen.taught for each in lessons], truths)
+    fitted, taught = shares(table @ weights + bias, [each.seen.taught for each in lessons], truths)
     weights, bias = fitted * weights, fitted * bias
     by_state = read_out(states, truths, classes) @ weights[:classes]
     by_signal = dict(zip(names, weights[classes:], strict=True))
@@ -114,20 +111,6 @@ def improved(
     fitted, report = refit(judged, None, lambda some: fit([*others, *some], model), losses, lambda e: e.lesson.group)
     assert fitted
     return fitted, report
-
-
-def _shares(fitted: Matrix, taught: Sequence[Floats | None], truths: NDArray[np.int64]) -> tuple[float, float]:
-    """The weights of the fit's logits and of the adapter's. With few lessons to tell, they stay near a half each."""
-    if not (scored := [at for at, scores in enumerate(taught) if scores is not None]):
-        return 1.0, 0.0
-    both = np.stack([fitted[scored], np.array([taught[at] for at in scored])], axis=-1)
-
-    def loss(shares: Matrix) -> float:
-        right = log_softmax(both @ shares, axis=1)[range(len(scored)), truths[scored]]
-        return float(_TO_HALVES * np.sum((shares - 1 / 2) ** 2) - right.sum())
-
-    first, second = minimize(loss, [1 / 2, 1 / 2], bounds=[(0.1, None), (0, None)]).x
-    return first, second
 
 
 def _softmax(table: Matrix, truths: NDArray[np.int64], strength: float) -> tuple[Matrix, Matrix]:
