@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from dubito.check.decision import CONCLUSIONS, Decision
+from dubito.check.decision import CONCLUSIONS, VerdictDecision
 from dubito.check.questions import from_texts, weigh
 from dubito.checker import Checker
 from dubito.lab.evaluation.verdicts.findings import Found
@@ -145,7 +145,7 @@ def test_evidence_on_another_subject_gives_chances_and_no_label(models):
 def test_a_doubt_between_two_findings_with_one_label_withholds_nothing(models, tmp_path, chances, label, confidence):
     bias = [math.log(chances.get(each, 1e-9)) for each in CONCLUSIONS]
     (fixed := tmp_path / "fixed.json").write_text(
-        Decision(model=None, bias=bias, signals={}, state=[]).model_dump_json()
+        VerdictDecision(model=None, bias=bias, signals={}, state=[]).model_dump_json()
     )
     checker = Checker(models=models, settings=load_settings(evidence={"verdict_weights": fixed}))
     verdict = checker.check(ONE.text, evidence=["The council closed the library for one week."]).verdict

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dubito.match.decision import Decision
+from dubito.match.decision import PairDecision
 from dubito.match.differences import own_words
 from dubito.match.pairing import Pairing
 from dubito.match.staleness import time_bound
@@ -97,7 +97,7 @@ def test_the_words_that_only_one_text_has(text, other, own):
 
 
 def test_accepting_less_error_raises_the_threshold():
-    decision = Decision(model=None, bias=[], signals={}, state=[], logits=[n / 4 for n in range(-12, 28)])
+    decision = PairDecision(model=None, bias=[], signals={}, state=[], logits=[n / 4 for n in range(-12, 28)])
     thresholds = [decision.threshold(error) for error in (0.001, 0.02, 0.05, 0.5)]
     assert thresholds == sorted(set(thresholds), reverse=True)
     assert thresholds[-1] == 0.5

@@ -33,7 +33,7 @@ def folded(chances: Chances) -> dict[Chance, float]:
     return four | {greatest: round(four[greatest] + 1 - sum(four.values()), 4)}
 
 
-class Decision(Record):
+class VerdictDecision(Record):
     """Each list of weights has one for each of `CONCLUSIONS`. `dubito train verdicts` writes it."""
 
     model: str | None = Field(description="The language model whose state it reads. Null in the quick profile.")

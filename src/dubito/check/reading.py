@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, Decision
+from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, VerdictDecision
 from dubito.check.figures import workings
 from dubito.check.signals import UNRELATED, Signals, signals
 from dubito.errors import InputError
@@ -94,14 +94,14 @@ class Reader:
         self.models, self.model, self._own = models, model, own
 
     @cached_property
-    def decision(self) -> Decision | None:
+    def decision(self) -> VerdictDecision | None:
         """None for a language model that no decision is fitted on. Its own judgement stands then."""
         wanted, name = (self.model.fingerprint, "careful") if self.model else (None, "quick")
-        if self._own and (own := load_fitted(Decision, __package__, "verdicts", self._own)).model == wanted:
+        if self._own and (own := load_fitted(VerdictDecision, __package__, "verdicts", self._own)).model == wanted:
             return own
         if self._own and self.model and own.model:
             raise InputError(f"{self._own} is fitted on another language model. Refit it with `dubito train verdicts`.")
-        shipped = load_fitted(Decision, __package__, f"decision-{name}", None)
+        shipped = load_fitted(VerdictDecision, __package__, f"decision-{name}", None)
         return shipped if shipped.model == wanted else None
 
     @cached_property

@@ -27,7 +27,7 @@ def same_logit(chances: Chances, label: Label | None) -> float:
     return math.log(chance / (1 - chance))
 
 
-class Decision(Record):
+class PairDecision(Record):
     """Each list of weights has one for each of `KINDS`."""
 
     model: str | None = Field(description="The language model whose scores it takes. Null in the quick profile.")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import cast
 
 from dubito.errors import ReplyError
-from dubito.match.decision import KINDS, Chances, Decision, Kind, same_logit
+from dubito.match.decision import KINDS, Chances, Kind, PairDecision, same_logit
 from dubito.match.differences import difference, own_words
 from dubito.match.pairing import Pairing
 from dubito.match.weights import Weights
@@ -56,7 +56,7 @@ def _both_ways(pair: Pairing) -> dict[str, str]:
     return pair.given | {"Checked again": pair.given["Checked"]}
 
 
-def worth_reading(pair: Pairing, quick: Decision) -> bool:
+def worth_reading(pair: Pairing, quick: PairDecision) -> bool:
     """Whether the language model is asked. Nothing is lent to a pair that is not."""
     return quick.chances(pair.signals)["unrelated"] < _PLAINLY_UNRELATED
 

@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from dubito.errors import InputError
-from dubito.match.decision import Decision
+from dubito.match.decision import PairDecision
 from dubito.models.linear import Linear
 from dubito.records import Record, explain
 
@@ -20,8 +20,8 @@ class Weights(Record):
     models: list[str]
     shortlist: Linear
     rank: Linear
-    quick: Decision
-    careful: Decision
+    quick: PairDecision
+    careful: PairDecision
 
 
 @cache

@@ -15,7 +15,7 @@ from dubito.errors import InputError
 from dubito.lab.training.comparing import FOLDS, Losses, refit
 from dubito.lab.training.matcher import matcher_with, pair_search, weighed
 from dubito.lab.training.pairs import Pair
-from dubito.match.decision import Decision, same_logit
+from dubito.match.decision import PairDecision, same_logit
 from dubito.match.weights import Weights, load_weights
 from dubito.progress import track
 from dubito.text.words import words
@@ -56,7 +56,7 @@ def _other_speaker(pair: Pair) -> bool:
     return not (mine <= theirs or theirs <= mine)
 
 
-def calibrate(calls: Sequence[Call], current: Decision, max_error: float) -> tuple[Decision, str]:
+def calibrate(calls: Sequence[Call], current: PairDecision, max_error: float) -> tuple[PairDecision, str]:
     """The decision with the slope and shift that fit the calls, unless that is worse than `current`."""
     outcomes = Counter(call.same for call in calls)
     if min(outcomes[True], outcomes[False]) < FOLDS:
@@ -66,7 +66,7 @@ def calibrate(calls: Sequence[Call], current: Decision, max_error: float) -> tup
             "Pairs that differ plainly, as in a figure or the speaker, do not count. Judge more matches."
         )
 
-    def losses(decision: Decision, call: Call) -> Losses:
+    def losses(decision: PairDecision, call: Call) -> Losses:
         logit = decision.slope * call.logit + decision.shift
         wrong = (expit(logit) >= decision.threshold(max_error)) != call.same
         return {
@@ -88,12 +88,12 @@ def calibrate(calls: Sequence[Call], current: Decision, max_error: float) -> tup
     return moved, report
 
 
-def _lent(decision: Decision, max_error: float) -> float:
+def _lent(decision: PairDecision, max_error: float) -> float:
     threshold = decision.threshold(max_error)
     return fmean(decision.confidence(logit) >= threshold for logit in decision.logits)
 
 
-def _moved(decision: Decision, calls: Sequence[Call]) -> Decision:
+def _moved(decision: PairDecision, calls: Sequence[Call]) -> PairDecision:
     """It starts from the development data, not from an earlier recalibration, or these calls would count twice."""
     own, known = np.array([call.logit for call in calls]), np.array(decision.logits)
     logits, chances = np.concatenate([own, known]), np.concatenate([[call.same for call in calls], expit(known)])

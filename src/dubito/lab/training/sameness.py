@@ -12,7 +12,7 @@ from dubito.lab.datasets import digest
 from dubito.lab.training.blending import shares
 from dubito.lab.training.comparing import FOLDS
 from dubito.lab.training.shown import Shown
-from dubito.match.decision import KINDS, Decision, Kind, same_logit
+from dubito.match.decision import KINDS, Kind, PairDecision, same_logit
 from dubito.match.pairing import Pairing
 from dubito.match.relation import request, scores
 from dubito.models.language import LanguageModel
@@ -43,7 +43,7 @@ class Lesson:
         return Shown(request(self.pair), KINDS.index(self.kind), self.pair.checked.text, self.set_aside)
 
 
-def fit_quick(lessons: Sequence[Lesson]) -> Decision:
+def fit_quick(lessons: Sequence[Lesson]) -> PairDecision:
     """The lessons must have every kind."""
     names, truths = list(lessons[0].pair.signals), np.array([KINDS.index(each.kind) for each in lessons])
     table = np.array([[each.pair.signals[name] for name in names] for each in track(lessons, "Comparing")], np.float32)
@@ -55,17 +55,17 @@ def fit_quick(lessons: Sequence[Lesson]) -> Decision:
                 logits.append(same_logit(dict(zip(KINDS, odds / odds.sum(), strict=True)), lessons[at].pair.label))
     weights, bias = _softmax(table, truths)
     signals = dict(zip(names, map(_rounded, weights), strict=True))
-    return Decision(model=None, bias=_rounded(bias), signals=signals, logits=_quantiles(logits))
+    return PairDecision(model=None, bias=_rounded(bias), signals=signals, logits=_quantiles(logits))
 
 
-def fit_careful(quick: Decision, lessons: Sequence[Lesson], model: LanguageModel) -> Decision:
+def fit_careful(quick: PairDecision, lessons: Sequence[Lesson], model: LanguageModel) -> PairDecision:
     """The lessons must be ones that the model's adapter was not taught."""
     taught = [scores(model, each.pair) for each in track(lessons, "Reading")]
     fitted = np.log([list(quick.chances(each.pair.signals).values()) for each in lessons])
     own, adapters = shares(fitted, taught, np.array([KINDS.index(each.kind) for each in lessons]))
     signals = {name: _rounded(own * np.array(weights)) for name, weights in quick.signals.items()}
     blend = {"bias": _rounded(own * np.array(quick.bias)), "signals": signals, "taught": round(adapters, _DIGITS)}
-    decision = Decision(model=model.fingerprint, logits=[], **blend)
+    decision = PairDecision(model=model.fingerprint, logits=[], **blend)
     pairs = zip((each.pair for each in lessons), taught, strict=True)
     logits = [same_logit(decision.chances(pair.signals, scored), pair.label) for pair, scored in pairs]
     return decision.model_copy(update={"logits": _quantiles(logits)})

@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 from sklearn.preprocessing import StandardScaler
 
-from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, Decision, folded
+from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, VerdictDecision, folded
 from dubito.check.reading import FIRST_LINE, Reader, Seen, request
 from dubito.errors import InputError
 from dubito.lab.teaching.families import Lesson
@@ -65,7 +65,7 @@ def shown(pipeline: Pipeline, lessons: Sequence[Lesson]) -> Iterator[Shown]:
             yield Shown(request(each.claim, brief), truth, contrast, each.set_aside, tuple(filter(None, lines)))
 
 
-def fit(lessons: Sequence[SeenLesson], model: str | None) -> Decision:
+def fit(lessons: Sequence[SeenLesson], model: str | None) -> VerdictDecision:
     """The read-out is sure of the cases that it was fitted on, so the second step learns from held-out ones.
 
     A third weighs the result against the adapter's scores. All the steps are linear, and are multiplied out into one.
@@ -90,7 +90,7 @@ def fit(lessons: Sequence[SeenLesson], model: str | None) -> Decision:
 
 def improved(
     pipeline: Pipeline, reader: Reader, own: Sequence[Lesson], teaching: Sequence[Lesson]
-) -> tuple[Decision, str]:
+) -> tuple[VerdictDecision, str]:
     """The fit on all the lessons, and how it compares with what the reader does now. Raises if it is worse.
 
     A fitted decision has seen the `teaching` lessons, so it is compared on a desk's `own`. With none of those, the new
@@ -103,7 +103,7 @@ def improved(
         judged = [replace(each, now=equal) for each in others if each.lesson.set_aside]
         others = [each for each in others if not each.lesson.set_aside]
 
-    def losses(decision: Decision | None, example: SeenLesson) -> Losses:
+    def losses(decision: VerdictDecision | None, example: SeenLesson) -> Losses:
         seen = example.seen
         chances = decision.chances(seen.signals.features, seen.state, seen.taught) if decision else example.now
         return {"log loss": -math.log(max(folded(chances)[FOLDED[example.lesson.conclusion]], 10**-_DIGITS))}
@@ -134,7 +134,7 @@ def _rounded(values: Matrix) -> Matrix:
 
 def _decision(
     model: str | None, bias: Matrix, signals: dict[str, Matrix], state: Matrix, taught: float = 0
-) -> Decision:
+) -> VerdictDecision:
     by_signal = {name: _rounded(weights).tolist() for name, weights in signals.items()}
     rounded = {"bias": _rounded(bias).tolist(), "state": _rounded(state).tolist(), "taught": round(taught, _DIGITS)}
-    return Decision(model=model, signals=by_signal, **rounded)
+    return VerdictDecision(model=model, signals=by_signal, **rounded)
