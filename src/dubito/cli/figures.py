@@ -14,9 +14,9 @@ def _lines(figures: Mapping[str, Any], indent: str = "") -> Iterator[str]:
     for key, figure in figures.items():
         name = indent + (key.replace("_", " ") if indent else key)
         if not isinstance(figure, Mapping):
-            yield f"{name:28}{round(figure, 3) if isinstance(figure, float) else 'none' if figure is None else figure}"
+            yield f"{name:27} {round(figure, 3) if isinstance(figure, float) else 'none' if figure is None else figure}"
         elif "value" in figure:
-            yield f"{name:28}" + "{value:.3f}  ({low:.3f} to {high:.3f})".format(**figure)
+            yield f"{name:27} " + "{value:.3f}  ({low:.3f} to {high:.3f})".format(**figure)
         else:
             yield name
             yield from _lines(figure, indent + "  ")
