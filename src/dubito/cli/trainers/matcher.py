@@ -65,6 +65,7 @@ def sameness(
 
     runtime = teachable((checker := Checker()).models)
     shown = [each.shown for each in lessons(checker, load_weights(), italian_searches(checker, data))]
-    teaching = ScoreTeaching(runtime, shown, len(KINDS), epochs, output, start_from and Adapter(start_from))
+    start = Adapter(start_from) if start_from else None
+    teaching = ScoreTeaching(runtime, shown, len(KINDS), epochs, output, start)
     follow(teaching.run, teaching.steps(device))
     print(f"{teaching.report}\nSaved the adapter in {output}.")

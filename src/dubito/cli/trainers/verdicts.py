@@ -75,7 +75,8 @@ def teach_reader(
     runtime = teachable(models := Models(settings.models))
     with scratch_checker([], settings, models) as checker:
         lessons = list(shown(checker.pipeline, [*course(data), *drills(data)]))
-    teaching = ScoreTeaching(runtime, lessons, len(CONCLUSIONS), epochs, output, start_from and Adapter(start_from))
+    start = Adapter(start_from) if start_from else None
+    teaching = ScoreTeaching(runtime, lessons, len(CONCLUSIONS), epochs, output, start)
     follow(teaching.run, teaching.steps(device))
     print(f"{teaching.report}\nSaved the adapter in {output}.")
 

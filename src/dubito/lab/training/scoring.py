@@ -87,9 +87,9 @@ class ScoreTeaching:
             cases = zip(batch, passed(batch, weights), strict=True)
             return torch.stack([self._losses(each, own, folded, smoothing) for each, own in cases])
 
-        @torch.no_grad()
         def unseen() -> list[dict[str, float]]:
-            rows = [row for batch in _batches(self._unseen) for row in losses(batch).tolist()]
+            with torch.no_grad():
+                rows = [row for batch in _batches(self._unseen) for row in losses(batch).tolist()]
             return [{"log loss": scoring, "log loss of the deciding lines": pointing} for scoring, pointing in rows]
 
         before, shares = unseen(), torch.tensor([1, _POINTING], device=device)

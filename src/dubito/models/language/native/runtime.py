@@ -55,7 +55,7 @@ class NativeRuntime:
         """A grammar makes the reply fit the schema."""
         with self._turn:
             prompt, memory = self._prompt(request), self._memory(request.prefix)
-            adapted = request.adapter and Adapted(request.adapter.weights, self._reply_adapted_from(request))
+            adapted = Adapted(request.adapter.weights, self._reply_adapted_from(request)) if request.adapter else None
             logits = partial(self._decoder.logits, memory, adapted=adapted)
             return generate(logits, self._vocabulary, prompt, request.schema, request.max_tokens)
 
