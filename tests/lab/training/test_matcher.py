@@ -114,9 +114,9 @@ def test_the_command_writes_what_a_checker_reads_and_spares_its_input(tmp_path, 
     decisions, own = tmp_path / "decisions.jsonl", tmp_path / "own.json"
     decisions.write_text("\n".join(pair.model_dump_json() for pair in pairs))
     assert "is an input" in str(
-        CliRunner().invoke(app, ["--input", str(decisions), "--output", str(decisions)]).exception
+        CliRunner().invoke(app, ["matcher", "--input", str(decisions), "--output", str(decisions)]).exception
     )
-    run = CliRunner().invoke(app, ["--input", str(decisions), "--output", str(own)], catch_exceptions=False)
+    run = CliRunner().invoke(app, ["matcher", "--input", str(decisions), "--output", str(own)], catch_exceptions=False)
     assert "log loss" in run.stdout
     before, after = (
         Checker(tmp_path / "a.db", models=models, settings=load_settings(match={"calibration": path}))
