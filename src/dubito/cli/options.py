@@ -29,3 +29,8 @@ TopOption = Annotated[
 LimitOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N claims.")]
 PlotsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the curves here.")]
 AllOption = Annotated[bool, typer.Option("--all", help="Take every claim of a speech.")]
+AdapterOutputOption = Annotated[
+    Path, typer.Option(metavar="DIR", help="Where the adapter goes. A stopped run resumes here.")
+]
+StartFromOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Go on from a reader's adapter.")]
+TrainingDeviceOption = Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dubito.cli.options import DataOption
+from dubito.cli.options import AdapterOutputOption, DataOption, StartFromOption, TrainingDeviceOption
 from dubito.cli.outputs import fitted
 
 app = typer.Typer()
@@ -47,11 +47,11 @@ def matcher(
 
 @app.command("sameness")
 def sameness(
-    output: Annotated[Path, typer.Option(metavar="DIR", help="Where the adapter goes. A stopped run resumes here.")],
+    output: AdapterOutputOption,
     data: DataOption = None,
-    start_from: Annotated[Path | None, typer.Option(metavar="DIR", help="Go on from a reader's adapter.")] = None,
+    start_from: StartFromOption = None,
     epochs: Annotated[int, typer.Option(min=1)] = 2,
-    device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,
+    device: TrainingDeviceOption = None,
 ) -> None:
     """Teach the shipped adapter that compares a claim with a checked one. It takes an hour or more."""
     from dubito.checker import Checker

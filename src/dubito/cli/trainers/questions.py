@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from dubito.cli.options import DataOption
+from dubito.cli.options import AdapterOutputOption, DataOption, TrainingDeviceOption
 from dubito.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _INPUT = "JSON Lines with claim and questions. Default: Dubito's own cases, or f
 
 @app.command("questions")
 def questions(
-    output: Annotated[Path, typer.Option(metavar="DIR", help="Where the adapter goes. A stopped run resumes here.")],
+    output: AdapterOutputOption,
     file: Annotated[Path | None, typer.Option("--input", metavar="FILE", help=_INPUT)] = None,
     start_from: Annotated[
         str | None, typer.Option(metavar="DIR|shipped", help="Go on from an adapter, as a few examples need.")
@@ -31,7 +31,7 @@ def questions(
     rate: Annotated[float | None, typer.Option(min=1e-9, help=_RATE)] = None,
     batch_size: Annotated[int | None, typer.Option(min=1, help="Default: 4, or for T5 6.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="Default: 0.")] = None,
-    device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,
+    device: TrainingDeviceOption = None,
     variant: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_VARIANTS)] = None,
     base: Annotated[str | None, typer.Option(help="Train this T5, by hub name or folder.")] = None,
     data: DataOption = None,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from dubito.cli.options import DataOption, ProfileOption
+from dubito.cli.options import AdapterOutputOption, DataOption, ProfileOption, StartFromOption, TrainingDeviceOption
 from dubito.cli.outputs import fitted
 
 app = typer.Typer()
@@ -54,11 +54,11 @@ def verdicts(
 
 @app.command("reader")
 def teach_reader(
-    output: Annotated[Path, typer.Option(metavar="DIR", help="Where the adapter goes. A stopped run resumes here.")],
+    output: AdapterOutputOption,
     data: DataOption = None,
-    start_from: Annotated[Path | None, typer.Option(metavar="DIR", help="Go on from a reader's adapter.")] = None,
+    start_from: StartFromOption = None,
     epochs: Annotated[int, typer.Option(min=1)] = 2,
-    device: Annotated[str | None, typer.Option(metavar="cpu|cuda", help="Default: a GPU if there is one.")] = None,
+    device: TrainingDeviceOption = None,
 ) -> None:
     """Teach the shipped adapter that compares a claim with its sources. It takes hours, and 5 GB of disk."""
     from dubito.check.decision import CONCLUSIONS
