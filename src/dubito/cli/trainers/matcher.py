@@ -63,9 +63,9 @@ def sameness(
     from dubito.match.weights import load_weights
     from dubito.models.language.adapter import Adapter
 
-    runtime = teachable((checker := Checker()).models)
-    shown = [each.shown for each in lessons(checker, load_weights(), italian_searches(checker, data))]
     start = Adapter(start_from) if start_from else None
+    runtime = teachable((checker := Checker()).models, start)
+    shown = [each.shown for each in lessons(checker, load_weights(), italian_searches(checker, data))]
     teaching = ScoreTeaching(runtime, shown, len(KINDS), epochs, output, start)
     follow(teaching.run, teaching.steps(device))
     print(f"{teaching.report}\nSaved the adapter in {output}.")

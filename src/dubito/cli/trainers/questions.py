@@ -57,17 +57,16 @@ def _own(output: Path, file: Path | None, start_from: str | None, options: dict[
     from dubito.check.questions.writer import SHIPPED
     from dubito.checker import read_examples
     from dubito.lab.training.questions import TEACHING, Options, Teaching
+    from dubito.lab.training.runs import teachable
     from dubito.models import Models
     from dubito.models.adapter import is_generator
     from dubito.models.language.adapter import Adapter
-    from dubito.models.language.native.runtime import NativeRuntime
     from dubito.settings import load_settings
 
     settings = load_settings()
-    if not isinstance(runtime := Models(settings.models).language.runtime, NativeRuntime):
-        raise InputError("A GGUF file or a server cannot be taught. Unset models.language, or use questions.examples.")
-    examples = [example for path in ([file] if file else TEACHING) for example in read_examples(path)]
     start = Adapter(SHIPPED if start_from == "shipped" else Path(start_from)) if start_from else None
+    runtime = teachable(Models(settings.models), start)
+    examples = [example for path in ([file] if file else TEACHING) for example in read_examples(path)]
     # The shipped adapter has seen Dubito's own cases, so only a desk's can tell whether a new one is better.
     folders = [each for each in (settings.questions.adapter, SHIPPED) if file and each]
     in_use = [Adapter(each) for each in folders if not is_generator(each)]

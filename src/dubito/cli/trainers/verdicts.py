@@ -72,10 +72,10 @@ def teach_reader(
     from dubito.settings import load_settings
 
     settings = load_settings(sources={"use": []})
-    runtime = teachable(models := Models(settings.models))
+    start = Adapter(start_from) if start_from else None
+    runtime = teachable(models := Models(settings.models), start)
     with scratch_checker([], settings, models) as checker:
         lessons = list(shown(checker.pipeline, [*course(data), *drills(data)]))
-    start = Adapter(start_from) if start_from else None
     teaching = ScoreTeaching(runtime, lessons, len(CONCLUSIONS), epochs, output, start)
     follow(teaching.run, teaching.steps(device))
     print(f"{teaching.report}\nSaved the adapter in {output}.")

@@ -53,8 +53,6 @@ class Teaching:
         start: Adapter | None,
         rival: Adapter | None,
     ) -> None:
-        if start and start.model != runtime.fingerprint:
-            raise InputError(f"{start.path} is taught on another language model. Leave out --start-from.")
         self._runtime, self._options, self._start, self._rival = runtime, options, start, rival
         self._adapter, self._rehearsals = Adapter(output), Rehearsals(runtime, output)
         self._taught, self._unseen = set_aside(examples, _MOST_UNSEEN)

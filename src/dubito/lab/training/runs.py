@@ -14,6 +14,7 @@ from dubito.check.questions.examples import Example
 from dubito.errors import InputError
 from dubito.lab.training.comparing import folds
 from dubito.models import Models
+from dubito.models.language.adapter import Adapter
 from dubito.models.language.native.runtime import NativeRuntime
 
 CHECKPOINT = "checkpoint.pt"
@@ -29,10 +30,12 @@ def hardware(device: str | None) -> str:
     return device or ("cuda" if torch.cuda.is_available() else "cpu")
 
 
-def teachable(models: Models) -> NativeRuntime:
-    """The language model's runtime, if it takes an adapter."""
+def teachable(models: Models, start: Adapter | None) -> NativeRuntime:
+    """The language model's runtime, if it takes an adapter and can go on from `start`."""
     if not isinstance(runtime := models.language.runtime, NativeRuntime):
         raise InputError("A GGUF file or a server cannot be taught. Unset models.language.")
+    if start and start.model != runtime.fingerprint:
+        raise InputError(f"{start.path} is taught on another language model. Leave out --start-from.")
     return runtime
 
 

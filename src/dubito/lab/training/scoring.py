@@ -13,7 +13,6 @@ from sklearn.preprocessing import StandardScaler
 from torch import Tensor
 from torch.nn import functional
 
-from dubito.errors import InputError
 from dubito.lab.training.comparing import compare
 from dubito.lab.training.layers import Layers, Passed, tensors
 from dubito.lab.training.rehearsals import Rehearsals
@@ -50,8 +49,6 @@ class ScoreTeaching:
         output: Path,
         start: Adapter | None = None,
     ) -> None:
-        if start and start.model != runtime.fingerprint:
-            raise InputError(f"{start.path} is taught on another language model. Leave out --start-from.")
         self._runtime, self._classes, self._start = runtime, classes, start
         self._adapter, self._rehearsals = Adapter(output), Rehearsals(runtime, output)
         self._taught = [each for each in shown if not each.set_aside]
