@@ -80,7 +80,7 @@ def read_article(data: bytes, name: str, folder: Path | None = None, *, wary: bo
     with warnings.catch_warnings(action="ignore"):  # it misses a proxy library that is of no use here
         import trafilatura
 
-    from dubito.ingest.documents.shown import as_shown, set_apart
+    from dubito.ingest.documents.shown import as_shown, sections_apart, set_apart
 
     tree = parse_page(data, name)
     date = page_date(tree)
@@ -90,6 +90,9 @@ def read_article(data: bytes, name: str, folder: Path | None = None, *, wary: bo
     for element in tree.xpath(_AROUND):
         element.drop_tree()
     _flatten(tree)
+    sections = list(sections_apart(tree)) if wary and not complete else []
+    for element in sections:
+        element.drop_tree()
     unsure = list(set_apart(tree)) if wary and not complete else []
     tables = with_caveats(list(_take_tables(tree, name, under)), said)
     for element in unsure:
@@ -102,4 +105,4 @@ def read_article(data: bytes, name: str, folder: Path | None = None, *, wary: bo
     if len(lines) == 1 and len(kept := [block for block in blocks if block and block in lines[0]]) > 1:
         lines = kept
     texts = [text for line in lines if (text := line.removeprefix("- ").strip("| ")).strip("-| ")]
-    return Document(texts, date=date, tables=tables, unsure=_said(unsure))
+    return Document(texts, date=date, tables=tables, unsure=_said([*sections, *unsure]))

@@ -45,7 +45,7 @@ def _take_tables(rows: list[layout.Row], name: str, number: int, opening: list[s
     """The tables of figures, whose rows are taken off the page. `opening` is the document's first paragraph."""
     if sum(bool(_ENDS_IN_NUMBER.search(row[-1].text)) for row in rows) < 2:
         return
-    for grid, top, bottom in pdf_grids([word for row in rows for word in row]):
+    for grid, looks, top, bottom in pdf_grids([word for row in rows for word in row]):
         from dubito.tables.grids.building import from_rows
 
         above = [layout.line(row) for row in rows if row[0].bottom > top + row[0].height / 2]
@@ -54,7 +54,8 @@ def _take_tables(rows: list[layout.Row], name: str, number: int, opening: list[s
         below = [layout.line(row) for row in takewhile(lambda row: not _is_tabular(row), under)]
         after = [text for _, text in layout.paragraphs({number: layout.blocks(below)})][:NOTES_AFTER]
         around = opening or before[:1]
-        if found := from_rows(grid, name, caption=caption(before), around=around, after=after, page=number):
+        found = from_rows(grid, name, caption=caption(before), around=around, after=after, looks=looks, page=number)
+        if found:
             rows[:] = [row for row in rows if not bottom - row[0].height / 2 < row[0].bottom < top + row[0].height / 2]
             yield from found
 

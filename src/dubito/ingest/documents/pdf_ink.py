@@ -95,8 +95,17 @@ def _layers(letters: Sequence[Letter], canvas: _Canvas, shape: tuple[int, ...]) 
     return layers
 
 
-def seen(page: Any, letters: Sequence[Letter]) -> list[bool]:
-    """For each letter. A scan's invisible text layer counts wherever the scan has ink."""
+def _look(letter: Letter, canvas: _Canvas, bare: Any) -> str:
+    """Its colour and the shade of its ground. Black on white has none, and only figures need one."""
+    if not letter.text.isdecimal():
+        return ""
+    ground = bare[canvas.pixels(letter.ink)]
+    look = _paint(canvas.texts.get(letter.drawn_by))[1:4], int(np.median(ground)) if ground.size else 255
+    return "" if look == ((0, 0, 0), 255) else str(look)
+
+
+def seen(page: Any, letters: Sequence[Letter]) -> list[str | None]:
+    """Each letter's look, or None if it is unseen. A scan's invisible text layer counts wherever the scan has ink."""
     from pypdfium2 import raw
 
     canvas = _Canvas(page)
@@ -112,8 +121,8 @@ def seen(page: Any, letters: Sequence[Letter]) -> list[bool]:
     ]
     found = [bool(changed[layers[each.drawn_by]][place].any()) for each, place in zip(letters, places, strict=True)]
     if sum(found) > _STAMPED * len(found) or not any(True for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
-        return found
+        return [_look(each, canvas, bare) if shown else None for each, shown in zip(letters, found, strict=True)]
     # A text layer fits its scan only roughly, so a wider place is looked at.
     under = (bare[canvas.pixels(each.ink, pad=1.5)] for each in letters)
     inked = [bool(patch.size and np.ptp(patch) > 255 * FAINTEST) for patch in under]
-    return [a or b for a, b in zip(found, inked, strict=True)]
+    return ["" if a or b else None for a, b in zip(found, inked, strict=True)]

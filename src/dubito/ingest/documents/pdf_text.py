@@ -72,14 +72,14 @@ def _characters(page: Any) -> Iterator[Word | None]:
             return
         turns = mode(round(raw.FPDFText_GetCharAngle(layer, at) / (math.pi / 2)) % 4 for at in list(letters)[::10])
         boxes = {at: _upright(Box(*layer.get_charbox(at, loose=True)), turns) for at in letters}
-    rules, visible = _rules(page, turns), dict(zip(letters, seen(page, list(letters.values())), strict=True))
+    rules, looks = _rules(page, turns), dict(zip(letters, seen(page, list(letters.values())), strict=True))
     for at, char in enumerate(chars):
         if char in "\r\n":
             continue
         if (box := boxes.get(at)) is None:
             yield None
-        elif visible[at] and box.top - box.bottom >= _SMALLEST_TYPE and not _is_struck(box, rules):
-            yield Word(char, box.left, box.right, box.bottom, box.top - box.bottom)
+        elif (look := looks[at]) is not None and box.top - box.bottom >= _SMALLEST_TYPE and not _is_struck(box, rules):
+            yield Word(char, box.left, box.right, box.bottom, box.top - box.bottom, look)
 
 
 def _joined(characters: Sequence[Word]) -> Word:
@@ -91,7 +91,8 @@ def _joined(characters: Sequence[Word]) -> Word:
         said = "".join(char.text for char in run)
         text += raised(text, said) if up else said
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return tallest._replace(text=text, left=characters[0].left, right=characters[-1].right)
+    look = max(char.look for char in characters)
+    return tallest._replace(text=text, left=characters[0].left, right=characters[-1].right, look=look)
 
 
 def _unspaced(pieces: list[list[Word]]) -> list[list[Word]]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,7 +39,8 @@ _HIDES = re.compile(
 _SHOWS = re.compile(
     r"show|in|(?:is-)?(?:active|open)|(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|grid|inline|table).*"
 )
-_WHOLES = "descendant-or-self::*[self::main or self::article or self::h1 or self::h2 or self::h3 or self::table]"
+_MAIN = "descendant-or-self::*[self::main or self::article or self::h1]"
+_WRAPPED = "descendant-or-self::*[self::h2 or self::h3 or self::table]"
 
 
 class _Look(NamedTuple):
@@ -174,6 +175,24 @@ def as_shown(tree: Any, folder: Path | None = None) -> bool:
     return cascade.complete
 
 
+def sections_apart(tree: Any) -> Iterator[Any]:
+    """The sections that a missing style sheet could hide by a class on top of those of a section beside them."""
+    for parent in tree.xpath("//*[count(*[.//p or .//table]) > 1][not(ancestor::table)]"):
+        sections, whole = parent.xpath("*[.//p or .//table]"), len(parent.text_content())
+        kinds = {(each.tag, frozenset(each.classes)) for each in sections}
+        for each in sections:
+            own = frozenset(each.classes)
+            # A plain `div` says nothing of what its neighbours are.
+            marked = any(tag == each.tag and its < own and (its or tag != "div") for tag, its in kinds)
+            is_main = 2 * len(each.text_content()) > whole or each.xpath(_MAIN)
+            if marked and not (is_main or _is_shown(each, own)):
+                yield each
+
+
+def _is_shown(element: Any, classes: Iterable[str]) -> bool:
+    return "display" in element.get("style", "") or any(map(_SHOWS.fullmatch, classes))
+
+
 def set_apart(tree: Any) -> Iterator[Any]:
     """The text that a missing style sheet could hide by its class and still show the paragraphs around it."""
     for parent in tree.xpath("//*[p][not(ancestor::table)]"):
@@ -185,9 +204,10 @@ def set_apart(tree: Any) -> Iterator[Any]:
         )
         for each in [*parent.iterchildren("*"), *spans]:
             classes = set(each.classes) - usual
-            shown = "display" in each.get("style", "") or any(map(_SHOWS.fullmatch, classes))
-            holds_more = len(each.findall(".//p")) > kinds.total() or each.xpath(_WHOLES)
-            if classes and each.text_content().strip() and not (shown or holds_more):
+            # A heading or a table may be wrapped for its looks. With paragraphs beside it, it is a section.
+            inner = len(each.findall(".//p"))
+            holds_more = inner > kinds.total() or each.xpath(_MAIN) or each.xpath(".//table" if inner else _WRAPPED)
+            if classes and each.text_content().strip() and not (_is_shown(each, classes) or holds_more):
                 yield each
 
 

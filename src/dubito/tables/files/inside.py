@@ -23,13 +23,14 @@ _NUMBER = re.compile(r"[-−+(]?[$€£]?[\d.,' ]*\d\)?\s?[%*a-z]?")
 
 
 class Word(NamedTuple):
-    """Text on a PDF page, and its box."""
+    """Text on a PDF page, and its box. Its `look` tells it from text in another colour or on another ground."""
 
     text: str
     left: float
     right: float
     bottom: float
     height: float
+    look: str = ""
 
 
 def caption(before: Sequence[str]) -> str:
@@ -98,7 +99,8 @@ def _rows(words: Sequence[Word]) -> list[list[Word]]:
         cells: list[Word] = []
         for word in sorted(line, key=lambda each: each.left):
             if cells and word.left - cells[-1].right < 0.45 * word.height:
-                cells[-1] = cells[-1]._replace(text=f"{cells[-1].text} {word.text}", right=word.right)
+                text, look = f"{cells[-1].text} {word.text}", cells[-1].look or word.look
+                cells[-1] = cells[-1]._replace(text=text, right=word.right, look=look)
             else:
                 cells.append(word)
         rows.append(cells)
@@ -116,12 +118,16 @@ def _columns(rows: Sequence[list[Word]]) -> list[tuple[float, float]]:
     return columns
 
 
+def _nearest(cell: Word, columns: list[tuple[float, float]]) -> int:
+    """The first column that it touches, or else the nearest."""
+    gaps = [max(left - cell.right, cell.left - right, 0) for left, right in columns]
+    return gaps.index(min(gaps))
+
+
 def _placed(row: list[Word], columns: list[tuple[float, float]]) -> list[str]:
-    """A cell goes to the first column that it touches, or else to the nearest."""
     texts = [""] * len(columns)
     for cell in row:
-        gaps = [max(left - cell.right, cell.left - right, 0) for left, right in columns]
-        at = gaps.index(min(gaps))
+        at = _nearest(cell, columns)
         if at > 1 and cell.right < columns[at][0] and len(row) < len(columns) - 1:
             at -= 1  # A heading centred over two columns.
         texts[at] = f"{texts[at]} {cell.text}".strip()
@@ -140,8 +146,11 @@ def _with_indents(grid: Grid, rows: Sequence[list[Word]], column: tuple[float, f
     return grid
 
 
-def pdf_grids(words: Sequence[Word]) -> Iterator[tuple[Grid, float, float]]:
-    """Each run of rows that have several cells, two of them ending in a number, with its top and bottom baseline."""
+def pdf_grids(words: Sequence[Word]) -> Iterator[tuple[Grid, dict[tuple[int, int], str], float, float]]:
+    """Each run of rows that have several cells, two of them ending in a number.
+
+    With it come its cells' looks, and its top and bottom baseline.
+    """
     for is_wide, run in groupby(_rows(words), key=lambda row: len(row) > 1):
         rows = list(run)
         numeric = [row for row in rows if _NUMBER.fullmatch(row[-1].text)]
@@ -149,6 +158,7 @@ def pdf_grids(words: Sequence[Word]) -> Iterator[tuple[Grid, float, float]]:
             columns = _columns(numeric)
             yield (
                 _with_indents([_placed(row, columns) for row in rows], rows, columns[0]),
+                {(y, _nearest(cell, columns) + 1): cell.look for y, row in enumerate(rows, 1) for cell in row},
                 rows[0][0].bottom,
                 rows[-1][0].bottom,
             )
