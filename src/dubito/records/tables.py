@@ -41,6 +41,7 @@ class Table(Paragraph):
     sheet: str | None = None
     notes: tuple[str, ...] = Field(default=(), description="Each is understood, or stops the answers it bears on.")
     elsewhere: tuple[str, ...] = Field(default=(), description="Sentences of its file that may be notes on it too.")
+    remote: tuple[str, ...] = Field(default=(), description="Its file's other sentences, for the model to look over.")
     around: tuple[str, ...] = Field(default=(), description="Other words of its document, which may name its place.")
     forms: tuple[str, ...] = Field(default=(), description="Its cells' and flags' spellings, with 0 for the figure.")
     hidden: tuple[str, ...] = Field(default=(), description="The numbers and letters of hidden rows and columns.")

@@ -113,6 +113,22 @@ def test_what_a_missing_sheet_may_hide_is_named_and_the_body_text_is_kept(tmp_pa
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        "<section class=part><h2>Now</h2>{0}{0}</section><section class='part old'><h2>Then</h2>{1}{2}</section>",
+        "{0}{0}<div class=old><h2>Then</h2>{1}</div>",
+    ],
+)
+def test_a_missing_sheet_may_hide_a_whole_section(tmp_path, body):
+    table = "<table><tr><th>Town<th>2020<tr><td>Brill<td>5<tr><td>Orvik<td>7</table>"
+    body = body.format(f"<p>{SEEN}</p>" * 2, f"<p>{OTHER}</p>", table)
+    (tmp_path / "a.html").write_text(f"<html><link rel=stylesheet href=lost.css><article>{body}</article>")
+    paragraphs, [warning] = read_evidence([tmp_path / "a.html"])
+    text = " ".join(each.text for each in paragraphs)
+    assert (SEEN in text, OTHER in text, "Brill" in text, "Then" in warning) == (True, False, False, True)
+
+
+@pytest.mark.parametrize(
     ("marked", "shown"),
     [
         ("~~{}~~", ""),

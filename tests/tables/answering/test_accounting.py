@@ -241,3 +241,10 @@ def test_a_column_of_years_beside_the_years_is_a_note_on_its_row(ask):
     table = "Thefts by town\nTown,2021,2022,2023,Last counted\nBrill,52,55,58,2021\nAshby,81,80,77,2022\n"
     found = ask("Brill had 58 thefts in 2023.", a_csv=table)
     assert (found.answer, "“Last counted: 2021”" in found.note) == ("unknown", True)
+
+
+def test_a_claim_that_has_the_unit_of_the_titles_scale_settles_it(ask, saying):
+    table = "Output (million barrels)\nYear,Crude,Wells\n2019,12,40\n2020,14,41\n"
+    model = saying({"counts": "crude output", "series": "1", "match": "same"}, {"operation": "level"})
+    assert ask("Crude output was 14 million barrels in 2020.", model=model, a_csv=table).answer == "yes"
+    assert ask("Crude output was 14 million in 2020.", a_csv=table).answer == "unknown"

@@ -65,6 +65,15 @@ def test_one_that_names_a_row_bears_on_that_row_alone(ask, saved):
     assert [ask(claim, **file).answer for claim in (ROSE, FELL)] == ["unknown", "yes"]
 
 
+@pytest.mark.parametrize("saved", [a_html, a_docx])
+@pytest.mark.parametrize(("changes", "answer"), [("periods", "unknown"), ("places", "yes"), ("nothing", "yes")])
+def test_the_model_looks_over_a_sentence_with_none_of_the_tables_words(ask, saying, chat, saved, changes, answer):
+    far = "Phone reports were logged only later."
+    found = ask(ROSE, model=saying({"changes": changes}), **{saved.__name__: saved(far)})
+    assert found.answer == answer
+    assert answer == "unknown" or any(far in request["messages"][-1]["content"] for _, _, request in chat.seen)
+
+
 def test_a_place_that_only_such_a_sentence_names_is_not_the_tables(ask):
     assert "covers Denby" in ask("Thefts in Denby rose in 2022.", a_html=a_html("Thefts worry Denby too.")).note
 

@@ -46,3 +46,19 @@ def test_a_row_as_large_as_the_rest_is_added_to_them_only_if_it_is_waived(ask, s
     table, claim = f"{THEFTS}Wexmoor,331\n", "Brill had 10% of all thefts in 2022."
     assert "“Wexmoor”" in ask(claim, a_csv=table).note
     assert ask(claim, model=saying(PEER), a_csv=table).answer == "yes"
+
+
+@pytest.mark.parametrize(
+    ("claim", "answer"),
+    [
+        ("Brill had more thefts than Orvik in 2020.", "yes"),
+        ("Brill had more thefts than Ashby in 2020.", "unknown"),
+        ("Orvik had the most thefts in 2020.", "unknown"),
+    ],
+)
+def test_rows_that_are_keyed_by_a_number_are_compared_by_a_name_that_only_one_has(ask, saying, claim, answer):
+    table = "Thefts in 2020\nID,Town,Thefts\n1,Brill,40\n2,Orvik,17\n3,Ashby,9\n4,Ashby,81\n"
+    model = saying(
+        {"counts": "thefts", "series": "1", "match": "same"}, {"operation": "rank" if "most" in claim else "comparison"}
+    )
+    assert ask(claim, model=model, a_csv=table).answer == answer

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from dubito.models.language import Replied
+
 JOBS = "Orvik\nYear,Unemployment rate (%)\n2012,9.0\n2013,8.2\n2019,4.0\n"
 RENTS = "Rent by town\nTown,2020\nBrill,500\nOrvik,730\nAshby,610\nTotal,1840\n"
 LEVEL = {"operation": "level"}
@@ -11,6 +13,41 @@ LEVEL = {"operation": "level"}
 
 def series(counts, number=1, match="same"):
     return {"counts": counts, "series": str(number), "match": match}
+
+
+def way(points):
+    return {"word": "a word", "means": "its meaning", "way": points}
+
+
+class Hesitant:
+    """A model that has these chances for its pick and its match, and says this of the column when it is asked."""
+
+    def __init__(self, nearest, same, column):
+        self.chances = {"series": {"1": nearest}, "match": {"same": same}, "is": {"same": column}}
+
+    def ask(self, *_):
+        return Replied(series("joblessness"), self.chances | {"operation": {"level": 1.0, "change": 0.0}})
+
+
+@pytest.mark.parametrize(
+    ("nearest", "same", "column", "answer"),
+    [(1, 0.5, 1, "yes"), (1, 0.5, 0.6, "unknown"), (1, 0.2, 1, "unknown"), (0.8, 0.5, 1, "unknown")],
+)
+def test_a_doubtful_match_stands_if_the_column_alone_is_what_is_wanted(ask, nearest, same, column, answer):
+    table = "Orvik\nYear,Out of work (%),Idle (%)\n2019,4.0,4.0\n"
+    found = ask("Joblessness in Orvik was 4% in 2019.", model=Hesitant(nearest, same, column), a_csv=table)
+    assert found.answer == answer
+
+
+@pytest.mark.parametrize(("columns", "answer"), [(3, "yes"), (12, "unknown")])
+def test_a_pick_among_only_some_headings_needs_a_likeness_to_what_is_counted(ask, saying, columns, answer):
+    table = f"Orvik\nYear,{','.join('zq' + x for x in 'abcdefghijkl'[:columns])}\n2019{',500' * columns}\n"
+    assert ask("Orvik had 500 sheep in 2019.", model=saying(series("sheep"), LEVEL), a_csv=table).answer == answer
+
+
+def test_the_people_of_a_claim_about_the_titles_subject_are_not_the_population(ask):
+    table = "Drownings in 2019\nTown,Population,Total\nBrill,900,2\nOrvik,700,5\n"
+    assert ask("More than 500 people drowned in Brill in 2019.", a_csv=table).answer == "unknown"
 
 
 def test_a_table_with_the_claims_own_words_needs_no_model(scripted, stocked, chat):
@@ -54,21 +91,21 @@ def test_a_figure_of_speech_is_not_computed_as_an_operation(ask, saying):
 
 
 @pytest.mark.parametrize(
-    ("claim", "operation", "cases", "answer"),
+    ("claim", "operation", "points", "answer"),
     [
-        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "21", "yes"),
-        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "11", "unknown"),
-        ("In 2020 Orvik was the town with the cheapest rent.", "rank", "12", "no"),
-        ("In 2020 Orvik was the town with the cheapest rent.", "other", "12", "unknown"),
+        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "up", "yes"),
+        ("In 2020 rent was dearer in Orvik than in Brill.", "comparison", "neither", "unknown"),
+        ("In 2020 Orvik was the town with the cheapest rent.", "rank", "down", "no"),
+        ("In 2020 Orvik was the town with the cheapest rent.", "other", "down", "unknown"),
     ],
 )
-def test_a_direction_that_only_the_model_can_read_is_asked_for_twice(ask, saying, claim, operation, cases, answer):
-    model = saying(series("rent"), {"operation": operation}, *({"case": case} for case in cases))
+def test_a_direction_that_only_the_model_can_read(ask, saying, claim, operation, points, answer):
+    model = saying(series("rent"), {"operation": operation}, way(points))
     assert ask(claim, model=model, a_csv=RENTS).answer == answer
 
 
 def test_the_model_may_read_a_figure_as_the_size_of_a_change(ask, saying):
-    model = saying(series("rent"), {"operation": "change"}, {"case": "2"}, {"case": "1"})
+    model = saying(series("rent"), {"operation": "change"}, way("up"))
     found = ask(
         "Rent in Brill ballooned 25% in 2020.", model=model, a_csv="Town,Year,Rent\nBrill,2019,400\nBrill,2020,500"
     )

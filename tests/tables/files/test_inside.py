@@ -3,6 +3,7 @@
 import zipfile
 
 import docx
+import pytest
 import xlsxwriter
 
 from dubito.ingest.documents.evidence import read_document
@@ -66,8 +67,9 @@ def test_a_page_with_spanned_cells_and_a_footnote(tmp_path, tables, cells, value
     assert "Brill" not in prose(tmp_path / "a.html")
 
 
-def pdf(placed):
-    content = " ".join(f"BT /F 11 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in placed)
+def pdf(placed, ground="", inks=()):
+    texts = (f"{dict(inks).get(text, '0 g')} BT /F 11 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in placed)
+    content = " ".join([ground, *texts])
     font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -84,6 +86,20 @@ def test_pdf(tmp_path, tables, values):
     placed += [(70 + 120 * x, 740 - 18 * y, text) for y, row in enumerate(ROWS) for x, text in enumerate(row)]
     assert values("a.pdf", pdf(placed)) == FIGURES
     assert (tables("a.pdf")[0].page, prose(tmp_path / "a.pdf")) == (1, "Harvest in tonnes")
+
+
+@pytest.mark.parametrize(
+    ("paint", "marked"),
+    [
+        ({"inks": {"6": "0.8 0 0 rg"}}, ["Brill, 2020"]),
+        ({"ground": "1 1 0 rg 300 718 60 16 re f"}, ["Brill, 2020"]),
+        ({"ground": "0.9 g 60 690 400 70 re f"}, []),
+    ],
+    ids=["ink", "ground", "all"],
+)
+def test_a_figure_in_a_pdf_may_stand_out_by_its_colour(tables, cells, paint, marked):
+    placed = [(70 + 120 * x, 740 - 18 * y, text) for y, row in enumerate(ROWS) for x, text in enumerate(row)]
+    assert [name for name, cell in cells(*tables("a.pdf", pdf(placed, **paint))).items() if cell.flag] == marked
 
 
 def test_a_pdf_keeps_how_far_its_labels_are_set_in(tables):

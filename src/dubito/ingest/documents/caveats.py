@@ -1,7 +1,6 @@
 """The sentences of a document that may be notes on one of its tables, wherever they stand."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
 
 from dubito.ingest.documents.prose import ends_sentence
 from dubito.lexicon import LANGUAGES, say
@@ -13,7 +12,10 @@ _MOST, _LABELS, _SAMPLED = 200, 200, 2_000
 
 
 def with_caveats(tables: Sequence[Table], paragraphs: Iterable[str]) -> list[Table]:
-    """A table gets each sentence that speaks of figures, explains a mark, or has one of its own words or years."""
+    """A table gets each sentence that speaks of figures, explains a mark, or has one of its own words or years.
+
+    The others are `remote`, and only the model can tell whether they are about it.
+    """
     if not tables:
         return []
     from dubito.tables.answering.wording import terms
@@ -34,11 +36,12 @@ def with_caveats(tables: Sequence[Table], paragraphs: Iterable[str]) -> list[Tab
     noted = []
     for table in tables:
         own, marks, near = _own_terms(table, language), key_of(table).marks, {table.title, *table.notes}
-        bearing = (
-            x for x, text, its, talk in said if (talk or its & own or opening_mark(x) in marks) and text not in near
-        )
-        lines = list(islice(bearing, _MOST + 1))
-        noted += with_notes([table], lines if len(lines) <= _MOST else [say("tables", "en", "too_much")])
+        far = {
+            x: bool(talk or its & own or opening_mark(x) in marks) for x, text, its, talk in said if text not in near
+        }
+        lines, remote = ([x for x, bears in far.items() if bears == wanted] for wanted in (True, False))
+        kept = table.model_copy(update={"remote": tuple(remote[:_MOST])})
+        noted += with_notes([kept], lines if len(lines) <= _MOST else [say("tables", "en", "too_much")])
     return noted
 
 

@@ -13,8 +13,8 @@ from dubito.tables.arithmetic.lines import MissingError, Point
 from dubito.tables.arithmetic.operations import Plan
 from dubito.tables.arithmetic.series import Series, select
 from dubito.tables.arithmetic.tolerance import Claimed
-from dubito.tables.arithmetic.units import CURRENCIES, has_cue
-from dubito.tables.reading.marks import STANDS_OUT, marks_in
+from dubito.tables.arithmetic.units import CURRENCIES, has_cue, stated, unstated
+from dubito.tables.reading.marks import STANDS_OUT, asides, marks_in
 from dubito.tables.reading.notes import Note
 from dubito.text.words import words
 
@@ -29,7 +29,10 @@ _LONGEST = 400
 
 @dataclass(frozen=True)
 class Account:
-    """The figures that one answer rests on: those that it cites, and others that it has `weighed`."""
+    """The figures that one answer rests on: those that it cites, and others that it has `weighed`.
+
+    `remote` are the sentences of the table's file that the model looks over, in case one is a note.
+    """
 
     series: Series
     said: Wording
@@ -37,6 +40,7 @@ class Account:
     cited: Sequence[Point]
     weighed: Sequence[Point] = ()
     sums_parts: bool = False
+    remote: Sequence[str] = ()
 
     @property
     def _used(self) -> list[tuple[Cell, Series]]:
@@ -70,7 +74,18 @@ class Account:
         for note, safe in unread:
             if len(unread) > _MOST_READ or not (read and read(note, safe)):
                 raise _stopped("unsaid" if "unsaid" in note.kinds else "unread", note, "")
+        for note in (Note(text, frozenset({"remote"})) for text in self.remote if not correction.notes_read):
+            safe = set(_KINDS) - self._kinds_that_matter(note, "", periods, across=across).keys()
+            if read and not read(note, safe):
+                raise _stopped("unread", note, "")
         return list(dict.fromkeys([*harmless, *(note.text for note, _ in unread)]))
+
+    @property
+    def _says_the_unit(self) -> bool:
+        """Whether a claimed figure is followed by the word that the title's scale is of, as in "million barrels"."""
+        scaled = (words(unstated(f"({x})")) for x in asides(self.series.table.title) if stated(f"({x})").scale != 1)
+        after = [words(self.said.text[each.quantity.end :])[:1] for each in self._claimed]
+        return any(own and own in after for own in scaled)
 
     def _is_said(self, note: Note) -> bool:
         """Whether the statement makes the same reservation in the same words."""
@@ -92,7 +107,7 @@ class Account:
                 yield from _between(series, periods[0], periods[-1])
         yield from ((note, "") for note in differences([series for _, series in used]))
         # "1,200 staff" may be a column that the title's £m is not for.
-        if self.series.unit_in_doubt and any(each.unit is None for each in self._claimed):
+        if self.series.unit_in_doubt and any(each.unit is None for each in self._claimed) and not self._says_the_unit:
             yield Note(self.series.table.name, frozenset({"scale"}), heading=True), ""
         # Accounts show costs below zero, and there a rise in costs is a fall in the figure.
         balance = has_cue(self.series.name, "balances") or has_cue(self.series.name, "changes")

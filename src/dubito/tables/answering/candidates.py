@@ -1,10 +1,11 @@
 """A series beside a statement: what code can verify of their being about the same thing."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from dubito.tables.answering.finding import Search, is_among
+from dubito.tables.answering.finding import OPTIONS, Search, is_among
 from dubito.tables.answering.mentions import Mention, label_terms, translations
 from dubito.tables.answering.times import times
 from dubito.tables.answering.wording import Wording, neutral, proper_names, terms
@@ -16,7 +17,7 @@ from dubito.text.numbers.quantities import Quantity
 from dubito.text.words import fold, words
 
 _PEOPLE = "=population"
-_LISTED = 50
+_LISTED, _SHORT = 50, 40
 _DEGREES = {"celsius", "fahrenheit", "c", "f"}
 _OPERATIONS = ("comparatives", "superlatives", "run", "record")
 
@@ -179,10 +180,10 @@ class FoundSeries:
 
     @cached_property
     def figures(self) -> list[Quantity]:
-        """The claimed figures: no rank, and no length of time unless the series is one."""
+        """The claimed figures: no rank, and no length of time unless the series is one or has no periods to count."""
         said, kind = self.said, self.series.unit.kind
         framed = said.directions or any(map(said.cues, _OPERATIONS))
-        timed = kind == "year" or not (kind or framed or len(said.quantities) > 1)
+        timed = kind == "year" or not any(self.series.line.points) or not (kind or framed or len(said.quantities) > 1)
         return [each for each in self.said.quantities if each.unit != "ordinal" and (timed or each.unit != "year")]
 
     @property
@@ -249,7 +250,10 @@ class FoundSeries:
         """Whether the statement and the series have the same words, so that no model need be asked."""
         whole = self.other is None or self.other[1].whole
         unsaid = self._unsaid(self._label_terms | self._title_terms)
-        return bool(self.search.said.topic or self._own) and whole and not (self.unexplained or unsaid)
+        # The "people" of "two people were murdered" do not make a population of the title's murders.
+        counted = self.search.said.subject.keys() - self._terms(*self.series.labels)
+        by_chance = counted and self._terms(*self.series.sisters) == {_PEOPLE}
+        return bool(self.search.said.topic or self._own) and whole and not (self.unexplained or unsaid or by_chance)
 
     def is_called(self, counted: str) -> bool:
         """Whether a name for what is counted has just the series' words, and omits none that narrows the statement."""
@@ -259,6 +263,15 @@ class FoundSeries:
         needed = self._label_terms | (set() if headings(self.series.table) else self._title_terms)
         unsaid = self._unsaid(needed - self._terms(counted) - named)
         return bool(topic) and named <= {*self._described, _PEOPLE} and not (unsaid or self._is_narrowed)
+
+    def may_be_missed(self, counted: str) -> bool:
+        """Whether the table has more headings than are listed, and nothing in this one's suggests what is counted."""
+        if len(headings(self.series.table)) <= OPTIONS or self.covered:
+            return False
+        # The letters of "mpg" stand in "miles per gallon" in their order.
+        spelt = (".*".join("".join(words(bare(label)))) for label in self.series.sisters)
+        shortened = any(re.search(rf"\b{letters}", fold(counted)) for letters in spelt if len(letters) < _SHORT)
+        return not shortened and self._terms(*self.series.sisters).isdisjoint(self._terms(counted))
 
     @property
     def _is_narrowed(self) -> bool:

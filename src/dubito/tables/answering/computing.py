@@ -34,6 +34,7 @@ _MOST_DIVIDED = 400
 _NEAR = 25
 # So many rows of one rank may be put to the model, each beside a few of the others.
 _MOST_ASKED, _BESIDE = 8, 3
+_MOST_REMOTE = 12
 
 
 def cells_of(outcome: Calculation) -> list[Cell]:
@@ -109,7 +110,17 @@ class Computation:
     def account(self, outcome: Calculation) -> Account:
         """Of what an outcome rests on."""
         series, said = self.candidate.series, self.candidate.search.said
-        return Account(series, said, self.plan, outcome.points, outcome.weighed, self._needs_parts)
+        return Account(series, said, self.plan, outcome.points, outcome.weighed, self._needs_parts, self._remote)
+
+    @cached_property
+    def _remote(self) -> Sequence[str]:
+        """The sentences of the table's file that nothing ties to it. Of many, those nearest to it in meaning."""
+        table = self.candidate.series.table
+        if not self.read or len(table.remote) <= _MOST_REMOTE:
+            return table.remote
+        asked, *vectors = self.candidate.search.embedder.embed([table.name, *table.remote])
+        nearest = sorted(range(len(vectors)), key=lambda at: -float(vectors[at] @ asked))
+        return [table.remote[at] for at in nearest[:_MOST_REMOTE]]
 
     def _crossed(self, outcome: Calculation) -> Calculation:
         """To have passed a figure or a rival in a period is not to have been beyond it in the one before."""
@@ -141,7 +152,7 @@ class Computation:
 
     def checks(self, outcome: Calculation, cleared: Sequence[str], *, argued: bool) -> Iterator[Check]:
         """For an outcome that holds. None is made on a figure that an answer could not rest on."""
-        series, passed = self.candidate.series, self.account(outcome)
+        series, passed = self.candidate.series, replace(self.account(outcome), remote=())
         for each in self._checks(outcome, argued=argued):
             periods = {cell.period for cell in each.cells} - {cell.period for cell in cells_of(outcome)}
             added = [series.line.points[period] for period in periods & series.line.points.keys()]

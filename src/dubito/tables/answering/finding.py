@@ -22,7 +22,9 @@ from dubito.tables.arithmetic.units import has_cue
 from dubito.text.names import Name, names
 from dubito.text.words import words
 
-_OPTIONS, _MOST_SERIES, _MOST_SCORED = 8, 40, 5_000
+OPTIONS = 8
+"""So many labels of one dimension are weighed, and so many series are put to the model."""
+_MOST_SERIES, _MOST_SCORED = 40, 5_000
 # The names of a dimension that runs across the header.
 _UNNAMED = ("", "-")
 
@@ -121,7 +123,7 @@ class Search:
             present = select(self.table, allowed).select(f"d{d}").unique().collect().to_series().sort().to_list()
             allowed[d] = self._likely(d, present)
             if loosely and not allowed[d]:
-                allowed[d] = [at for at in self._nearest_spelt(d) if at in present] or present[:_OPTIONS]
+                allowed[d] = [at for at in self._nearest_spelt(d) if at in present] or present[:OPTIONS]
         if loosely:
             allowed = {d: list(dict.fromkeys(own + self._nearest_spelt(d))) for d, own in allowed.items()}
         if not allowed:
@@ -146,7 +148,7 @@ class Search:
 
     def _nearest_spelt(self, d: int) -> list[int]:
         labels, said = self.table.dimensions[d].labels[:_MOST_SCORED], set(words(self.said.text))
-        return sorted(range(len(labels)), key=lambda at: -len(said.intersection(words(labels[at]))))[: 2 * _OPTIONS]
+        return sorted(range(len(labels)), key=lambda at: -len(said.intersection(words(labels[at]))))[: 2 * OPTIONS]
 
     def _named(self, d: int) -> list[int]:
         """The first label mentioned, with its namesakes. What is counted is left to be picked, unless it is a name."""
@@ -191,7 +193,7 @@ class Search:
         asked, *vectors = self.embedder.embed([self.topic, *(dimension.labels[at] or "-" for at in near)])
         scores = {at: shared[at] + float(vector @ asked) for at, vector in zip(near, vectors, strict=True)}
         mentioned = [each.label for each in self.mentioned[d] if each.label in present]
-        return list(dict.fromkeys([*mentioned, *totals[:1], *sorted(near, key=lambda at: -scores[at])]))[:_OPTIONS]
+        return list(dict.fromkeys([*mentioned, *totals[:1], *sorted(near, key=lambda at: -scores[at])]))[:OPTIONS]
 
     @property
     def topic(self) -> str:

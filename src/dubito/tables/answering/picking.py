@@ -4,16 +4,22 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from dubito.models.language import LanguageModel, Prompt
+from dubito.records.tables import Dimension
 from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.arithmetic.series import headings, is_measure, wholes
+from dubito.tables.arithmetic.units import has_cue
 from dubito.tables.reading.notes import Note
 
 SURE = 0.6
 """The chance from which the model's pick is taken."""
 # Words that a series does not have are taken to mean it only with this much chance.
 _SAME = 0.7
+# From this chance on the model is asked again, about the column alone, if it is this sure which one is nearest.
+_PERHAPS, _NEAREST = 0.4, 0.9
 # A note is cleared only with this much chance that it changes nothing that matters.
 _HARMLESS = 0.8
+# A direction is taken only with this much chance, since a wrong one turns the verdict.
+_POINTS = 0.8
 _LONGEST, _LONGEST_SENTENCE = 240, 600
 
 
@@ -47,10 +53,22 @@ class Picker:
             "Statement": text[:_LONGEST_SENTENCE],
         }
         reply = self.model.ask(Prompt.load(__package__, "series"), given, {"series": {"enum": numbers}})
-        picked, match = candidates[int(reply["series"]) - 1], reply.chances["match"]
-        # The model names what is counted far better than it judges a match, so code compares the words too.
-        same = 1.0 if picked.is_called(reply["counts"]) else match["same"] if match["same"] >= _SAME else 0.0
-        return picked, same * (reply.chances["series"][reply["series"]] if len(numbers) > 1 else 1)
+        picked = candidates[int(reply["series"]) - 1]
+        nearest = reply.chances["series"][reply["series"]] if len(numbers) > 1 else 1.0
+        return picked, nearest * self._same(picked, reply["counts"], reply.chances["match"]["same"], nearest)
+
+    def _same(self, picked: FoundSeries, counts: str, chance: float, nearest: float) -> float:
+        """The model names what is counted far better than it judges a match, so that name is compared too."""
+        if picked.is_called(counts):
+            return 1.0
+        if chance < _PERHAPS or picked.may_be_missed(counts):
+            return 0.0
+        if chance >= _SAME or nearest < _NEAREST:
+            return chance if chance >= _SAME else 0.0
+        column = _listed(picked, named=False) or "Total"
+        given = {"Table": picked.series.table.name[:_LONGEST], "Column": column, "Wanted": counts}
+        chance = self.model.ask(Prompt.load(__package__, "column"), given).chances["is"]["same"]
+        return chance if chance >= _NEAREST else 0.0
 
     def operations(self, candidate: FoundSeries, listed: Sequence[str]) -> dict[str, float]:
         """The chance of each operation. What they leave over is that of any other."""
@@ -62,17 +80,14 @@ class Picker:
         return {each: reply.chances["operation"][name] for each, name in called.items()}
 
     def sign(self, candidate: FoundSeries) -> int:
-        """Which way a word such as "dearer" points. It is asked with the cases in both orders, and is 0 in doubt."""
-        given, prompt = _about(candidate), Prompt.load(__package__, "direction")
-        cases = [f"{given['Measure']} is {words}" for words in ("small, or goes down", "large, or goes up")]
-        replies = (self.model.ask(prompt, given | {"Cases": [*each, "neither"]}) for each in (cases, cases[::-1]))
-        first, turned = (reply.chances["case"] for reply in replies)
-        return 1 if min(first["2"], turned["1"]) >= SURE else -1 if min(first["1"], turned["2"]) >= SURE else 0
+        """Which way a word such as "dearer" points, or 0 in doubt. The model first says what the word means."""
+        chances = self.model.ask(Prompt.load(__package__, "direction"), _about(candidate)).chances["way"]
+        return 1 if chances["up"] >= _POINTS else -1 if chances["down"] >= _POINTS else 0
 
     def clears(self, candidate: FoundSeries, note: Note, safe: Collection[str]) -> bool:
         """Whether a note, a heading or a row surely changes nothing, or only things that are `safe` for the answer."""
         if len(note.text) > _LONGEST_SENTENCE:
-            return False
+            return "remote" in note.kinds
         table = candidate.series.table
         if "peer" in note.kinds:
             others = ", ".join(table.dimensions[d].labels[at] for d, at in note.labels)[:_LONGEST]
@@ -86,7 +101,7 @@ class Picker:
         else:
             prompt, given, fine = "note", {"Table": table.name[:_LONGEST], "Note": note.text}, ["nothing", *safe]
         [chances] = self.model.ask(Prompt.load(__package__, prompt), given).chances.values()
-        return sum(chances[kind] for kind in fine) >= _HARMLESS
+        return sum(chances[kind] for kind in fine) >= (1 - SURE if "remote" in note.kinds else _HARMLESS)
 
 
 def _about(candidate: FoundSeries) -> dict[str, str]:
@@ -102,14 +117,23 @@ def _sample(candidates: Sequence[FoundSeries]) -> str:
     return "; ".join(shown)
 
 
-def _listed(candidate: FoundSeries) -> str:
-    """Its labels, less totals, codes that the title explains, and the country and whatever follows from a label."""
+def _says_where(countries: Dimension) -> bool:
+    """Under a heading such as "Origin" or "Partner", a country is part of what is counted."""
+    return countries.name in ("", "-") or any(has_cue(countries.name, f"{x}_headings") for x in ("country", "place"))
+
+
+def _listed(candidate: FoundSeries, *, named: bool = True) -> str:
+    """Its labels, less totals, codes that the title explains, and the country and whatever follows from a label.
+
+    Without `named`, the labels that the statement has as proper names are left out too.
+    """
     series = candidate.series
+    unwanted = {series.labels[d] for d, each in candidate.mentioned if each.named and not named}
     labels = [
         label
         for dimension, at, label in zip(series.table.dimensions, series.at, series.labels, strict=True)
         if is_measure(dimension) or not (dimension.follows or at in wholes(dimension))
-        if not (dimension.countries and (dimension.countries[at] or dimension.name))
+        if not (dimension.countries and (dimension.countries[at] or dimension.name) and _says_where(dimension))
         if not (series.table.title and len(dimension.labels) == 1 and label.isupper())
     ]
-    return ", ".join(filter(None, dict.fromkeys(labels)))[:_LONGEST]
+    return ", ".join(x for x in dict.fromkeys(labels) if x and x not in unwanted)[:_LONGEST]

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from dubito.tables.answering.candidates import FoundSeries
-from dubito.tables.answering.finding import Search
+from dubito.tables.answering.finding import OPTIONS, Search
 from dubito.tables.answering.planning import Planner
 from dubito.tables.answering.remarks import Said
 
-_OPTIONS, _RIVALS = 8, 2
+_RIVALS = 2
 # Below this cosine, a table that shares no word with the statement is not put to the model.
 _RELATED = 0.2
 # With more words than this that its series lacks, a statement says something else as well.
@@ -54,12 +54,12 @@ def exact(candidates: Sequence[FoundSeries]) -> list[FoundSeries]:
     found = [each for each in candidates if each.exact]
     if len(found) > 1:  # "Divorces" are not "Divorces (per 1,000)", where a table has both.
         found = [each for each in found if not Said(each.series, each.search.said).makes_it("unsaid")] or found
-    return sorted([each for each in found if each.literal] or found, key=lambda each: not each.is_rate)[:_OPTIONS]
+    return sorted([each for each in found if each.literal] or found, key=lambda each: not each.is_rate)[:OPTIONS]
 
 
 def related(candidates: Sequence[FoundSeries]) -> Sequence[FoundSeries]:
     """The first few, if one shares a word with the statement or is near it in meaning."""
-    search, found = candidates[0].search, candidates[:_OPTIONS]
+    search, found = candidates[0].search, candidates[:OPTIONS]
     if any(each.covered or len(each.unexplained) < max(len(search.said.topic.split()), 1) for each in found):
         return found
     texts = [search.table.name, *(label for each in found for label in each.series.labels if label)]

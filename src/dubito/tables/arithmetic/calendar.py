@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from dubito.lexicon import LANGUAGES, lexicon
 from dubito.text.words import fold, words
 
-_YEAR = r"(?<![\w.,])(?:fy ?|y(?:r)?)?(?P<year>1[89]\d\d|20\d\d|2100)(?![.,]?\d)"
+_YEAR = r"(?<![\w.,])(?:fy ?|y(?:r)?)?(?P<year>1[6-9]\d\d|20\d\d|2100)(?![.,]?\d)"
 FISCAL = re.compile(r"\bFY ?['’]?(\d\d|\d{4})(?:[-/–](\d\d|\d{4}))?\b", re.IGNORECASE)
 _SPELT = re.compile(r"(\d{4})(?:/(\d\d)|-Q([1-4])|-(\d\d)(?:-(\d\d))?)?")
 

@@ -112,9 +112,18 @@ class Series:
         return values.min() or 0, values.max() or 0, bool((values % 1 != 0).any())
 
     def moved(self, axis: int, label: int) -> "Series | None":
-        """The series with another label in one dimension, and whatever follows from that."""
-        found = select(self.table, self.held(axis) | {axis: [label]}).head(1).collect().to_dicts()
-        return self.beside(found[0]) if found else None
+        """The series with another label in one dimension, and whatever follows from that.
+
+        A name that follows from its row's number takes that number with it, unless two rows have the name.
+        """
+        held, dimensions = self.held(axis), self.table.dimensions
+        keys = [d for d in held if len(dimensions[d].labels) >= len(dimensions[axis].labels)]
+        if not (dimensions[axis].follows and len(keys := [d for d in keys if not is_measure(dimensions[d])]) == 1):
+            found = select(self.table, held | {axis: [label]}).head(1).collect().to_dicts()
+            return self.beside(found[0]) if found else None
+        del held[keys[0]]
+        found = select(self.table, held | {axis: [label]}).unique(f"d{keys[0]}").collect().to_dicts()
+        return self.beside(found[0]) if len(found) == 1 else None
 
     def held(self, axis: int) -> dict[int, list[int]]:
         """The labels that it shares with its peers along one dimension."""

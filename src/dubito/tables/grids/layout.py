@@ -22,7 +22,7 @@ from dubito.tables.grids.cells import (
 from dubito.tables.reading.notes import cautions
 
 _SAMPLE, _FEW = 2_000, 50
-_MOSTLY = 0.7
+_MOSTLY, _UNFILLED = 0.7, 0.05
 # A column whose labels each come back so many times, on average, marks no change in a series.
 _FLICKERS = 5
 _SDMX_NAME = re.compile(r"[A-Z]+(_[A-Z0-9]+)+|[A-Z]{3,}\d{1,3}")
@@ -74,6 +74,13 @@ def _gives_unit(head: str) -> bool:
     return headed(head, "unit_headings") or headed(head, "scale_headings")
 
 
+def _has_dates(block: Block, columns: list[str]) -> bool:
+    """Whether any heading, or any column that is headed like a time, has a period."""
+    timed = (column for column in columns if headed(heading(block, column), "time_headings"))
+    cells = (_sample(block, column).head(_FEW).to_list() for column in timed)
+    return any(_dated(heading(block, x))[0] for x in columns) or any(own and all(map(_period, own)) for own in cells)
+
+
 def lay_out(block: Block) -> Layout:
     """With a column called "value", as in SDMX, every other number is a code."""
     layout, columns = Layout(), [name for name in block.body.columns if name not in ("row", "section")]
@@ -87,6 +94,9 @@ def lay_out(block: Block) -> Layout:
         if texts.is_empty() or headed(head, "idle_headings"):
             continue
         timed, dated = headed(head, "time_headings"), sum(bool(_period(text)) for text in texts) / len(texts)
+        # A race's time and an element's period are figures, and no part of a date.
+        if timed and not dated and (layout.labels or has_dates) and _share(texts, FIGURE) > _MOSTLY:
+            timed = _share(texts, r"^\d+$") > _MOSTLY and _has_dates(block, columns)
         leads = not (layout.values or layout.time or split_period(head)[0]) and column != columns[-1]
         dates_its_row = years_across and dated == 1 and not _dated(head)[0]
         if dated > _MOSTLY and not has_dates and (timed or (leads and (not layout.labels or dated == 1))):
@@ -113,11 +123,11 @@ def lay_out(block: Block) -> Layout:
 
 
 def _is_aside(block: Block, layout: Layout, column: str) -> bool:
-    """Words past the figures are remarks on their row, whatever their heading, unless every row has some."""
+    """Words past the figures are remarks on their row, whatever their heading, unless nearly every row has some."""
     keys, head = [*layout.labels, *layout.time], heading(block, column)
     past = layout.values and int(column) > max(int(layout.values[0]), min(map(int, keys)))
     names = _gives_unit(head) or headed(head, "code_headings") or headed(head, "place_headings")
-    return bool(past and not names and block.body[column].has_nulls())
+    return bool(past and not names and block.body[column].null_count() > _UNFILLED * len(block.body))
 
 
 def _only_describes(block: Block, layout: Layout, column: str) -> bool:

@@ -35,9 +35,10 @@ class Note:
 
     A note may change the "scale" or the "coverage", say that "periods" or "places" are not comparable or that a series
     is "cumulative", state a "unit", say only what year a figure is "dated", or be "unread". A heading may have words
-    that the statement leaves "unsaid", and a row's label may be that of no "peer". The legend of
-    a `mark` may say "missing", "nil" or "negative", or give `bounds`. `labels` are the places of those that it names,
-    each with its dimension's. A `heading` is about every period, whichever it names.
+    that the statement leaves "unsaid", and a row's label may be that of no "peer". A "remote" sentence has
+    nothing to show that it is about the table. The legend of a `mark` may say "missing", "nil" or "negative", or give
+    `bounds`. `labels` are the places of those that it names, each with its dimension's. A `heading` is about every
+    period, whichever it names.
     """
 
     text: str
@@ -275,9 +276,13 @@ def key_of(table: Table) -> Key:
 
 
 def split_title(title: str) -> tuple[str, str]:
-    """What a title says is counted, and the rest from its "by town" on. Neither has its brackets."""
+    """What a title says is counted, and the rest from its "by town" on. Neither has its brackets.
+
+    After a comma, "and" opens one more thing that is counted.
+    """
     head, *rest = re.split(r"(?i)(?= by | per (?!capita|head|abitante))", bare(title), maxsplit=1)
-    return head, "".join(rest).strip()
+    tail, *more = re.split(r"(?=, (?:and|e) )", "".join(rest), maxsplit=1)
+    return head + "".join(more), tail.strip()
 
 
 def headlines(table: Table) -> list[str]:
