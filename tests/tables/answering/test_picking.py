@@ -187,3 +187,9 @@ def test_the_model_may_waive_words_of_a_heading_that_the_claim_lacks(ask, saying
     table, claim = "Rent (£ per room)\nTown,2019,2020\nBrill,450,500\n", "Rent in Brill rose in 2020."
     assert ask(claim, model=saying({"figures": figures}), a_csv=table).answer == answer
     assert "per room" in ask(claim, a_csv=table).note
+
+
+@pytest.mark.parametrize(("column", "answer"), [("same", "no"), ("other", "unknown")])
+def test_money_is_refuted_only_by_a_column_that_holds_money(ask, saying, column, answer):
+    model = saying(series("rent"), {"holds": "rent", "is": column}, LEVEL)
+    assert ask("Lodgers in Brill paid £900 in 2020.", model=model, a_csv=RENTS).answer == answer

@@ -118,7 +118,7 @@ def test_a_title_goes_to_the_file_that_has_none_or_to_the_one_named(tmp_path):
 
 def test_figures_under_a_heading_of_time_are_no_part_of_a_date(values):
     assert values("a.csv", "Runner,Time\nAmes,9.8\nBirch,10.1\n") == {"Ames": 9.8, "Birch": 10.1}
-    assert values("b.csv", "Year,Time,Wind\n1790,9.8,1\n1794,10.1,2\n")["Wind, 1794"] == 2
+    assert values("b.csv", "Year,Time,Wind\n1790,9.8,1\n1794,10.1,2\n")["Time, 1794"] == 10.1
 
 
 def test_a_column_of_kinds_with_a_rare_blank_is_no_remark(tables, cells):
@@ -126,3 +126,7 @@ def test_a_column_of_kinds_with_a_rare_blank_is_no_remark(tables, cells):
         f"Job {chr(97 + at)},{at + 5},{'' if at == 3 else ('manual', 'office')[at % 2]}\n" for at in range(25)
     )
     assert not any(cell.flag for cell in cells(*tables("a.csv", f"Job,Pay,Kind\n{rows}")).values())
+
+
+def test_a_heading_may_join_its_year_by_an_underscore(values):
+    assert values("a.csv", "town,pop_2010,pop_2020\nBrill,5,6\nOrvik,7,8\n")["Orvik, pop, 2020"] == 8

@@ -7,7 +7,7 @@ from dubito.models.language import LanguageModel, Prompt
 from dubito.records.tables import Dimension
 from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.arithmetic.series import headings, is_measure, wholes
-from dubito.tables.arithmetic.units import has_cue
+from dubito.tables.arithmetic.units import CURRENCIES, has_cue
 from dubito.tables.reading.notes import Note
 
 SURE = 0.6
@@ -36,9 +36,10 @@ class Picker:
     def series(self, candidates: Sequence[FoundSeries]) -> tuple[FoundSeries, float]:
         """Of one table's series, the nearest to the statement, and the chance that it is the one meant."""
         text, table = candidates[0].said.text, candidates[0].series.table
-        # The claimed figure has no bearing on which series is meant.
+        # The claimed figure has no bearing on which series is meant, though its being money or a percentage has.
         for figure in reversed([each for each in candidates[0].figures if each.unit != "times"]):
-            text = f"{text[: figure.start]}…{'%' * (figure.unit == '%')}{text[figure.end :]}"
+            unit = "%" if figure.unit == "%" else f" {figure.unit}" if figure.unit in CURRENCIES else ""
+            text = f"{text[: figure.start]}…{unit}{text[figure.end :]}"
         listed, numbers = list(map(_listed, candidates)), [str(at + 1) for at in range(len(candidates))]
         # A file's name with digits in it is a code.
         title = table.name[:_LONGEST] if table.title or not any(map(str.isdecimal, table.name)) else None
@@ -59,14 +60,22 @@ class Picker:
 
     def _same(self, picked: FoundSeries, counts: str, chance: float, nearest: float) -> float:
         """The model names what is counted far better than it judges a match, so that name is compared too."""
+        # Its name may be a copy of the heading, which shows nothing if the statement's money is not the column's.
+        priced = any(each.unit in CURRENCIES for each in picked.figures)
+        if priced and not (picked.series.unit.kind or picked.covered):
+            return self._holds(picked, f"{picked.search.topic}, as an amount of money")
         if picked.is_called(counts):
             return 1.0
         if chance < _PERHAPS or picked.may_be_missed(counts):
             return 0.0
         if chance >= _SAME or nearest < _NEAREST:
             return chance if chance >= _SAME else 0.0
+        return self._holds(picked, counts)
+
+    def _holds(self, picked: FoundSeries, wanted: str) -> float:
+        """The chance that the column, looked at alone, has what is wanted, or 0 if that is not high."""
         column = _listed(picked, named=False) or "Total"
-        given = {"Table": picked.series.table.name[:_LONGEST], "Column": column, "Wanted": counts}
+        given = {"Table": picked.series.table.name[:_LONGEST], "Column": column, "Wanted": wanted[:_LONGEST]}
         chance = self.model.ask(Prompt.load(__package__, "column"), given).chances["is"]["same"]
         return chance if chance >= _NEAREST else 0.0
 

@@ -63,7 +63,8 @@ def _dated(text: str) -> tuple[str, str]:
         period, rest = split_period(marked[1])
         if period and not rest and not re.fullmatch(r"\[YR\d{4}\]", marked[2]):
             return period, marked[2]
-    return split_period(text)
+    spaced = split_period(text.replace("_", " "))  # "pop_2020", and not the code "EU27_2020"
+    return spaced if spaced[0] and text.islower() else split_period(text)
 
 
 def _share(texts: pl.Series, pattern: str) -> float:
@@ -222,7 +223,9 @@ def _headings(block: Block, layout: Layout) -> dict[str, _Heading]:
                 re.fullmatch(FLAG, rest) or (plain and period not in plain and (alone or rest[0] == "("))
             )
             only_value = headed(rest, "value_headings") and (period or len(layout.values) == 1)
-            idle = only_value or remarked or headed(rest, "time_headings")
+            # Among other plain headings, "Time" says what its column holds.
+            is_plain = not period and len(block.headers) == 1 < len(layout.values)
+            idle = only_value or remarked or (headed(rest, "time_headings") and not is_plain)
             own = found[column]
             said = [*own.said, "" if idle else rest if " " in rest else with_unit_aside(_RUN_TOGETHER.sub(" ", rest))]
             found[column] = _Heading(period or own.period, _remark(text, rest) if remarked else own.remark, said)
