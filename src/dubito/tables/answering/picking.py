@@ -16,6 +16,8 @@ SURE = 0.6
 _SAME = 0.7
 # From this chance on the model is asked again, about the column alone, if it is this sure which one is nearest.
 _PERHAPS, _NEAREST = 0.4, 0.9
+# The column alone is taken to have what is wanted only with this much chance.
+_HOLDS = 0.8
 # A note is cleared only with this much chance that it changes nothing that matters.
 _HARMLESS = 0.8
 # A direction is taken only with this much chance, since a wrong one turns the verdict.
@@ -77,7 +79,7 @@ class Picker:
         column = _listed(picked, named=False) or "Total"
         given = {"Table": picked.series.table.name[:_LONGEST], "Column": column, "Wanted": wanted[:_LONGEST]}
         chance = self.model.ask(Prompt.load(__package__, "column"), given).chances["is"]["same"]
-        return chance if chance >= _NEAREST else 0.0
+        return chance if chance >= _HOLDS else 0.0
 
     def operations(self, candidate: FoundSeries, listed: Sequence[str]) -> dict[str, float]:
         """The chance of each operation. What they leave over is that of any other."""
