@@ -192,4 +192,4 @@ def test_the_model_may_waive_words_of_a_heading_that_the_claim_lacks(ask, saying
 @pytest.mark.parametrize(("column", "answer"), [("same", "no"), ("other", "unknown")])
 def test_money_is_refuted_only_by_a_column_that_holds_money(ask, saying, column, answer):
     model = saying(series("rent"), {"holds": "rent", "is": column}, LEVEL)
-    assert ask("Lodgers in Brill paid £900 in 2020.", model=model, a_csv=RENTS).answer == answer
+    assert ask("Tenants paid a rent of £900 in Brill in 2020.", model=model, a_csv=RENTS).answer == answer
