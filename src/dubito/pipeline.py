@@ -111,7 +111,7 @@ class _Step:
     def take(self) -> tuple[dict[str, Any], bool]:
         case, suggestion, decision = self._case, self._case.suggestion, self._case.decision
         if suggestion.ambiguity is None:
-            return {"ambiguity": triage(case.claim, self._pipeline.models.spotting)}, False
+            return {"ambiguity": triage(case.claim, self._pipeline.models.spotting, self._profile.model)}, False
         if suggestion.matches is None or suggestion.matched_at < decision.match_from:
             return self._match(), False
         if not (suggestion.ambiguity.checkable or decision.go_on):

@@ -80,9 +80,9 @@ def shortlist(
 ) -> Shortlist:
     """`about` fills the fields that a claim lacks. The archive is searched for the best `matched` claims, or for all.
 
-    Nothing is stored. The language model is used only to read a close match before its rating is lent.
+    Nothing is stored. The language model orders the best claims, and reads a close match before its rating is lent.
     """
-    speech = read_speech(document, partial(spot, checker.models.spotting), about.get("language"))
+    speech = read_speech(document, partial(spot, checker.models.spotting, model=checker.profile.model), about.get("language"))
     listed, failures = [], []
     for said in sorted(speech.claims, key=lambda said: -(said.worth or 0)):
         if isinstance(given := speech.given(said), Failure):

@@ -13,11 +13,11 @@ app = typer.Typer()
 @app.command("spotting")
 def spotting(data: DataOption = None, as_json: JsonOption = False) -> None:
     """Finding the claims of a debate, and who made each."""
+    from dubito.checker import Checker
     from dubito.lab.datasets import locate
     from dubito.lab.evaluation.spotting import debates, held_out
-    from dubito.models import Models
-    from dubito.settings import load_settings
     from dubito.triage import spot
 
-    folder, spotter = locate("check-worthy", data), partial(spot, Models(load_settings().models).spotting)
+    folder, checker = locate("check-worthy", data), Checker()
+    spotter = partial(spot, checker.models.spotting, model=checker.profile.model)
     show({"ClaimBuster": held_out(folder, spotter), "debates": debates(folder, spotter)}, as_json)

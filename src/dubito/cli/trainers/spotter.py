@@ -1,11 +1,11 @@
-"""`dubito train spotter` and `dubito train kinds`."""
+"""`dubito train spotter`, `kinds` and `triage`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from dubito.cli.options import DataOption
+from dubito.cli.options import AdapterOutputOption, DataOption, StartFromOption, TrainingDeviceOption
 from dubito.cli.outputs import fitted
 
 app = typer.Typer()
@@ -43,3 +43,25 @@ def kinds(output: Annotated[Path, typer.Option(help="The weights to write.")]) -
         print(f"{held_out_accuracy(taught, embedder):.0%} of the held-out sentences are right.")
         draft.write_text(fit(taught, embedder).model_dump_json() + "\n", encoding="utf-8")
     print(f"Wrote {output}.")
+
+
+@app.command("triage")
+def triage(
+    output: AdapterOutputOption,
+    start_from: StartFromOption = None,
+    epochs: Annotated[int, typer.Option(min=1)] = 2,
+    device: TrainingDeviceOption = None,
+) -> None:
+    """Teach the shipped adapter that tells whether a text can be checked as worded. It takes a quarter of an hour."""
+    from dubito.lab.training.runs import follow, teachable
+    from dubito.lab.training.scoring import ScoreTeaching
+    from dubito.lab.training.sorting import lessons
+    from dubito.models import Models
+    from dubito.models.language.adapter import Adapter
+    from dubito.settings import load_settings
+    from dubito.triage.taught import SORTS
+
+    runtime, start = teachable(Models(load_settings().models)), Adapter(start_from) if start_from else None
+    teaching = ScoreTeaching(runtime, [each.shown for each in lessons()], len(SORTS), epochs, output, start)
+    follow(teaching.run, teaching.steps(device))
+    print(f"{teaching.report}\nSaved the adapter in {output}.")
