@@ -109,7 +109,7 @@ class Checker:
     def triage(self, claim: Given, **fields: Any) -> Result:
         """Whether the claim can be checked as worded."""
         _, prepared, result = self._start(claim, fields, self.screening)
-        return result.model_copy(update={"ambiguity": triage(prepared, self.models.spotting, self.profile.model)})
+        return result.model_copy(update={"ambiguity": triage(prepared, self.models.spotting)})
 
     def decompose(self, claim: Given, **fields: Any) -> Result:
         """The yes/no questions that would settle the claim."""

@@ -25,6 +25,7 @@ from dubito.settings import Settings
 from dubito.tables.answering import is_one_point, or_from_text
 from dubito.text.words import words
 from dubito.triage import triage
+from dubito.triage.taught import stands_alone
 
 Warn = Callable[[Iterable[str]], object]
 Own = Callable[[], Sequence[Paragraph]]
@@ -61,9 +62,9 @@ class Pipeline:
 
     def alone(self, claim: Claim) -> Claim:
         """A claim that leans on what was said before it, rewritten to stand alone if the profile has the means."""
-        text = claim.text
-        if claim.context and self.profile.model:
-            text = standing_alone(self.profile.model, claim.text, claim.context[-_CONTEXT_CHARACTERS:], claim)
+        text, model = claim.text, self.profile.model
+        if claim.context and model and not stands_alone(model, text, claim.language):
+            text = standing_alone(model, claim.text, claim.context[-_CONTEXT_CHARACTERS:], claim)
         rewritten = {"text": text, "original": claim.text} if words(text) != words(claim.text) else {}
         return claim.model_copy(update={"context": None} | rewritten)
 
@@ -111,7 +112,7 @@ class _Step:
     def take(self) -> tuple[dict[str, Any], bool]:
         case, suggestion, decision = self._case, self._case.suggestion, self._case.decision
         if suggestion.ambiguity is None:
-            return {"ambiguity": triage(case.claim, self._pipeline.models.spotting, self._profile.model)}, False
+            return {"ambiguity": triage(case.claim, self._pipeline.models.spotting)}, False
         if suggestion.matches is None or suggestion.matched_at < decision.match_from:
             return self._match(), False
         if not (suggestion.ambiguity.checkable or decision.go_on):

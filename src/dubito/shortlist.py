@@ -82,7 +82,9 @@ def shortlist(
 
     Nothing is stored. The language model orders the best claims, and reads a close match before its rating is lent.
     """
-    speech = read_speech(document, partial(spot, checker.models.spotting, model=checker.profile.model), about.get("language"))
+    speech = read_speech(
+        document, partial(spot, checker.models.spotting, model=checker.profile.model), about.get("language")
+    )
     listed, failures = [], []
     for said in sorted(speech.claims, key=lambda said: -(said.worth or 0)):
         if isinstance(given := speech.given(said), Failure):

@@ -19,7 +19,7 @@ Row = ClaimInput | Failure
 Submit = Callable[[Sequence[ClaimInput]], Callable[[], list[Outcome]]]
 
 # A chunk is a few seconds of work at most: all that a kill can lose, and how long a reader waits for a line.
-_CHUNK = {("triage", "quick"): 256, ("triage", "careful"): 16, ("match", "quick"): 8, ("match", "careful"): 8}
+_CHUNK = {"triage": 256, "match": 8}
 
 
 def run(
@@ -45,8 +45,7 @@ def run(
             pool = ThreadPoolExecutor(ahead := models.language_requests)
             stack.callback(pool.shutdown, cancel_futures=True)
             submit = partial(_run_in, pool, checker, verb)
-        chunks = batched(rows, _CHUNK.get((verb, checker.settings.profile), 1))
-        outcomes = _in_order((_start(chunk, submit, book) for chunk in chunks), ahead)
+        outcomes = _in_order((_start(chunk, submit, book) for chunk in batched(rows, _CHUNK.get(verb, 1))), ahead)
         yield from track(outcomes, "Claims") if progress else outcomes
 
 

@@ -3,7 +3,6 @@
 from functools import cache
 
 from dubito.lexicon import LANGUAGES, say
-from dubito.models.language import LanguageModel
 from dubito.models.protocols import Embedder
 from dubito.records import Ambiguity, Category, Claim, Span
 from dubito.text.statements import to_statement
@@ -12,26 +11,14 @@ from dubito.triage.context import dangling, occasion
 from dubito.triage.debunk import debunk
 from dubito.triage.kinds import shipped
 from dubito.triage.reading import Flaw, Sentence, read
-from dubito.triage.taught import Sort, is_taught, sorts
 
 _QUOTED = 80
 _MOST_REASONS = 3
 _LONGEST_QUESTION = 100
-# In words. The adapter is taught no longer text, and such a one mostly explains itself.
-_LONGEST_READ = 45
-# The adapter takes a plain denial for a debunk more often than the patterns do, so debunks are left to those.
-_FLAWS: dict[Category, tuple[Sort, ...]] = {
-    Category.MISSING_INFORMATION: ("opinion", "pleasantry", "topic", "open_question", "commentary"),
-    Category.LACK_OF_CONTEXT: ("leaning", "speaker", "time"),
-    Category.CLAIM_AS_QUESTION: ("question",),
-}
 
 
-def triage(claim: Claim, embedder: Embedder, model: LanguageModel | None = None) -> Ambiguity:
-    """`embedder` is the default one. Outside English and Italian only empty texts and questions are recognised.
-
-    A language `model` decides the class if the adapter fits it. A check is stopped only where the small model agrees.
-    """
+def triage(claim: Claim, embedder: Embedder) -> Ambiguity:
+    """`embedder` is the default one. Outside English and Italian only empty texts and questions are recognised."""
     sentences = read(claim.text, claim.language)
     if not sentences:
         return _report(
@@ -44,33 +31,6 @@ def triage(claim: Claim, embedder: Embedder, model: LanguageModel | None = None)
             if len(asked) == len(sentences)
             else Ambiguity(category=Category.NONE)
         )
-    first = _by_wording(claim, sentences, embedder)
-    settled = first.category is Category.DISCORDANT_LABEL or sum(each.length for each in sentences) > _LONGEST_READ
-    if settled or model is None or not is_taught(model):
-        return first
-    return _reconsidered(claim, sentences, first, sorts(model, sentences))
-
-
-def _reconsidered(claim: Claim, sentences: list[Sentence], first: Ambiguity, chances: dict[Sort, float]) -> Ambiguity:
-    """The adapter's class. Where it is that of the `first` outcome, that one's reasons point at the very words."""
-    # A venue says where "here" is, but not who "I" am.
-    if claim.speaker or (claim.venue and first.category is not Category.LACK_OF_CONTEXT):
-        chances = chances | {"speaker": 0.0}
-    if claim.date:
-        chances = chances | {"time": 0.0}
-    flaws = {category: sum(chances[sort] for sort in own) for category, own in _FLAWS.items()}
-    if sum(flaws.values()) < 1 / 2:
-        return first if first.category is Category.CLAIM_AS_QUESTION else Ambiguity(category=Category.NONE)
-    if (category := max(flaws, key=flaws.__getitem__)) is first.category:
-        return first
-    whole = Span(start=sentences[0].span().start, end=sentences[-1].span().end)
-    question = None if category is Category.MISSING_INFORMATION else _question(sentences)
-    flaw = Flaw(max(_FLAWS[category], key=chances.__getitem__), whole)
-    return _report(claim, category, [flaw], (question and _statement(question)) or None)
-
-
-def _by_wording(claim: Claim, sentences: list[Sentence], embedder: Embedder) -> Ambiguity:
-    """By the small model and the patterns."""
     denial = debunk(sentences)
     kinds = cache(lambda sentence: shipped().chances([sentence.text], claim.language, embedder)[0])
     lacks = [lack(sentence, kinds) for sentence in sentences]

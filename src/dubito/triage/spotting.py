@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from dubito.lexicon import LANGUAGES
 from dubito.models.language import LanguageModel
 from dubito.models.linear import load_fitted
 from dubito.models.protocols import Embedder, Floats
@@ -14,15 +13,14 @@ from dubito.records import Record
 from dubito.text.numbers.quantities import quantities
 from dubito.text.words import words
 from dubito.triage.kinds import Chances, shipped
-from dubito.triage.reading import read
 from dubito.triage.taught import is_taught, sorts
 
 _FEWEST_WORDS = 3
 _BROKEN_OFF = re.compile(r"^(?:\.\.\.|…|[-–—]+ )|(?:\.\.\.|…|[-–—,])\W{0,2}$")
 # What is left of the worth of a sentence that a colleague surely could not take up as it stands.
 _LEAST_SHARE = 0.4
-# The language model reads so many of the best sentences, and so many characters of each.
-_HEAD, _CHARACTERS = 40, 400
+# The language model reads so many of the best sentences.
+_HEAD = 40
 
 
 class SpotterWeights(Record):
@@ -69,7 +67,7 @@ def _head(worths: Mapping[str, float], language: str, model: LanguageModel) -> d
 
     def standing(text: str) -> float:
         """A speech has its speakers and its date, so a claim may need those."""
-        chances = sorts(model, read(text[:_CHARACTERS], language))
+        chances = sorts(model, text, language)
         return chances["claim"] + chances["speaker"] + chances["time"]
 
     return {text: floor + (1 - floor) * worths[text] * standing(text) for text in ranked[:_HEAD]}
@@ -78,13 +76,16 @@ def _head(worths: Mapping[str, float], language: str, model: LanguageModel) -> d
 def spot(
     embedder: Embedder, texts: Sequence[str], language: str, model: LanguageModel | None = None
 ) -> list[float | None]:
-    """Each sentence's worth, or None where it is not picked. An anecdote or a leaning sentence is worth less."""
+    """Each sentence's worth, or None where it is not picked. An anecdote or a leaning sentence is worth less.
+
+    A language `model` that the adapter fits puts the best ones in order.
+    """
     stated = [text for text in texts if len(words(text)) >= _FEWEST_WORDS and not text.rstrip('"”» ').endswith("?")]
     chances, threshold = zip(stated, worth(embedder, stated, language), strict=True), _fitted().threshold
     cased = 2 * sum(text[0].islower() for text in stated) < len(stated)
     likely = {text: chance for text, chance in chances if chance >= threshold}
     kinds = zip(likely, shipped().chances(list(likely), language, embedder), strict=True)
     picked = {text: likely[text] * _share(text, kind, cased) for text, kind in kinds}
-    if model and len(picked) > 1 and language in LANGUAGES and is_taught(model):
+    if model and len(picked) > 1 and is_taught(model, language):
         picked |= _head(picked, language, model)
     return [round(picked[text], 3) if text in picked else None for text in texts]

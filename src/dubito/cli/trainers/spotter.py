@@ -1,4 +1,4 @@
-"""`dubito train spotter`, `kinds` and `triage`."""
+"""`dubito train spotter`, `kinds` and `sorting`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -45,14 +45,14 @@ def kinds(output: Annotated[Path, typer.Option(help="The weights to write.")]) -
     print(f"Wrote {output}.")
 
 
-@app.command("triage")
-def triage(
+@app.command("sorting")
+def sorting(
     output: AdapterOutputOption,
     start_from: StartFromOption = None,
     epochs: Annotated[int, typer.Option(min=1)] = 2,
     device: TrainingDeviceOption = None,
 ) -> None:
-    """Teach the shipped adapter that tells whether a text can be checked as worded. It takes a quarter of an hour."""
+    """Teach the shipped adapter that tells whether a sentence is a claim that stands alone. It takes some minutes."""
     from dubito.lab.training.runs import follow, teachable
     from dubito.lab.training.scoring import ScoreTeaching
     from dubito.lab.training.sorting import lessons

@@ -52,8 +52,7 @@ def _category(label: str, place: str) -> Category:
 
 def run(checker: Checker, labelled: Sequence[Labelled]) -> list[Triaged]:
     """Triage of each claim, its language detected as it would be for a user."""
-    embedder, model = checker.models.spotting, checker.profile.model
-    return [Triaged(label, triage(checker.prepare(row), embedder, model).category) for row, label in labelled]
+    return [Triaged(label, triage(checker.prepare(row), checker.models.spotting).category) for row, label in labelled]
 
 
 def class_scores(outcomes: Sequence[Triaged]) -> dict[str, dict[str, float]]:

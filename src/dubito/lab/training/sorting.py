@@ -1,4 +1,4 @@
-"""The lessons of the adapter that sorts texts for triage: near pairs, and some of the small model's sentences."""
+"""The lessons of the adapter that sorts sentences: near pairs, and some of the small model's sentences."""
 
 from collections.abc import Iterator
 from importlib.resources import files
@@ -33,7 +33,7 @@ class Lesson(NamedTuple):
     def shown(self) -> Shown:
         """As the adapter is taught it."""
         aside = digest(self.family) % _ONE_ASIDE_IN == 0
-        return Shown(request(read(self.text, self.language)), SORTS.index(self.sort), self.family, aside)
+        return Shown(request(self.text, self.language), SORTS.index(self.sort), self.family, aside)
 
 
 def lessons() -> list[Lesson]:
