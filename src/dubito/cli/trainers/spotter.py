@@ -61,7 +61,8 @@ def sorting(
     from dubito.settings import load_settings
     from dubito.triage.taught import SORTS
 
-    runtime, start = teachable(Models(load_settings().models)), Adapter(start_from) if start_from else None
+    start = Adapter(start_from) if start_from else None
+    runtime = teachable(Models(load_settings().models), start)
     teaching = ScoreTeaching(runtime, [each.shown for each in lessons()], len(SORTS), epochs, output, start)
     follow(teaching.run, teaching.steps(device))
     print(f"{teaching.report}\nSaved the adapter in {output}.")
