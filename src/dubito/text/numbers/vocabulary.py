@@ -7,7 +7,7 @@ from functools import cached_property
 
 from dubito.lexicon import LANGUAGES
 from dubito.text.names import names
-from dubito.text.numbers.quantities import quantities
+from dubito.text.numbers.quantities import Quantity, quantities
 from dubito.text.words import words
 
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
@@ -32,17 +32,16 @@ class Vocabulary:
         return {name.key for language in LANGUAGES for name in names(self.text, language)}
 
     @cached_property
-    def _amounts(self) -> set[tuple[float, str | None]]:
+    def _amounts(self) -> list[Quantity]:
         """A source may be in another language than the sentence."""
-        return {(found.value, found.unit) for language in LANGUAGES for found in quantities(self.text, language)}
+        return [found for language in LANGUAGES for found in quantities(self.text, language)]
 
     def new_figures(self, sentence: str) -> list[str]:
         """The sentence's figures, years included, that the text does not have."""
         digits, new = {number.translate(_SEPARATORS) for number in _DIGITS.findall(self.text)}, []
         for quantity in quantities(sentence, self.language):
-            units = {unit for value, unit in self._amounts if abs(value) == abs(quantity.value)}
             copied = re.search(rf"(?<![\d.,]){re.escape(quantity.text)}(?![.,]?\d)", self.text, re.IGNORECASE)
-            if not (copied or (units and (quantity.unit is None or units & {quantity.unit, None}))):
+            if not (copied or any(_repeats(quantity, known) for known in self._amounts)):
                 new.append(quantity.text)
             sentence = f"{sentence[: quantity.start].ljust(quantity.end)}{sentence[quantity.end :]}"
         return new + [number for number in _DIGITS.findall(sentence) if number.translate(_SEPARATORS) not in digits]
@@ -66,3 +65,9 @@ class Vocabulary:
             return None
         said = f" {' '.join(words(' '.join(quotable)))} "
         return _QUOTED.sub(lambda found: found[0] if f" {' '.join(words(found[1]))} " in said else found[1], sentence)
+
+
+def _repeats(said: Quantity, known: Quantity) -> bool:
+    """Either may leave its unit out, but a count of things is no percentage."""
+    bare = known.unit is None and not (known.noun and said.unit == "%")
+    return abs(said.value) == abs(known.value) and (bare or said.unit in (None, known.unit))
