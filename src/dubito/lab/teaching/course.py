@@ -5,18 +5,21 @@ from pathlib import Path
 from dubito.lab.teaching import public
 from dubito.lab.teaching.families import Lesson, notes_swapped, own_lessons
 from dubito.lab.teaching.labelled import CLAIMS, KnownClaim, known_answers
+from dubito.lab.teaching.lookalikes import lookalikes
 from dubito.lab.training.lines import read_lines
 from dubito.records import Claim
 from dubito.text.language import detect
 
 # The first so many of each set's dev half.
 _PUBLIC = {"fever-it": 429, "fool-me-twice": 160, "factcheck-bench": 138, "factcg": 20}
+_LOOKALIKES = 75
 
 
 def course(data: Path | None) -> list[Lesson]:
     """Dubito's own cases and, if `data` names their folder, the public ones."""
     own = own_lessons()
     sets = {name: public.lessons(name, data)[:count] if data else [] for name, count in _PUBLIC.items()}
+    outside = [lesson for lessons in sets.values() for lesson in lessons]
     claims = [
         case.lesson(Claim(text=case.claim, language=detect(case.claim), speaker=case.speaker, date=case.date))
         for case in read_lines(CLAIMS, KnownClaim)
@@ -25,7 +28,9 @@ def course(data: Path | None) -> list[Lesson]:
         *own,
         *notes_swapped(own),
         *public.with_real_claims(own, sets["factcheck-bench"] + sets["fool-me-twice"]),
-        *(lesson for lessons in sets.values() for lesson in lessons),
+        *outside,
+        *lookalikes([lesson for lesson in own if lesson.set_name.startswith("web")], [*own, *outside], _LOOKALIKES),
+        *lookalikes(sets["fool-me-twice"], [*own, *outside], _LOOKALIKES),
         *claims,
         *(case.lesson() for case in known_answers()),
     ]
