@@ -31,7 +31,7 @@ Warn = Callable[[Iterable[str]], object]
 Own = Callable[[], Sequence[Paragraph]]
 
 _CONTEXT_CHARACTERS = 400
-EXCERPT_TOKENS = 150
+EXCERPT_TOKENS = 220
 
 
 class Lookup(Protocol):

@@ -101,3 +101,7 @@ def test_in_a_plain_source_each_part_of_the_claim_gets_a_paragraph(models):
 def test_the_brief_has_no_fragment_and_no_copy(models):
     texts = ["ROME (AP) The council closed the library. (File)", "The council closed the library.", "Was it sold? No."]
     assert [passage.text for passage in dossier(models, texts).brief] == [texts[0].removesuffix(" (File)"), texts[2]]
+
+
+def test_a_paragraph_on_something_else_is_not_listed_to_fill_the_room(models):
+    assert {quote.text for quote in dossier(models, TEXTS).quotes(10)} == set(TEXTS[1:])

@@ -1,10 +1,10 @@
 """Claims with the questions that people asked of them: ClaimDecomp's rows, or a desk's own."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from dubito.check.questions.wording import from_text
 from dubito.errors import InputError
@@ -27,6 +27,8 @@ class Example:
     justification: Sequence[str] = ()
     evidence: Sequence[str] = ()
     whole: Sequence[Question] = ()
+    moves: Mapping[str, str] = field(default_factory=dict)
+    """The fact-checker's move that each implied question makes, such as "Trend", by the question's text."""
 
     def records(self) -> list[Question]:
         """The questions with their kinds and statements, as the file gave them `whole` or else as code makes them."""
@@ -38,6 +40,10 @@ class _Annotation(BaseModel):
     questions: list[str]
 
 
+class _Asked(Question):
+    move: str | None = Field(default=None, pattern=r"^\w+$")
+
+
 class _Row(BaseModel):
     claim: ClaimText
     speaker: str | None = None
@@ -46,7 +52,7 @@ class _Row(BaseModel):
     venue: str | None = None
     language: str | None = None
     evidence: list[str] = []
-    questions: list[str | Question] = []
+    questions: list[str | _Asked] = []
     annotations: list[_Annotation] = []
     justification: list[str] | str | None = None
 
@@ -75,8 +81,10 @@ def _example(row: _Row) -> Example:
     if not questions:
         raise InputError("it has no questions")
     findings = [row.justification] if isinstance(row.justification, str) else row.justification or []
-    whole = [each for each in row.questions if isinstance(each, Question)]
-    return Example(claim, questions, without_ruling(findings), row.evidence, whole)
+    asked_whole = [each for each in row.questions if isinstance(each, _Asked)]
+    whole = [Question(**each.model_dump(exclude={"move"})) for each in asked_whole]
+    moves = {each.text: each.move for each in asked_whole if each.move}
+    return Example(claim, questions, without_ruling(findings), row.evidence, whole, moves)
 
 
 def parse_examples(text: str, source: str) -> list[Example]:

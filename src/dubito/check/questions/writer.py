@@ -37,7 +37,7 @@ _OPENINGS: dict[str, tuple[Kind, float]] = {
     "For": ("implied", IMPLIED),
     "Against": ("implied", -IMPLIED),
 }
-_ITEM = re.compile(rf"(?:({'|'.join(_OPENINGS)}): *)?(.+[?？؟][”»]?) *(.*)")
+_ITEM = re.compile(rf"(?:(?:\w+, )?({'|'.join(_OPENINGS)}): *)?(.+[?？؟][”»]?) *(.*)")
 
 
 class ModelWriter:
@@ -115,13 +115,17 @@ def given(claim: Claim, passages: Sequence[str]) -> dict[str, str | list[str] | 
 def demonstration(example: Example) -> Demonstration:
     """An example as the model is shown it, or taught it."""
     questions = sorted(example.records(), key=lambda each: each.kind != "literal")
-    items = [_item(each, example.claim.language) for each in questions]
+    items = [_item(each, example.claim.language, example.moves.get(each.text, "Other")) for each in questions]
     return Demonstration(given=given(example.claim, example.evidence), reply={"questions": items})
 
 
-def _item(question: Question, language: str) -> str:
-    """A desk does not record which way a yes cuts. Most implied questions look for the catch."""
-    opening = "Literal" if question.kind == "literal" else "For" if (question.weight or 0) > 0 else "Against"
+def _item(question: Question, language: str, move: str) -> str:
+    """A model that names its move first does not slip from one into another in mid-question.
+
+    A desk does not record which way a yes cuts. Most implied questions look for the catch.
+    """
+    side = "For" if (question.weight or 0) > 0 else "Against"
+    opening = "Literal" if question.kind == "literal" else f"{move}, {side}"
     # Other languages ask by their mark alone, or are not known well enough to teach.
     return fenced(f"{opening}: {question.text} {question.statement if language == 'en' else ''}")
 

@@ -58,8 +58,10 @@ class Dossier:
         return self._rank(self.passages, top_k)
 
     def quotes(self, top_k: int) -> list[Evidence]:
-        """The same as evidence. Which side a paragraph takes is for a reader to say."""
-        return [passage.quoted(score, "context") for passage, score in self.ranked(top_k)]
+        """Those of them that bear on the claim, as evidence. Which side a paragraph takes is for a reader to say."""
+        ranked = dict(self.ranked(top_k))
+        near = self._on_topic(list(ranked))
+        return [passage.quoted(score, "context") for passage, score in ranked.items() if passage in near]
 
     @cached_property
     def brief(self) -> list[Passage]:
@@ -67,9 +69,7 @@ class Dossier:
         claim, tokens = self._claim, self._models.brief_tokens
         pool = [each for each in self.passages if each.paragraph not in self._later]
         if any(each.paragraph.source != GIVEN for each in pool):
-            found = search(claim.text, claim.language, pool, self._models)
-            near = (each.passage for each in found if each.cosine + each.overlap / 2 > _ON_TOPIC)
-            sources = {GIVEN, *(each.paragraph.source for each in near)}
+            sources = {GIVEN, *(each.paragraph.source for each in self._on_topic(pool))}
             pool = [each for each in pool if each.paragraph.source in sources]
         if size(pool) <= tokens:
             return pool
@@ -98,8 +98,12 @@ class Dossier:
     def excerpt(self, tokens: int) -> list[str]:
         """The most telling lines of the brief, for a writer of questions."""
         fits = size(self.brief) <= tokens
-        best = self.brief if fits else filled([each for each, _ in self._rank(self.brief, 4)], self.brief, tokens)
+        best = self.brief if fits else filled([each for each, _ in self._rank(self.brief, 6)], self.brief, tokens)
         return [each.text for each in best]
+
+    def _on_topic(self, pool: Sequence[Passage]) -> set[Passage]:
+        found = search(self._claim.text, self._claim.language, pool, self._models)
+        return {each.passage for each in found if each.cosine + each.overlap / 2 > _ON_TOPIC}
 
     def _rank(self, pool: Sequence[Passage], top_k: int) -> list[tuple[Passage, float]]:
         return rank(self._claim, pool, ranking_weights(self._settings.ranking_weights), self._models, top_k)

@@ -26,7 +26,7 @@ _RESULTS, _WORDS, _NAMES = 10, 6, 3
 class Zim:
     """An article is dated as the file is."""
 
-    searches, pages, edited = SEARCHES, 4, True
+    searches, pages, edited = SEARCHES, 8, True
 
     def __init__(self, path: Path) -> None:
         self.name, self._path = path.name, path

@@ -12,7 +12,7 @@ from dubito.text.language import detect
 
 # The first so many of each set's dev half.
 _PUBLIC = {"fever-it": 429, "fool-me-twice": 160, "factcheck-bench": 138, "factcg": 20}
-_LOOKALIKES = 75
+_LOOKALIKES, _LOOKALIKE_DRILLS = 75, 130
 
 
 def course(data: Path | None) -> list[Lesson]:
@@ -40,4 +40,6 @@ def drills(data: Path | None) -> list[Lesson]:
     """What only the reader's adapter learns from: Dubito's own drills, and more claims on FoolMeTwice's pages."""
     claims, first = public.lessons("fool-me-twice", data) if data else [], _PUBLIC["fool-me-twice"]
     pages = {lesson.group for lesson in claims[:first]}
-    return [*own_lessons(drills=True), *(lesson for lesson in claims[first:] if lesson.group in pages)]
+    more = [lesson for lesson in claims[first:] if lesson.group in pages]
+    near = lookalikes(more, [*claims, *own_lessons()], _LOOKALIKE_DRILLS)
+    return [*own_lessons(drills=True), *more, *near]
