@@ -5,7 +5,8 @@ import json
 import pytest
 
 from dubito import Checker, InputError
-from dubito.check.questions.writer import SHIPPED
+from dubito.check.questions.examples import parse_examples
+from dubito.check.questions.writer import SHIPPED, demonstration
 from dubito.records import Claim
 from dubito.records.cases import Decision
 from dubito.settings import load_settings
@@ -15,7 +16,7 @@ from dubito.web.edits import event
 CLAIM = "Car thefts in Leeds fell by 194 after the new patrols began."
 ASKED = "Did car thefts in Leeds fall by 194 after the new patrols began?"
 EARLIER = "Were car thefts already falling before the patrols?"
-LITERAL, AGAINST = f"Literal: {ASKED} {CLAIM}", f"Against: {EARLIER}"
+LITERAL, AGAINST = f"Literal: {ASKED} {CLAIM}", f"Trend, Against: {EARLIER}"
 
 
 def listed(*items):
@@ -90,6 +91,13 @@ def test_a_desks_nearest_corrections_are_demonstrated(scripted, chat, tmp_path):
     checker.decompose(CLAIM)
     sent = json.dumps(chat.seen[0][2]["messages"])
     assert "Car thefts in Hull fell." in sent and f"Against: {own}" in sent and "emons" not in sent
+
+
+def test_an_implied_question_is_taught_with_its_move():
+    asked = {"text": EARLIER, "kind": "implied", "statement": "They fell.", "negation": "No.", "move": "Trend"}
+    [example] = parse_examples(json.dumps({"claim": CLAIM, "questions": [asked, ASKED]}), "own.jsonl")
+    literal, implied = demonstration(example).reply["questions"]
+    assert literal.startswith(f"Literal: {ASKED}") and implied == f"{AGAINST} They fell."
 
 
 def test_an_adapter_that_is_missing_or_of_another_model_is_refused(scripted, tmp_path):
