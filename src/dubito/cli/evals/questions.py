@@ -23,6 +23,7 @@ def questions(
     limit: LimitOption = None,
     sheet: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write a sheet for people to judge.")] = None,
     keep: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the questions, so that a run resumes.")] = None,
+    counted: Annotated[bool, typer.Option(help="Ask for as many questions as the reference has.")] = True,
     as_json: JsonOption = False,
 ) -> None:
     """One-to-one recall of ClaimDecomp's questions, literal and implied, for each way to write them."""
@@ -39,7 +40,7 @@ def questions(
         raise InputError(f"{sheet} exists, or its folder does not. Give a new file, so that no judgement is lost.")
     settings = load_settings()
     models = Models(settings.models)
-    tasks = [benchmark.task(example) for example in claimdecomp.load(locate("claimdecomp", data))[:limit]]
+    tasks = [benchmark.task(each, counted=counted) for each in claimdecomp.load(locate("claimdecomp", data))[:limit]]
     written = {name: benchmark.write(name, tasks, settings, models, keep) for name in system or benchmark.SYSTEMS}
     if sheet:
         question_sheet.export(sheet, tasks, written)

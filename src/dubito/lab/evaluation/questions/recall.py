@@ -60,12 +60,13 @@ class Written(Record):
     seconds: float
 
 
-def task(example: GoldClaim) -> Task:
-    """The benchmark's view of a ClaimDecomp row."""
+def task(example: GoldClaim, *, counted: bool = True) -> Task:
+    """The benchmark's view of a ClaimDecomp row. If `counted`, it asks for as many questions as the reference has."""
     larger, *others = sorted(([q.text for q in own] for own in example.annotations), key=len, reverse=True)
     given = example.given
     date = parse_date(given.date) if given.date else None
-    claim = Claim(text=given.claim, speaker=given.speaker, date=date, venue=given.venue, count=len(larger))
+    count = len(larger) if counted else None
+    claim = Claim(text=given.claim, speaker=given.speaker, date=date, venue=given.venue, count=count)
     found = without_ruling(example.justification)
     return Task(str(given.id), claim, larger, others[0] if others else [], found, own_paragraphs(given))
 
