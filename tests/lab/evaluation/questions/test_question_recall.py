@@ -66,6 +66,13 @@ def test_baselines_are_scored_against_the_larger_set(data):
     assert run(*arguments) == rows
 
 
+def test_a_writer_is_held_to_the_references_count_unless_told_otherwise(data):
+    one = ROW | {"annotations": [{"questions": ["Did the state add 40,000 jobs?"]}]}
+    (data / "claimdecomp" / "dev.jsonl").write_text(json.dumps(one))
+    arguments = ["questions", "--data", data, "--system", "default"]
+    assert [run(*arguments, flag)["default"]["recall"]["value"] for flag in ("--counted", "--no-counted")] == [0, 1]
+
+
 def test_a_sheet_goes_out_and_is_scored_when_it_returns(data):
     sheet = data / "sheet.csv"
     run("questions", "--data", data, "--system", "default", "--sheet", sheet)
