@@ -6,10 +6,9 @@ from typing import get_args
 import numpy as np
 from pydantic import Field
 
-from dubito.models.linear import Features
+from dubito.models.linear import Features, Softmax
 from dubito.models.protocols import Floats
-from dubito.models.runtime import softmax
-from dubito.records import Finding, Record
+from dubito.records import Finding
 from dubito.records.results import Chance, Conclusion
 
 CONCLUSIONS: tuple[Conclusion, ...] = (*get_args(Finding), "alleged")
@@ -33,14 +32,10 @@ def folded(chances: Chances) -> dict[Chance, float]:
     return four | {greatest: round(four[greatest] + 1 - sum(four.values()), 4)}
 
 
-class VerdictDecision(Record):
-    """Each list of weights has one for each of `CONCLUSIONS`. `dubito train verdicts` writes it."""
+class VerdictDecision(Softmax):
+    """Its classes are `CONCLUSIONS`. `dubito train verdicts` writes it."""
 
-    model: str | None = Field(description="The language model whose state it reads. Null in the quick profile.")
-    bias: list[float]
-    signals: dict[str, list[float]]
     state: list[list[float]] = Field(description="One list for each number of the state.")
-    taught: float = Field(0, description="The weight of the logits that the model's adapter gives.")
 
     @cached_property
     def _state(self) -> Floats:
@@ -48,7 +43,4 @@ class VerdictDecision(Record):
 
     def chances(self, features: Features, state: Floats, taught: Floats | None = None) -> Chances:
         """The chance of each conclusion."""
-        logits = self.bias + state @ self._state + (0 if taught is None else self.taught * taught)
-        for name, weights in self.signals.items():
-            logits += features.get(name, 0.0) * np.array(weights)
-        return dict(zip(CONCLUSIONS, softmax(logits[None])[0].tolist(), strict=True))
+        return dict(zip(CONCLUSIONS, self._chances(features, taught, state @ self._state), strict=True))

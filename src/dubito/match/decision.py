@@ -4,13 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import Literal, get_args
 
-import numpy as np
 from pydantic import Field
 
-from dubito.models.linear import Features, sigmoid
+from dubito.models.linear import Features, Softmax, sigmoid
 from dubito.models.protocols import Floats
-from dubito.models.runtime import softmax
-from dubito.records import Label, Record
+from dubito.records import Label
 
 Kind = Literal["same", "part", "broader", "extended", "denial", "incompatible", "altered", "unrelated"]
 """How a new claim stands to a checked one. `sameness.toml` defines each."""
@@ -27,23 +25,16 @@ def same_logit(chances: Chances, label: Label | None) -> float:
     return math.log(chance / (1 - chance))
 
 
-class PairDecision(Record):
-    """Each list of weights has one for each of `KINDS`."""
+class PairDecision(Softmax):
+    """Its classes are `KINDS`."""
 
-    model: str | None = Field(description="The language model whose scores it takes. Null in the quick profile.")
-    bias: list[float]
-    signals: dict[str, list[float]]
-    taught: float = Field(default=0, description="The weight of the logits that the model's adapter gives.")
     logits: list[float] = Field(description="`same_logit` on development pairs that were held out of the fit.")
     slope: float = Field(default=1, description="With `shift`, a desk's recalibration of `same_logit`.")
     shift: float = 0
 
     def chances(self, signals: Features, taught: Floats | None = None) -> Chances:
         """The chance of each kind."""
-        logits = np.array(self.bias) + (0 if taught is None else self.taught * taught)
-        for name, weights in self.signals.items():
-            logits += signals[name] * np.array(weights)
-        return dict(zip(KINDS, softmax(logits[None])[0].tolist(), strict=True))
+        return dict(zip(KINDS, self._chances(signals, taught), strict=True))
 
     def confidence(self, logit: float) -> float:
         """The chance of the same claim, from `same_logit`."""

@@ -1,16 +1,12 @@
 """The fitted numbers of the matcher. `dubito train matcher` writes them."""
 
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ValidationError
-
-from dubito.errors import InputError
 from dubito.match.decision import PairDecision
-from dubito.models.linear import Linear
-from dubito.records import Record, explain
+from dubito.models.linear import Linear, load_fitted
+from dubito.records import Record
 
 
 class Weights(Record):
@@ -26,15 +22,9 @@ class Weights(Record):
 
 @cache
 def _shipped() -> Weights:
-    return Weights.model_validate_json((files(__package__) / "weights.json").read_bytes())
+    return load_fitted(Weights, __package__, "weights", None)
 
 
 def load_weights(path: Path | None = None) -> Weights:
     """A desk's own calibration, or the one that ships."""
-    try:
-        return Weights.model_validate_json(path.expanduser().read_bytes()) if path else _shipped()
-    except (OSError, ValidationError) as error:
-        fault = explain(error) if isinstance(error, ValidationError) else error.strerror
-        raise InputError(
-            f"Cannot read the calibration {path} ({fault}). Write one with `dubito train matcher`."
-        ) from error
+    return load_fitted(Weights, __package__, "matcher", path) if path else _shipped()
