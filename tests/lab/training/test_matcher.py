@@ -9,8 +9,8 @@ from dubito import Checker, InputError
 from dubito.cli.trainers.matcher import app
 from dubito.lab.training.calibration import Call, calibrate
 from dubito.lab.training.comparing import compare
+from dubito.lab.training.fitting import fit_logistic
 from dubito.lab.training.lines import read_lines
-from dubito.lab.training.logistic import fit_logistic
 from dubito.lab.training.matcher import fit_ranker, losses, pair_search
 from dubito.lab.training.pairs import Pair, teaching_pairs
 from dubito.lab.training.sameness import Lesson, fit_careful, fit_quick

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from dubito.checker import Checker
 from dubito.lab.training.comparing import Losses
-from dubito.lab.training.logistic import Example
+from dubito.lab.training.fitting import Example
 from dubito.lab.training.pairs import Pair, teaching_pairs
 from dubito.lab.training.queries import Query
 from dubito.lab.training.sameness import Lesson, fit_careful, fit_quick

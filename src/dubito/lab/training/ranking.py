@@ -9,16 +9,15 @@ from sklearn.linear_model import LogisticRegression
 from dubito.check.retrieval.description import Described, describe
 from dubito.check.retrieval.ranking import entailed, shortlist
 from dubito.check.retrieval.weights import RankingWeights
-from dubito.lab.training.comparing import Losses
-from dubito.lab.training.logistic import Example, fit_logistic
+from dubito.lab.training.comparing import FOLDS, Losses
+from dubito.lab.training.fitting import Example, fit_logistic
 from dubito.models import Models
 from dubito.models.linear import Linear
 from dubito.progress import track
-from dubito.records import Claim, ClaimInput, Paragraph
-from dubito.records.evidence import GIVEN
+from dubito.records import Claim, ClaimInput
+from dubito.records.evidence import given_paragraphs
 from dubito.text.passages import passages
 
-_FOLDS = 5
 _STRANGERS = 2
 # The named features are few and trusted, and the 384 of an embedding are many: scaling sets each one's penalty.
 _FEATURE_SCALE, _PROBE_SCALE = 2.0, 0.6
@@ -46,9 +45,7 @@ def _article(example: Marked, strangers: Sequence[str], models: Models) -> _Arti
     """A few sentences of another article are mixed in, as a desk's documents are not all about one claim."""
     claim = Claim(text=example.given.claim, language=example.given.language or "en")
     texts = [*example.given.evidence, *strangers[:_STRANGERS]]
-    pool = [
-        each for at, text in enumerate(texts) for each in passages(Paragraph(source=GIVEN, paragraph=at, text=text))
-    ]
+    pool = [each for paragraph in given_paragraphs(texts) for each in passages(paragraph)]
     return _Article(claim, describe(claim, pool, models), example.gold[0])
 
 
@@ -76,12 +73,12 @@ def fit(examples: Sequence[Marked], models: Models, entailed_claims: int) -> Ran
     embedder = models.embedder.name
     # The second model must see the first one's logits as they are on articles that it has not met.
     folds = [
-        _first_stage([each for at, each in enumerate(articles) if at % _FOLDS != fold], embedder)
-        for fold in range(_FOLDS)
+        _first_stage([each for at, each in enumerate(articles) if at % FOLDS != fold], embedder)
+        for fold in range(FOLDS)
     ]
     rows: list[Example] = []
     for at, article in enumerate(track(articles[:entailed_claims], "Reading")):
-        chosen = shortlist(article.described, folds[at % _FOLDS], embedder, len(article.gold))
+        chosen = shortlist(article.described, folds[at % FOLDS], embedder, len(article.gold))
         gold = [article.is_gold(each) for each, _ in chosen]
         rows += zip(entailed(article.claim, chosen, models), gold, strict=True)
     return _first_stage(articles, embedder).model_copy(update={"final": fit_logistic(rows)})

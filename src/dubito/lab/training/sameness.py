@@ -4,19 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
-from sklearn.preprocessing import StandardScaler
 
 from dubito.lab.datasets import digest
-from dubito.lab.training.blending import shares
 from dubito.lab.training.comparing import FOLDS
+from dubito.lab.training.fitting import fit_softmax, shares
 from dubito.lab.training.shown import Shown
 from dubito.match.decision import KINDS, Kind, PairDecision, same_logit
 from dubito.match.pairing import Pairing
 from dubito.match.relation import request, scores
 from dubito.models.language import LanguageModel
-from dubito.models.protocols import Floats
 from dubito.progress import track
 
 # Chosen by cross-validation on the teaching pairs.
@@ -49,11 +46,11 @@ def fit_quick(lessons: Sequence[Lesson]) -> PairDecision:
     table = np.array([[each.pair.signals[name] for name in names] for each in track(lessons, "Comparing")], np.float32)
     logits = []
     for inside, outside in GroupKFold(FOLDS).split(table, groups=[each.pair.checked.text for each in lessons]):
-        weights, bias = _softmax(table[inside], truths[inside])
+        weights, bias = fit_softmax(table[inside], truths[inside], len(KINDS), _STRENGTH)
         for at, odds in zip(outside, np.exp(table[outside] @ weights + bias), strict=True):
             if lessons[at].pair.entailed:  # The threshold is set on the pairs that could be lent to.
                 logits.append(same_logit(dict(zip(KINDS, odds / odds.sum(), strict=True)), lessons[at].pair.label))
-    weights, bias = _softmax(table, truths)
+    weights, bias = fit_softmax(table, truths, len(KINDS), _STRENGTH)
     signals = dict(zip(names, map(_rounded, weights), strict=True))
     return PairDecision(model=None, bias=_rounded(bias), signals=signals, logits=_quantiles(logits))
 
@@ -77,11 +74,3 @@ def _rounded(weights: np.ndarray) -> list[float]:
 
 def _quantiles(logits: Sequence[float]) -> list[float]:
     return [*np.quantile(logits, np.linspace(0, 1, _LOGITS_KEPT)).round(2).tolist()]
-
-
-def _softmax(table: Floats, truths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Weights by column of the table, and biases."""
-    scaler = StandardScaler().fit(table)
-    model = LogisticRegression(C=_STRENGTH, max_iter=500).fit(scaler.transform(table), truths)
-    weights = np.asarray(model.coef_ / scaler.scale_, float).T
-    return weights, model.intercept_ - scaler.mean_ @ weights

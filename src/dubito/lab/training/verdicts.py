@@ -6,26 +6,19 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
-from sklearn.preprocessing import StandardScaler
 
 from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, VerdictDecision, folded
 from dubito.check.reading import FIRST_LINE, Reader, Seen, request
-from dubito.errors import InputError
 from dubito.lab.teaching.families import Lesson
-from dubito.lab.training.blending import shares
 from dubito.lab.training.comparing import FOLDS, Losses, refit
-from dubito.lab.training.read_out import Matrix, held_out, read_out
+from dubito.lab.training.fitting import Matrix, fit_softmax, held_out, read_out, shares
 from dubito.lab.training.shown import Shown
 from dubito.pipeline import Pipeline
 from dubito.progress import track
 
 # Chosen by cross-validation on the teaching cases.
-_STACK_STRENGTH = 0.05
-# The logit of a conclusion that no case has.
-_NEVER = -30.0
+_STACK_STRENGTH, _TOLERANCE = 0.05, 1e-3
 _DIGITS = 4
 
 
@@ -75,17 +68,17 @@ def fit(lessons: Sequence[SeenLesson], model: str | None) -> VerdictDecision:
     signals = np.array([[each.seen.signals.features[name] for name in names] for each in lessons])
     states = np.array([each.seen.state for each in lessons])
     if model is None:
-        weights, bias = _softmax(signals, truths, _STACK_STRENGTH)
+        weights, bias = fit_softmax(signals, truths, len(CONCLUSIONS), _STACK_STRENGTH, _TOLERANCE)
         return _decision(model, bias, dict(zip(names, weights, strict=True)), np.empty((0, len(CONCLUSIONS))))
     groups, classes = [each.lesson.group for each in lessons], len(CONCLUSIONS)
     folds = GroupKFold(min(FOLDS, len(set(groups)))).split(states, groups=groups)
     table = np.hstack([held_out(states, truths, classes, folds), signals])
-    weights, bias = _softmax(table, truths, _STACK_STRENGTH)
+    weights, bias = fit_softmax(table, truths, classes, _STACK_STRENGTH, _TOLERANCE)
     fitted, taught = shares(table @ weights + bias, [each.seen.taught for each in lessons], truths)
     weights, bias = fitted * weights, fitted * bias
     by_state = read_out(states, truths, classes) @ weights[:classes]
     by_signal = dict(zip(names, weights[classes:], strict=True))
-    return _decision(model, bias - states.mean(axis=0) @ _rounded(by_state), by_signal, by_state, taught)
+    return _decision(model, bias - states.mean(axis=0) @ by_state.round(_DIGITS), by_signal, by_state, taught)
 
 
 def improved(
@@ -113,28 +106,13 @@ def improved(
     return fitted, report
 
 
-def _softmax(table: Matrix, truths: NDArray[np.int64], strength: float) -> tuple[Matrix, Matrix]:
-    """Weights by column of the table, and biases, for all the conclusions."""
-    if len(set(truths)) < 2:
-        raise InputError("The cases have too few different findings for a fit. Add cases of each finding.")
-    scaler = StandardScaler().fit(table)
-    model = LogisticRegression(C=strength, max_iter=500, tol=1e-3).fit(scaler.transform(table), truths)
-    weights, bias = np.zeros((table.shape[1], len(CONCLUSIONS))), np.full(len(CONCLUSIONS), _NEVER)
-    bias[model.classes_] = 0
-    # Of two classes, scikit-learn gives the second one's weights alone.
-    fitted = model.classes_[-len(model.coef_) :]
-    weights[:, fitted] = (model.coef_ / scaler.scale_).T
-    bias[fitted] = model.intercept_ - scaler.mean_ @ weights[:, fitted]
-    return weights, bias
-
-
-def _rounded(values: Matrix) -> Matrix:
-    return values.round(_DIGITS)
-
-
 def _decision(
     model: str | None, bias: Matrix, signals: dict[str, Matrix], state: Matrix, taught: float = 0
 ) -> VerdictDecision:
-    by_signal = {name: _rounded(weights).tolist() for name, weights in signals.items()}
-    rounded = {"bias": _rounded(bias).tolist(), "state": _rounded(state).tolist(), "taught": round(taught, _DIGITS)}
+    by_signal = {name: weights.round(_DIGITS).tolist() for name, weights in signals.items()}
+    rounded = {
+        "bias": bias.round(_DIGITS).tolist(),
+        "state": state.round(_DIGITS).tolist(),
+        "taught": round(taught, _DIGITS),
+    }
     return VerdictDecision(model=model, signals=by_signal, **rounded)
