@@ -1,12 +1,15 @@
-"""The store, for the commands that need no checker."""
+"""What a command works with: the store, the models, or a checker. Each is imported only when it is asked for."""
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from dubito.checker import Checker
+    from dubito.models import Models
     from dubito.models.protocols import Embedder
+    from dubito.records import Method
     from dubito.settings import Settings
     from dubito.store import Store
 
@@ -31,3 +34,23 @@ def opened(
         if not store.exists and reading:
             print(f"There is no archive at {store.name} yet, so it counts as empty.", file=sys.stderr)
         yield settings, store
+
+
+def configured_models() -> "Models":
+    """The models that the settings name."""
+    from dubito.models import Models
+    from dubito.settings import load_settings
+
+    return Models(load_settings().models)
+
+
+def empty_checker(
+    method: "Method" = "default", profile: str | None = None, implied: bool | None = None, **evidence: Any
+) -> "AbstractContextManager[Checker]":
+    """A checker with no archive and no outside source."""
+    from dubito.lab.training.queries import scratch_checker
+    from dubito.models import Models
+    from dubito.settings import load_settings
+
+    settings = load_settings(profile=profile, evidence=evidence, questions={"implied": implied}, sources={"use": []})
+    return scratch_checker([], settings, Models(settings.models), method)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from dubito.cli.opening import configured_models
 from dubito.text.printing import printable
 
 
@@ -13,7 +14,5 @@ def text(
 ) -> None:
     """Print a file's text as Dubito reads it, so that you can correct a scan or a transcription and use that."""
     from dubito.cli.inputs import open_speech
-    from dubito.models import Models
-    from dubito.settings import load_settings
 
-    print(*map(printable, open_speech(location, Models(load_settings().models), lang).texts), sep="\n\n")
+    print(*map(printable, open_speech(location, configured_models(), lang).texts), sep="\n\n")

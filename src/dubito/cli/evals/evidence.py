@@ -1,16 +1,13 @@
 """`dubito eval retrieval`, `answers`, `verdicts` and `findings`. Each runs on an empty archive."""
 
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from dubito.cli.figures import show
+from dubito.cli.opening import empty_checker
 from dubito.cli.options import DataOption, JsonOption, LimitOption, PlotsOption, ProfileOption
-
-if TYPE_CHECKING:
-    from dubito.checker import Checker
 
 app = typer.Typer()
 
@@ -23,18 +20,6 @@ _FIRST = "none: the verdict of the first reading, which comes before any questio
 Method = Literal["default", "paper"]
 MethodOption = Annotated[Method, typer.Option(help="Ours, or Chen et al.'s as published.")]
 ImpliedOption = Annotated[bool | None, typer.Option("--implied/--no-implied", help="Write implied questions too.")]
-
-
-def empty_checker(
-    method: Method, profile: str | None, implied: bool | None = None, **evidence: Any
-) -> "AbstractContextManager[Checker]":
-    """A checker with no archive and no outside source."""
-    from dubito.lab.training.queries import scratch_checker
-    from dubito.models import Models
-    from dubito.settings import load_settings
-
-    settings = load_settings(profile=profile, evidence=evidence, questions={"implied": implied}, sources={"use": []})
-    return scratch_checker([], settings, Models(settings.models), method)
 
 
 @app.command("retrieval")

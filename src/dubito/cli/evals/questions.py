@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from dubito.cli.figures import show
+from dubito.cli.opening import configured_models
 from dubito.cli.options import DataOption, JsonOption, LimitOption
 from dubito.errors import InputError
 
@@ -57,11 +58,9 @@ def question_sheet(
     from dubito.lab.evaluation import claimdecomp
     from dubito.lab.evaluation.questions import sheet as sheets
     from dubito.lab.evaluation.questions.recall import task
-    from dubito.models import Models
-    from dubito.settings import load_settings
 
     if file:
         judgements = sheets.read(file)
     elif not (judgements := sheets.shipped([task(row) for row in claimdecomp.load(locate("claimdecomp", data))])):
         raise InputError("This copy of ClaimDecomp has none of the labelled claims. Check --data.")
-    show(sheets.score(judgements, Models(load_settings().models).embedder), as_json)
+    show(sheets.score(judgements, configured_models().embedder), as_json)

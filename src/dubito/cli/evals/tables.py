@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from dubito.cli.evals.evidence import ImpliedOption, empty_checker
+from dubito.cli.evals.evidence import ImpliedOption
 from dubito.cli.figures import show
+from dubito.cli.opening import empty_checker
 from dubito.cli.options import JsonOption, LimitOption, ProfileOption
 
 app = typer.Typer()

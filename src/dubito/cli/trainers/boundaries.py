@@ -1,7 +1,6 @@
 """`dubito train boundaries`."""
 
 import json
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -20,14 +19,12 @@ def boundaries(
     data: DataOption = None,
 ) -> None:
     """Fit the model that parts unpunctuated captions into sentences."""
-    from dubito.lab.datasets import locate
     from dubito.lab.training.boundaries import examples, fit, losses, unseen
     from dubito.lab.training.comparing import compare
     from dubito.text import boundaries
 
     with fitted(output) as draft:
-        found = partial(locate, data=data)
-        spoken, weights = unseen(lang, found), fit(examples(lang, found), lang)
+        spoken, weights = unseen(lang, data), fit(examples(lang, data), lang)
         print(compare(losses(boundaries.fitted(lang), spoken, lang), losses(weights, spoken, lang)))
         draft.write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8")
     print(f"Wrote {output}.")

@@ -57,15 +57,14 @@ def sameness(
     from dubito.checker import Checker
     from dubito.lab.evaluation.matching.sets import italian_searches
     from dubito.lab.training.matcher import lessons
-    from dubito.lab.training.runs import follow, teachable
-    from dubito.lab.training.scoring import ScoreTeaching
+    from dubito.lab.training.scoring import teach_scores
+    from dubito.lab.training.shown import Shown
     from dubito.match.decision import KINDS
     from dubito.match.weights import load_weights
-    from dubito.models.language.adapter import Adapter
 
-    start = Adapter(start_from) if start_from else None
-    runtime = teachable((checker := Checker()).models, start)
-    shown = [each.shown for each in lessons(checker, load_weights(), italian_searches(checker, data))]
-    teaching = ScoreTeaching(runtime, shown, len(KINDS), epochs, output, start)
-    follow(teaching.run, teaching.steps(device))
-    print(f"{teaching.report}\nSaved the adapter in {output}.")
+    checker = Checker()
+
+    def shown() -> list[Shown]:
+        return [each.shown for each in lessons(checker, load_weights(), italian_searches(checker, data))]
+
+    teach_scores(checker.models, shown, len(KINDS), output, start_from, epochs, device)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from dubito.cli.opening import configured_models
 from dubito.cli.options import AdapterOutputOption, DataOption, StartFromOption, TrainingDeviceOption
 from dubito.cli.outputs import fitted
 
@@ -17,12 +18,10 @@ def spotter(output: Annotated[Path, typer.Option(help="The weights to write.")],
     from dubito.lab.datasets import locate
     from dubito.lab.training.comparing import compare
     from dubito.lab.training.spotter import fit, losses, read_split
-    from dubito.models import Models
     from dubito.models.linear import load_fitted
-    from dubito.settings import load_settings
     from dubito.triage.spotting import SpotterWeights
 
-    folder, embedder = locate("check-worthy", data), Models(load_settings().models).spotting
+    folder, embedder = locate("check-worthy", data), configured_models().spotting
     with fitted(output, [folder]) as draft:
         current, unseen = load_fitted(SpotterWeights, "dubito.triage", "spotter", None), read_split(folder, "test")
         weights = fit(*read_split(folder, "train"), embedder)
@@ -35,10 +34,8 @@ def spotter(output: Annotated[Path, typer.Option(help="The weights to write.")],
 def kinds(output: Annotated[Path, typer.Option(help="The weights to write.")]) -> None:
     """Fit the model that tells a claim from a title, an opinion or a leaning sentence, on Dubito's own sentences."""
     from dubito.lab.training.kinds import examples, fit, held_out_accuracy
-    from dubito.models import Models
-    from dubito.settings import load_settings
 
-    taught, embedder = examples(), Models(load_settings().models).spotting
+    taught, embedder = examples(), configured_models().spotting
     with fitted(output) as draft:
         print(f"{held_out_accuracy(taught, embedder):.0%} of the held-out sentences are right.")
         draft.write_text(fit(taught, embedder).model_dump_json() + "\n", encoding="utf-8")
@@ -53,16 +50,9 @@ def sorting(
     device: TrainingDeviceOption = None,
 ) -> None:
     """Teach the shipped adapter that tells whether a sentence is a claim that stands alone. It takes some minutes."""
-    from dubito.lab.training.runs import follow, teachable
-    from dubito.lab.training.scoring import ScoreTeaching
+    from dubito.lab.training.scoring import teach_scores
     from dubito.lab.training.sorting import lessons
-    from dubito.models import Models
-    from dubito.models.language.adapter import Adapter
-    from dubito.settings import load_settings
     from dubito.triage.taught import SORTS
 
-    start = Adapter(start_from) if start_from else None
-    runtime = teachable(Models(load_settings().models), start)
-    teaching = ScoreTeaching(runtime, [each.shown for each in lessons()], len(SORTS), epochs, output, start)
-    follow(teaching.run, teaching.steps(device))
-    print(f"{teaching.report}\nSaved the adapter in {output}.")
+    shown = [each.shown for each in lessons()]
+    teach_scores(configured_models(), lambda: shown, len(SORTS), output, start_from, epochs, device)

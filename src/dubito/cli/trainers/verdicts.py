@@ -1,10 +1,12 @@
 """`dubito train verdicts`, `reader` and `wording`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from dubito.cli.opening import configured_models, empty_checker
 from dubito.cli.options import AdapterOutputOption, DataOption, ProfileOption, StartFromOption, TrainingDeviceOption
 from dubito.cli.outputs import fitted
 
@@ -33,19 +35,15 @@ def verdicts(
     from dubito.lab.teaching.course import course
     from dubito.lab.teaching.labelled import KnownClaim
     from dubito.lab.training.lines import read_lines
-    from dubito.lab.training.queries import scratch_checker
     from dubito.lab.training.verdicts import improved
-    from dubito.models import Models
-    from dubito.settings import load_settings
 
     names = names or ([] if sources else ["teaching"])
     cases = [case for source in sources or [] for case in read_lines(source, KnownClaim)]
     cases += [case for name in names if name != "teaching" for case in named(name, data, "dev")]
-    settings = load_settings(profile=profile or "careful", sources={"use": []})
-    with fitted(output, sources or []) as draft, scratch_checker([], settings, Models(settings.models)) as checker:
+    with fitted(output, sources or []) as draft, empty_checker(profile=profile or "careful") as checker:
         lessons = [case.lesson(checker.prepare(case)) for case in cases]
         teaching = course(data) if "teaching" in names else []
-        reader = Reader(checker.models, checker.profile.model, settings.evidence.verdict_weights)
+        reader = Reader(checker.models, checker.profile.model, checker.settings.evidence.verdict_weights)
         decision, report = improved(checker.pipeline, reader, lessons, teaching)
         print(report)
         draft.write_text(decision.model_dump_json() + "\n", encoding="utf-8")
@@ -63,22 +61,12 @@ def teach_reader(
     """Teach the shipped adapter that compares a claim with its sources. It takes hours, and 5 GB of disk."""
     from dubito.check.decision import CONCLUSIONS
     from dubito.lab.teaching.course import course, drills
-    from dubito.lab.training.queries import scratch_checker
-    from dubito.lab.training.runs import follow, teachable
-    from dubito.lab.training.scoring import ScoreTeaching
+    from dubito.lab.training.scoring import teach_scores
     from dubito.lab.training.verdicts import shown
-    from dubito.models import Models
-    from dubito.models.language.adapter import Adapter
-    from dubito.settings import load_settings
 
-    settings = load_settings(sources={"use": []})
-    start = Adapter(start_from) if start_from else None
-    runtime = teachable(models := Models(settings.models), start)
-    with scratch_checker([], settings, models) as checker:
-        lessons = list(shown(checker.pipeline, [*course(data), *drills(data)]))
-    teaching = ScoreTeaching(runtime, lessons, len(CONCLUSIONS), epochs, output, start)
-    follow(teaching.run, teaching.steps(device))
-    print(f"{teaching.report}\nSaved the adapter in {output}.")
+    with empty_checker() as checker:
+        lessons = partial(shown, checker.pipeline, [*course(data), *drills(data)])
+        teach_scores(checker.models, lessons, len(CONCLUSIONS), output, start_from, epochs, device)
 
 
 @app.command("wording")
@@ -86,10 +74,8 @@ def wording(output: OutputOption) -> None:
     """Fit the shipped models of hearsay and harm on Dubito's own sentences."""
     from dubito.check.wording import Traits
     from dubito.lab.training.wording import fit, held_out_accuracy, sentences
-    from dubito.models import Models
-    from dubito.settings import load_settings
 
-    embedder = Models(load_settings().models).spotting
+    embedder = configured_models().spotting
     for name in Traits.model_fields:
         print(f"{name}: {held_out_accuracy(sentences(name), embedder):.0%} of the held-out sentences are right.")
     traits = Traits(**{name: fit(sentences(name), embedder) for name in Traits.model_fields})

@@ -1,9 +1,8 @@
 """Fitting the model of sentence ends, on texts whose terms allow it and on model-written talk."""
 
-import json
 import random
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib.resources import files
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -12,7 +11,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from dubito.errors import InputError
-from dubito.lab.datasets import x_fact_rows
+from dubito.lab.datasets import locate, read_rows, x_fact_rows
 from dubito.lab.training import kinds
 from dubito.lab.training.comparing import Losses
 from dubito.lab.training.spotter import read_split
@@ -23,10 +22,6 @@ _WORDS, _TALK_SHARE = range(2, 36), 0.2
 _RAREST, _SMALLEST_WEIGHT = 6, 0.08
 _RUN = 8
 _FIRST_YEAR = "1981"
-
-
-def _lines(path: Path) -> list[dict[str, list[list[str]]]]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line]
 
 
 def _addresses() -> Iterator[str]:
@@ -40,20 +35,20 @@ def _addresses() -> Iterator[str]:
             yield from re.sub(r"\[[^]]*]", "", sotu.raw(name)).split("\n")
 
 
-def _texts(language: str, locate: Callable[[str], Path]) -> Iterator[str]:
+def _texts(language: str, data: Path | None) -> Iterator[str]:
     if language == "en":
         yield from _addresses()
         return
-    for row in _lines(locate("fever-it") / f"{language}.jsonl"):
+    for row in read_rows("fever-it", f"{language}.jsonl", data):
         yield from (str(row["claim"]), *(evidence[2] for evidence in row["evidence"]))
-    for check in x_fact_rows(locate("x-fact-it") / "train_dev.tsv"):
+    for check in x_fact_rows(locate("x-fact-it", data) / "train_dev.tsv"):
         yield check["claim"].strip('"«»“” .') + "."
         yield from (part for n in "12345" for part in check[f"evidence_{n}"].replace("—", "...").split("..."))
 
 
-def examples(language: str, locate: Callable[[str], Path]) -> list[str]:
+def examples(language: str, data: Path | None) -> list[str]:
     """Whole sentences, shuffled. Written sets have no greetings or fillers, so the talk is mixed in many times."""
-    found = (text[span.start : span.end] for text in _texts(language, locate) for span in sentences(text, language))
+    found = (text[span.start : span.end] for text in _texts(language, data) for span in sentences(text, language))
     whole = {s for s in found if (s[0].isupper() or s[0].isdigit()) and s[-1] in ".?!" and len(s.split()) in _WORDS}
     talk = (files("dubito.lab.training") / f"talk-{language}.txt").read_text(encoding="utf-8").splitlines()
     talk += [each.text for each in kinds.examples() if each.language == language and each.text.endswith((".", "?"))]
@@ -76,11 +71,11 @@ def fit(spoken: list[str], language: str) -> dict[str, float]:
     return {name: round(float(weight), 2) for name, weight in weights if abs(weight) >= _SMALLEST_WEIGHT}
 
 
-def unseen(language: str, locate: Callable[[str], Path]) -> list[str]:
+def unseen(language: str, data: Path | None) -> list[str]:
     """Sentences that no fit reads: those of ClaimBuster's test file, or the Italian rewrites out of domain."""
     if language == "en":
-        return read_split(locate("check-worthy"), "test")[0]
-    posts = [row["social-like"] or "" for row in x_fact_rows(locate("x-fact-it") / "out_of_domain.tsv")]
+        return read_split(locate("check-worthy", data), "test")[0]
+    posts = [row["social-like"] or "" for row in x_fact_rows(locate("x-fact-it", data) / "out_of_domain.tsv")]
     return [post[span.start : span.end] for post in posts for span in sentences(post, language)]
 
 

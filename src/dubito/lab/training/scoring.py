@@ -1,7 +1,7 @@
 """Teaching the layers that read to put a request in a class, and to point at the lines that decide it."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,9 @@ from torch.nn import functional
 from dubito.lab.training.comparing import compare
 from dubito.lab.training.layers import Layers, Passed, tensors
 from dubito.lab.training.rehearsals import Rehearsals
-from dubito.lab.training.runs import Run, hardware
+from dubito.lab.training.runs import Run, follow, hardware, teachable
 from dubito.lab.training.shown import Shown
+from dubito.models import Models
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.native.runtime import LEAST_ATTENTION, NativeRuntime
 from dubito.models.protocols import Floats
@@ -114,6 +115,22 @@ class ScoreTeaching:
         truths = np.eye(self._classes)[[each.truth for each in shown]]
         ridge = Ridge(alpha=_SHRINKING * states.shape[1]).fit(states, truths)
         return {"scores": ridge.coef_.T * _LOGITS * _DAMPING, "bias": np.log(ridge.intercept_.clip(0) + 0.01)}
+
+
+def teach_scores(
+    models: Models,
+    lessons: Callable[[], Iterable[Shown]],
+    classes: int,
+    output: Path,
+    start_from: Path | None,
+    epochs: int,
+    device: str | None,
+) -> None:
+    """A whole run, with its progress and report printed. `lessons` may take long, so the model is checked first."""
+    start = Adapter(start_from) if start_from else None
+    teaching = ScoreTeaching(teachable(models, start), list(lessons()), classes, epochs, output, start)
+    follow(teaching.run, teaching.steps(device))
+    print(f"{teaching.report}\nSaved the adapter in {output}.")
 
 
 def _pooled(by_token: Tensor) -> Tensor:
