@@ -16,7 +16,7 @@ from dubito.lexicon import say
 from dubito.lookup import Collection, DeskLookup
 from dubito.models import Models
 from dubito.pipeline import Pipeline
-from dubito.records import Claim, ClaimInput, Entry, Failure, Hit, Method, Paragraph, ProfileName, Result, Verdict
+from dubito.records import Claim, ClaimInput, Entry, Failure, Hit, Method, ProfileName, Result, Verdict
 from dubito.records.cases import Case, Decision, Suggestion
 from dubito.records.evidence import given_paragraphs
 from dubito.settings import Settings, load_settings
@@ -32,11 +32,6 @@ Given = str | Mapping[str, Any] | ClaimInput
 def read_examples(path: Path) -> list[Example]:
     """The claims and questions in a JSON Lines file."""
     return parse_examples(decode(read_bytes(path), str(path)), str(path))
-
-
-def own_paragraphs(given: ClaimInput) -> list[Paragraph]:
-    """The evidence that came with a claim."""
-    return given_paragraphs(given.evidence)
 
 
 class Checker:
@@ -107,14 +102,14 @@ class Checker:
         return result.model_copy(update={"matches": matches[: self.top_k], "verdict": verdict, "warnings": warnings})
 
     def triage(self, claim: Given, **fields: Any) -> Result:
-        """Whether the claim can be checked as worded."""
-        _, prepared, result = self._start(claim, fields, self.screening)
+        """Whether the claim can be checked as worded. It is rewritten to stand alone only if a profile was named."""
+        _, prepared, result = self._start(claim, fields, rewrite="profile" in self.settings.model_fields_set)
         return result.model_copy(update={"ambiguity": triage(prepared, self.models.spotting)})
 
     def decompose(self, claim: Given, **fields: Any) -> Result:
         """The yes/no questions that would settle the claim."""
         given, prepared, result = self._start(claim, fields)
-        questions, warnings = self.pipeline.questions(_case(given, prepared), lambda: own_paragraphs(given))
+        questions, warnings = self.pipeline.questions(_case(given, prepared), lambda: given_paragraphs(given.evidence))
         return result.model_copy(update={"questions": questions, "warnings": warnings})
 
     # The rest serves the batch runner, the workbench and the benchmarks.
@@ -171,18 +166,13 @@ class Checker:
     @property
     def lookup(self) -> DeskLookup:
         """What the stages read from."""
-        return self._lookup_for(self.profile)
+        held = self.documents, self.skipped, self.outside, self.top_k, self.closed
+        return DeskLookup(self.store, self.models.embedder, self.profile.matcher, self.settings, *held)
 
     @property
     def pipeline(self) -> Pipeline:
         """What the command, Python, the API, the pages and Ray all call."""
         return Pipeline(self.profile, self.lookup, self.models, self.settings, self.top_k)
-
-    @property
-    def screening(self) -> Pipeline:
-        """`triage` has a claim rewritten to stand alone only if the profile was asked for."""
-        profile = self.profile if "profile" in self.settings.model_fields_set else self.quick
-        return Pipeline(profile, self._lookup_for(profile), self.models, self.settings, self.top_k)
 
     @cached_property
     def quick(self) -> profiles.Profile:
@@ -199,16 +189,10 @@ class Checker:
         return own + (read_examples(file) if file else [])
 
     def _stages(self, given: ClaimInput, claim: Claim) -> Iterator[Case]:
-        return self.pipeline.stages(_case(given, claim), lambda: own_paragraphs(given))
-
-    def _lookup_for(self, profile: profiles.Profile) -> DeskLookup:
-        held = self.documents, self.skipped, self.outside
-        return DeskLookup(
-            self.store, self.models.embedder, profile.matcher, self.settings, *held, self.top_k, self.closed
-        )
+        return self.pipeline.stages(_case(given, claim), lambda: given_paragraphs(given.evidence))
 
     def _start(
-        self, claim: Given, fields: Mapping[str, Any], pipeline: Pipeline | None = None
+        self, claim: Given, fields: Mapping[str, Any], *, rewrite: bool = True
     ) -> tuple[ClaimInput, Claim, Result]:
         if unknown := fields.keys() - ClaimInput.model_fields.keys():
             raise TypeError(f"Unknown input field: {', '.join(sorted(unknown))}")
@@ -216,7 +200,7 @@ class Checker:
         given = ClaimInput.from_user(record | dict(fields))
         prepared = self.prepare(given)
         if prepared.context:
-            prepared = (pipeline or self.pipeline).alone(prepared)
+            prepared = self.pipeline.alone(prepared) if rewrite else prepared.model_copy(update={"context": None})
         about = prepared.model_dump(include={"speaker", "date", "language", "original"})
         return given, prepared, Result(claim=prepared.text, **_passed_on(given), **about)
 

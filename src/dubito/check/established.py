@@ -6,7 +6,7 @@ from dubito.check.decision import FOLDED
 from dubito.check.parts import Part, central, cover
 from dubito.check.reason import facts, missing
 from dubito.lexicon import say
-from dubito.models.protocols import Entailer
+from dubito.models.encoders import Entailer
 from dubito.records import Claim, Finding, Label, Paragraph, Question, Span, Verdict
 from dubito.records.results import Chance
 from dubito.text.passages import Passage

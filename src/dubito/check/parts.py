@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from dubito.models.protocols import ENTAILMENT, Entailer
+from dubito.models.encoders import Entailer
+from dubito.models.protocols import ENTAILMENT
 from dubito.records import Claim, Question
 from dubito.text.social import clean
 from dubito.text.words import stems

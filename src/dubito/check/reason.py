@@ -7,7 +7,8 @@ from dubito.check.figures import workings
 from dubito.check.parts import Part
 from dubito.check.reading import Reading
 from dubito.lexicon import lexicon, say
-from dubito.models.protocols import CONTRADICTION, ENTAILMENT, Entailer
+from dubito.models.encoders import Entailer
+from dubito.models.protocols import CONTRADICTION, ENTAILMENT
 from dubito.records import Evidence, Question, Verdict
 from dubito.records.results import Conclusion
 from dubito.text.numbers.statement import Statement

@@ -84,7 +84,7 @@ def list_(archive: ArchiveOption = None, as_json: JsonOption = False) -> None:
         sources, zims = folders.library.sources(), folders.library.zims()
     if not sources:
         print("The library is empty. Fill it with `dubito library add PATH`.", file=sys.stderr)
-    for source, _, paragraphs in sources:
+    for source, paragraphs in sources.items():
         line = json.dumps({"source": source, "paragraphs": paragraphs})
         print(line if as_json else f"{'ZIM' if source in zims else f'{paragraphs:,}':>7}  {printable(source)}")
 

@@ -33,7 +33,7 @@ def desk_files(output: Path | None, archive: str | None) -> list[str | Path | No
     if output is None or not output.is_file():
         return []
     with opened(archive) as (settings, store):
-        return [settings.questions.examples, *(source for source, *_ in store.library.sources())]
+        return [settings.questions.examples, *store.library.sources()]
 
 
 def fitted(path: Path, inputs: Iterable[str | Path | None] = ()) -> AbstractContextManager[Path]:

@@ -26,7 +26,7 @@ class Reach:
         if is_url(source):
             if not self._web:
                 raise InputError("Web addresses are off. Give the text, or ask the user to start `dubito mcp --web`.")
-            return read_url(source, public_only=True)
+            return read_url(source)
         try:
             paths = ((folder / source).resolve() for folder in self._folders)
             path = next((path for path in paths if self._holds(path) and path.is_file()), None)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import psutil
 
-from dubito.models.encoders import CrossEncoder, NliEntailer, SentenceEmbedder
+from dubito.models.encoders import CrossEncoder, Entailer, SentenceEmbedder
 from dubito.models.generator import Generator
 from dubito.models.language import LanguageModel
 from dubito.models.language.gguf import GgufRuntime
@@ -42,7 +42,7 @@ class Models:
         self.settings = settings
         self._cache = cache = ScoreCache(settings.score_cache)
         self.embedder = SentenceEmbedder(Network(settings.embedder, "embed", settings, cache))
-        self.entailer = NliEntailer(Network(settings.entailer, "classify", settings, cache))
+        self.entailer = Entailer(Network(settings.entailer, "classify", settings, cache))
         self.reranker = CrossEncoder(Network(settings.reranker, "classify", settings, cache))
         # The spotter's weights go with the default embedder, whichever one the archive uses.
         default = ModelSettings().embedder

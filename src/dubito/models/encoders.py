@@ -38,14 +38,17 @@ def _columns(labels: Sequence[str]) -> list[int]:
     ]  # fmt: skip
 
 
-class NliEntailer:
+class Entailer:
     """A sequence classifier trained on natural language inference, with two classes or three."""
 
     def __init__(self, network: Network) -> None:
         self.network = network
 
     def entail(self, pairs: Sequence[Pair]) -> Floats:
-        """The chances of ENTAILMENT, NEUTRAL and CONTRADICTION for each (premise, hypothesis)."""
+        """The chances of ENTAILMENT, NEUTRAL and CONTRADICTION for each (premise, hypothesis).
+
+        A two-class model puts all that is not entailment under NEUTRAL.
+        """
         if not pairs:
             return np.zeros((0, 3), np.float32)
         columns = _columns(self.network.model.labels)

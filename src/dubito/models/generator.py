@@ -61,8 +61,8 @@ class Generator:
 
     def greedy(self, prompt: str, questions: int, start: str = "", stop: str = "</s>") -> str:
         """The likeliest continuation of `start`, with room for so many questions."""
-        ends = [f"▁{stop}" if stop.isalpha() else stop, "</s>"]
-        return self._run(prompt, start, max(_QUESTION_TOKENS, _SHORT_QUESTION_TOKENS * questions), end_token=ends)[0]
+        length = max(_QUESTION_TOKENS, _SHORT_QUESTION_TOKENS * questions)
+        return self._run(prompt, start, length, end_token=[stop, "</s>"])[0]
 
     def sample(self, prompt: str, count: int) -> list[str]:
         """Single questions by nucleus sampling (Holtzman and others 2020)."""

@@ -21,13 +21,3 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """One unit-length row a text."""
-
-
-class Entailer(Protocol):
-    """Natural language inference."""
-
-    def entail(self, pairs: Sequence[Pair]) -> Floats:
-        """One row a (premise, hypothesis): the chances of ENTAILMENT, NEUTRAL and CONTRADICTION.
-
-        A two-class model puts all that is not entailment under NEUTRAL.
-        """

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dubito.check.retrieval import Dossier
-from dubito.models.encoders import NliEntailer
+from dubito.models.encoders import Entailer
 from dubito.models.protocols import ENTAILMENT, Floats
 from dubito.records import Answer, Claim, Evidence, Paragraph, Question, Stance
 from dubito.text.passages import passages
@@ -17,7 +17,7 @@ _PREMISE_TOKENS = 400
 _SHOWN = 3
 
 
-def entailment(paragraphs: Sequence[Paragraph], hypotheses: Sequence[str], entailer: NliEntailer) -> Floats:
+def entailment(paragraphs: Sequence[Paragraph], hypotheses: Sequence[str], entailer: Entailer) -> Floats:
     """One row a paragraph, one column a hypothesis. A paragraph too long for the model scores as its best passage."""
     rows = []
     for paragraph in paragraphs:
@@ -41,7 +41,7 @@ def merge(paragraphs: Sequence[Paragraph], support: Floats, refute: Floats, top_
 class PaperReader:
     """Scores each paragraph by its highest entailment over the statements, and over the negations."""
 
-    def __init__(self, entailer: NliEntailer) -> None:
+    def __init__(self, entailer: Entailer) -> None:
         self._entailer = entailer
 
     def rank(self, dossier: Dossier, questions: Sequence[Question], top_k: int) -> list[Evidence]:

@@ -129,7 +129,7 @@ class Form:
 
         def read(source: Path | str) -> list[Paragraph]:
             if isinstance(source, str):
-                return read_url(source, public_only=True)
+                return read_url(source)
             return [_renamed(paragraph, saved.names[source]) for paragraph in read_document(source, cautions.append)]
 
         with Saved(self.files) as saved:

@@ -6,7 +6,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from dubito.errors import InputError
-from dubito.ingest.documents.evidence import read_document, read_evidence, read_url
+from dubito.ingest.documents.evidence import read_document, read_evidence
 
 FIRST = "Unemployment fell to 7.2% in March, the statistics office said on Tuesday in its monthly bulletin."
 SECOND = "The fall was steepest in the south, where hiring in tourism began earlier than in any recent year."
@@ -102,7 +102,7 @@ def test_a_page_comes_without_menus_and_comments(server, body):
 
 def test_a_missing_page_names_the_cause(server):
     with pytest.raises(InputError, match="HTTP 404"):
-        read_url(f"{server.url}/none")
+        read_evidence([f"{server.url}/none"])
 
 
 def test_a_folder_skips_what_a_named_file_fails_on(tmp_path):

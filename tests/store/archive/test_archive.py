@@ -36,7 +36,7 @@ def test_a_store_that_does_not_exist_reads_as_empty_and_is_not_created(store, em
     archive, vector = store.archive, embedder.embed(["x"])[0]
     assert archive.count() == archive.stats()["entries"] == 0
     assert list(archive.entries()) == archive.browse("x") == archive.search("x", vector, 3) == []
-    assert store.library.sources() == store.library.search("x", vector, 3) == []
+    assert list(store.library.sources()) == store.library.search("x", vector, 3) == []
     assert archive.get("x") is None
     assert not archive.remove("x")
     assert archive.add([BRIDGE], dry_run=True) == ImportCounts(added=1)

@@ -22,7 +22,7 @@ def desk(tmp_path):
 
 
 def names(folders):
-    return [source.source.rpartition("/")[2] for source in folders.library.sources()]
+    return [source.rpartition("/")[2] for source in folders.library.sources()]
 
 
 def test_a_refresh_follows_the_folder(folders, desk, embedder):

@@ -57,7 +57,7 @@ def test_a_document_is_read_once_and_only_its_changes_are_embedded(store, embedd
     revised = document("a", "Buses were early.", LONG)
     assert library.add("a", "2", lambda: revised)
     assert embedder.texts == ["Buses were early."]
-    assert (library.paragraphs("a"), library.sources()) == (revised, [("a", "2", 2)])
+    assert (library.paragraphs("a"), library.sources()) == (revised, {"a": 2})
     assert set(library.search("Trains were late.", embedder.embed(["Trains"])[0], 5)) == set(revised)
     assert (library.remove("a"), library.remove("a"), library.empty) == (True, False, True)
 

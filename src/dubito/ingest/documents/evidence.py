@@ -168,9 +168,9 @@ def read_document(path: str | Path, warn: Callable[[str], object] = len) -> list
     return _paragraphs(document, str(path))
 
 
-def read_url(url: str, *, public_only: bool = False) -> list[Paragraph]:
-    """The paragraphs of a page or document on the web. Set `public_only` unless this machine's user chose it."""
-    return _paragraphs(_from_web(url, Fetcher(public_only=public_only)), url)
+def read_url(url: str) -> list[Paragraph]:
+    """The paragraphs of a page or document on the public web, for an address that a stranger may have given."""
+    return _paragraphs(_from_web(url, Fetcher(public_only=True)), url)
 
 
 def read_evidence(locations: Sequence[str | Path], titles: Sequence[str] = ()) -> tuple[list[Paragraph], list[str]]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -21,14 +21,6 @@ _WINDOWS_A_CALL = 512
 # How many of the best items a table must be among to count as found by its words.
 _AMONG = 50
 _WITH_FIGURES = sa.select(paragraphs, figures.c.number.is_not(None).label("is_table")).outerjoin(figures)
-
-
-class IndexedDocument(NamedTuple):
-    """One indexed document."""
-
-    source: str
-    digest: str
-    paragraphs: int
 
 
 class Library:
@@ -81,11 +73,11 @@ class Library:
             _delete(connection, writer, source)
         return True
 
-    def sources(self) -> list[IndexedDocument]:
-        """Every document, by name."""
-        named = documents.c.source, documents.c.digest
-        query = sa.select(*named, sa.func.count(paragraphs.c.number)).select_from(documents.outerjoin(paragraphs))
-        return [IndexedDocument(*row) for row in self._rows(query.group_by(*named).order_by(documents.c.source))]
+    def sources(self) -> dict[str, int]:
+        """Every document's name, in order, with its number of paragraphs."""
+        source = documents.c.source
+        query = sa.select(source, sa.func.count(paragraphs.c.number)).select_from(documents.outerjoin(paragraphs))
+        return {row[0]: row[1] for row in self._rows(query.group_by(source).order_by(source))}
 
     def zims(self) -> list[str]:
         """The ZIM files, which have no paragraphs here: they are searched in place."""

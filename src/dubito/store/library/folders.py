@@ -96,7 +96,7 @@ class Folders:
         return changes
 
     def _sources(self) -> set[Path]:
-        return {Path(source.source) for source in self.library.sources()}
+        return set(map(Path, self.library.sources()))
 
 
 def _absolute(path: Path) -> Path:

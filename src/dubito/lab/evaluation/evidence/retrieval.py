@@ -7,11 +7,12 @@ from typing import Any, Literal
 import numpy as np
 
 from dubito.check.questions.plain import whole
-from dubito.checker import Checker, own_paragraphs
+from dubito.checker import Checker
 from dubito.lab.evaluation.statistics import estimate, mean
 from dubito.lab.training.ranking import Marked
 from dubito.progress import track
 from dubito.records import ClaimInput
+from dubito.records.evidence import given_paragraphs
 from dubito.text.bm25 import bm25
 from dubito.text.words import stems
 
@@ -39,7 +40,7 @@ def retrieved(checker: Checker, example: Marked, ask: bool) -> list[int]:
         return [each.paragraph for each in checker.check(example.given).evidence]
     claim = checker.prepare(example.given)
     itself = [whole(claim)]
-    dossier = checker.pipeline.dossier(claim, own_paragraphs(example.given))
+    dossier = checker.pipeline.dossier(claim, given_paragraphs(example.given.evidence))
     return [each.paragraph for each in checker.profile.ranking(dossier, itself, checker.top_k)]
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from dubito.lab.evaluation.matching.challenge_rules import news_like, social_like
 from dubito.lexicon import say
+from dubito.models.encoders import Entailer
 from dubito.models.language import LanguageModel, Prompt
-from dubito.models.protocols import ENTAILMENT, Entailer
+from dubito.models.protocols import ENTAILMENT
 from dubito.records import MAX_CLAIM_LENGTH, Entry
 from dubito.text.language import detect
 from dubito.text.names import names

@@ -16,7 +16,6 @@ from dubito.check.questions.plain import whole
 from dubito.check.questions.wording import known_text
 from dubito.check.questions.writer import SHIPPED
 from dubito.check.retrieval import Dossier
-from dubito.checker import own_paragraphs
 from dubito.ingest.files import replacing
 from dubito.lab.evaluation.claimdecomp import GoldClaim
 from dubito.lab.evaluation.questions.judge import judge, recalled
@@ -26,6 +25,7 @@ from dubito.models.hub import fingerprint
 from dubito.pipeline import EXCERPT_TOKENS
 from dubito.progress import track
 from dubito.records import Claim, Kind, Paragraph, Record
+from dubito.records.evidence import given_paragraphs
 from dubito.settings import Settings
 from dubito.settings.questions import Variant
 from dubito.text.dates import parse_date
@@ -67,7 +67,7 @@ def task(example: GoldClaim) -> Task:
     date = parse_date(given.date) if given.date else None
     claim = Claim(text=given.claim, speaker=given.speaker, date=date, venue=given.venue, count=len(larger))
     found = without_ruling(example.justification)
-    return Task(str(given.id), claim, larger, others[0] if others else [], found, own_paragraphs(given))
+    return Task(str(given.id), claim, larger, others[0] if others else [], found, given_paragraphs(given.evidence))
 
 
 def _writer(system: str, settings: Settings, models: Models) -> Callable[[Task], list[str]]:
