@@ -85,7 +85,7 @@ def build(settings: Settings, models: Models, method: Method, examples: Examples
     chosen, model = writer(settings, models, examples), models.language if careful else None
     reading = Reader(models, model, evidence.verdict_weights)
     return Profile(
-        Matcher(models, settings.match, partial(triage, embedder=models.spotting), language=model),
+        Matcher(models, settings.match, partial(triage, embedder=models.spotting), model=model),
         chosen,
         Answerer(reading, evidence),
         lambda dossier, questions, top_k: merge(dossier.quotes(top_k), questions, top_k),

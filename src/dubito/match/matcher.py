@@ -43,11 +43,11 @@ class Matcher:
         settings: MatchSettings,
         triage: Callable[[Claim], Ambiguity],
         weights: Weights | None = None,
-        language: LanguageModel | None = None,
+        model: LanguageModel | None = None,
     ) -> None:
         self._models, self._settings, self._triage = models, settings, triage
         self.weights = weights or load_weights(settings.calibration)
-        self.comparer = Comparer(language, self.weights, settings.max_error)
+        self.comparer = Comparer(model, self.weights, settings.max_error)
 
     def warning(self, claim: Claim) -> str | None:
         """Confidence belongs to the models that it was fitted with."""

@@ -22,7 +22,7 @@ class Citation(Record):
     chart: Working | None = Field(default=None, description="Only what is drawn.")
 
 
-class Correction(Record):
+class CorrectionNote(Record):
     """What readers are told of a change. It never repeats the wording that was taken out."""
 
     date: dt.date
@@ -44,4 +44,4 @@ class Article(Record):
     url: str | None = None
     note: str | None = Field(default=None, description="The editor's text. A line break ends a paragraph.")
     citations: list[Citation] = []
-    corrections: list[Correction] = []
+    corrections: list[CorrectionNote] = []

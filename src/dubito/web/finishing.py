@@ -9,7 +9,7 @@ from dubito.errors import InputError
 from dubito.lexicon import LANGUAGES
 from dubito.publish.articles import as_entry, in_language
 from dubito.publish.drafting import citable, correction
-from dubito.records.articles import Article, Citation, Correction
+from dubito.records.articles import Article, Citation, CorrectionNote
 from dubito.records.cases import Case, Ruling
 from dubito.records.entries import Revision
 from dubito.settings.desk import DeskSettings
@@ -38,7 +38,7 @@ def drafted(case: Case, edit: Finish, by: str, desk: DeskSettings) -> Article:
         fields["citations"] = list({each.key: _cited(each, offered) for each in edit.citations}.values())
     article = Article(**fields | {"rating": in_language(desk, fields["language"]).words(edit.label)})
     if earlier and (told := correction(earlier, article, edit.correction)):
-        corrections = [*earlier.corrections, Correction(date=dt.date.today(), text=told)]
+        corrections = [*earlier.corrections, CorrectionNote(date=dt.date.today(), text=told)]
         return article.model_copy(update={"corrections": corrections})
     return article
 

@@ -75,7 +75,7 @@ def paint(look: Look, around: Look) -> str:
     return " ".join(f"{name}={x}" for name, x in own if x not in (around.get(name), "auto", "none", "000000", *_OFF))
 
 
-class Looks:
+class Styles:
     """The styles of one document."""
 
     def __init__(self, document: Any) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from textwrap import shorten
 
 from dubito.records.tables import Cell
-from dubito.tables.answering.remarks import Said, differences
+from dubito.tables.answering.remarks import Remarks, differences
 from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic.calendar import grain, months_in
 from dubito.tables.arithmetic.lines import MissingError, Point
@@ -102,7 +102,7 @@ class Account:
         cited = {id(series): series for point in self.cited for series in point.origins}
         for series in {id(series): series for _, series in used}.values():
             general = id(series) in cited
-            yield from ((note, "") for note in Said(series, self.said, general).notes())
+            yield from ((note, "") for note in Remarks(series, self.said, general).notes())
             if general and len(periods) > 1:
                 yield from _between(series, periods[0], periods[-1])
         yield from ((note, "") for note in differences([series for _, series in used]))

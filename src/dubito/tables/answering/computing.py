@@ -10,7 +10,7 @@ from itertools import chain
 from dubito.records.tables import Cell, Check, Table
 from dubito.tables.answering.accounting import Account, NoteReader
 from dubito.tables.answering.candidates import FoundSeries
-from dubito.tables.answering.remarks import Said
+from dubito.tables.answering.remarks import Remarks
 from dubito.tables.answering.wording import Wording
 from dubito.tables.arithmetic import across
 from dubito.tables.arithmetic.adjusting import Divisor, population, prices
@@ -227,7 +227,7 @@ class Computation:
             first, *others = (across.share(line, self._wholes(d), plan, self.write) for d in self.candidate.axes[:2])
             doubted = first.fit == "fails" and any(each.fit == "holds" for each in others)
             return replace(first, fit="unclear") if doubted else first
-        if plan.operation == "sum" and Said(series, self.candidate.search.said).makes_it("cumulative"):
+        if plan.operation == "sum" and Remarks(series, self.candidate.search.said).makes_it("cumulative"):
             said = " ".join([series.table.name, *series.labels, *series.table.notes, *headlines(series.table)])
             opens = plan.start == next(iter(line.points), None) and any(
                 cue.end < said.find(plan.start or "?", cue.end) < cue.end + _NEAR

@@ -12,9 +12,9 @@ def or_from_text(computed: Sequence[Question], read: Sequence[Question]) -> list
     merged, from_text = [], iter(read)
     for question in computed:
         its = question if question.computed else next(from_text)
-        heard = its.answer != "unknown" or its.standing or its.reply
+        answered = its.answer != "unknown" or its.standing or its.reply
         working = question.working
-        stands = working and (working.pick or (not heard and (working.series or not its.evidence)))
+        stands = working and (working.pick or (not answered and (working.series or not its.evidence)))
         merged.append(question if stands else its)
     return merged
 

@@ -38,7 +38,7 @@ def _kinds_of_row(text: str) -> set[str]:
 
 
 @dataclass(frozen=True)
-class Said:
+class Remarks:
     """With `general`, what holds for the whole table counts too. A mere rival in a rank needs only its own."""
 
     series: Series

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dubito.tables.answering.candidates import FoundSeries
 from dubito.tables.answering.finding import OPTIONS, Search
 from dubito.tables.answering.planning import Planner
-from dubito.tables.answering.remarks import Said
+from dubito.tables.answering.remarks import Remarks
 
 _RIVALS = 2
 # Below this cosine, a table that shares no word with the statement is not put to the model.
@@ -53,7 +53,7 @@ def exact(candidates: Sequence[FoundSeries]) -> list[FoundSeries]:
     """Those with the statement's own words, or only those that it spells to the letter if there are any."""
     found = [each for each in candidates if each.exact]
     if len(found) > 1:  # "Divorces" are not "Divorces (per 1,000)", where a table has both.
-        found = [each for each in found if not Said(each.series, each.search.said).makes_it("unsaid")] or found
+        found = [each for each in found if not Remarks(each.series, each.search.said).makes_it("unsaid")] or found
     return sorted([each for each in found if each.literal] or found, key=lambda each: not each.is_rate)[:OPTIONS]
 
 

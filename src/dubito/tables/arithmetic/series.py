@@ -217,7 +217,7 @@ class Series:
             kept = 1 if own.scale != 1 or own.kind == "%" else headed.scale
             headed = replace(own, factor=own.factor * kept, scale=own.scale * kept, text=_scaled(unit, kept))
         if scale and scale != headed.scale:
-            text = _scaled(unit or _SIGNS.get(headed.kind or "", "%" * (headed.kind == "%")), scale)
+            text = _scaled(unit or (_SIGNS | {"%": "%"}).get(headed.kind or "", ""), scale)
             headed = replace(headed, factor=headed.factor / headed.scale * scale, scale=scale, text=text)
         return headed
 

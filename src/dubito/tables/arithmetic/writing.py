@@ -14,7 +14,7 @@ _MOST_TERMS = 12
 
 def _in_unit(number: str, unit: str) -> str:
     if unit[:1] in ("£", "$") and unit[1:2] in ("", " ", "m", "k", "b"):
-        return f"{'−' * number.startswith('−')}{unit[0]}{number.lstrip('−')}{unit[1:]}"
+        return f"{'−' if number.startswith('−') else ''}{unit[0]}{number.lstrip('−')}{unit[1:]}"
     return f"{number}{'' if unit == '%' else ' '}{unit}".strip()
 
 

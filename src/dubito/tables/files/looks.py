@@ -217,7 +217,8 @@ def _format_of(cell: Any) -> str:
     size, digits = abs(float(stored)) * (100 if percent else 1), re.sub(r"\s", "", parts[2])
     readings = [float(re.sub(r"\D", "", whole) or 0) for whole in (digits.split(".")[0], digits.split(",")[0])]
     commas = next((n for n in range(4) if any(abs(size / 1000**n - each) <= 1 for each in readings)), 0)
-    code = f'"{parts[1]}"0{"," * commas}{"%" * percent}"{parts[3].replace("%", "") if percent else parts[3]}"'
+    after = f'%"{parts[3].replace("%", "")}"' if percent else f'"{parts[3]}"'
+    code = f'"{parts[1]}"0{"," * commas}{after}'
     return code if _matters(code) else ""
 
 

@@ -86,7 +86,7 @@ def worded(name: str, labels: Sequence[str], codes: Sequence[str], lists: CodeLi
     if headed(name, "multiplier_headings"):
         powers = {code: code.removesuffix(".0") for code in labels if re.fullmatch(r"[-\d.,]+", code)}
         known = lexicon("tables", "en")["codes"]["multiplier"]
-        listed = {code: known.get(x) or f"(x {'10^' * x.isdecimal()}{x})" for code, x in powers.items()}
+        listed = {code: known.get(x) or (f"(x 10^{x})" if x.isdecimal() else f"(x {x})") for code, x in powers.items()}
     by_code = _mostly_countries(name, codes or labels)
     if not codes and (by_code or any(label in listed for label in labels)):
         codes = labels
