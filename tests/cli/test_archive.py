@@ -4,7 +4,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from dubito.cli import archive, datasets
+from dubito.cli.commands import archive, datasets
 from dubito.errors import InputError
 
 CHECKS = """id,claim,verdict,notes

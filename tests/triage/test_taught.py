@@ -4,7 +4,7 @@ import pytest
 
 from dubito import Checker
 from dubito.ingest.documents.prose import read_prose
-from dubito.lab.training.sorting import lessons
+from dubito.lab.training.adapters.sorting import lessons
 from dubito.settings import load_settings
 from dubito.shortlist import shortlist
 from dubito.triage import spot, spotting

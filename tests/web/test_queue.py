@@ -7,8 +7,8 @@ from fastapi.testclient import TestClient
 
 from dubito.errors import ModelError, ReplyError
 from dubito.store.cases.queue import CaseQueue
-from dubito.web import bench
 from dubito.web.app import create_app
+from dubito.web.casework import bench
 from dubito.web.limits import MAX_WAITING
 
 LIST = """claim,speaker

@@ -5,8 +5,8 @@ import typer
 from fastapi.testclient import TestClient
 from typer.testing import CliRunner
 
-from dubito.cli import users
-from dubito.cli.serve import serve
+from dubito.cli.commands import users
+from dubito.cli.commands.serve import serve
 from dubito.errors import InputError
 from dubito.store.users import Users
 from dubito.web.app import create_app

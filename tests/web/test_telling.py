@@ -11,7 +11,7 @@ from lxml import html
 import dubito.web
 from dubito.lexicon import LANGUAGES, lexicon, say
 from dubito.web.app import create_app
-from dubito.web.bench import Bench
+from dubito.web.casework.bench import Bench
 from dubito.web.telling import phrases, told
 
 CLAIM = {"claim": "Marlow Bay has 40 parks."}

@@ -11,18 +11,17 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from dubito.cli import (
+from dubito.cli import evals, trainers
+from dubito.cli.commands import (
     archive,
     challenge,
     datasets,
     demo,
-    evals,
     library,
     mcp,
     serve,
     setup,
     text,
-    trainers,
     users,
     verbs,
     watch,

@@ -20,10 +20,10 @@ from dubito.records.cases import Case, Event, Status
 from dubito.records.entries import Revision
 from dubito.store.archive.entries import Filter
 from dubito.store.archive.importing import ImportCounts, Write
-from dubito.web.bench import require_readable
-from dubito.web.edits import AnyEdit
+from dubito.web.casework.bench import require_readable
+from dubito.web.casework.edits import AnyEdit
+from dubito.web.casework.learn import EXPORTS
 from dubito.web.guard import SELF_CONTAINED
-from dubito.web.learn import EXPORTS
 from dubito.web.limits import MAX_LIST, MAX_NUMBER, PAGE, BusyError
 from dubito.web.visits import Number, TheVisit, Visit, Words
 

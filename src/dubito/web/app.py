@@ -15,12 +15,12 @@ from dubito.checker import Checker
 from dubito.errors import DubitoError
 from dubito.records.base import in_words
 from dubito.web import api
-from dubito.web.bench import Bench
+from dubito.web.casework.bench import Bench
+from dubito.web.casework.worker import UNEXPECTED
 from dubito.web.guard import HEADERS, Guard, Site
 from dubito.web.limits import MAX_WAITING, RefusalError, SignInError, status_of
 from dubito.web.pages import archive, articles, cases, queue, setup, sign_in
 from dubito.web.visits import Visit, identify, read_form, visit_of, wake_worker
-from dubito.web.worker import UNEXPECTED
 
 _ADVICE = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "10"}}
 # Requests that wait in the bench's three lanes each hold a thread, and must leave some for the pages.

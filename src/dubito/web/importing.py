@@ -17,7 +17,7 @@ from dubito.records.base import fingerprint
 from dubito.records.entries import Revision
 from dubito.settings.desk import DeskSettings
 from dubito.store.databases.columns import storable
-from dubito.web.bench import Bench
+from dubito.web.casework.bench import Bench
 from dubito.web.forms import Form, Kept, Saved
 
 FIELDS = ("claim", "rating", "speaker", "claim_date", "review_date", "title", "url", "publisher", "id")

@@ -17,7 +17,7 @@ from dubito.lexicon import say
 from dubito.records import ClaimInput, Failure, Span, explain
 from dubito.records.base import fingerprint
 from dubito.shortlist import SHOWN, Shortlist, shortlist
-from dubito.web.bench import Bench, require_readable
+from dubito.web.casework.bench import Bench, require_readable
 from dubito.web.forms import Form, Saved
 
 # The archive is searched for this many claims, the most worth checking, while a person waits.

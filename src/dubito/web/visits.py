@@ -18,7 +18,7 @@ from dubito.lexicon import LANGUAGES
 from dubito.publish.articles import in_language
 from dubito.store.cases.editing import ConflictError
 from dubito.store.users import Users
-from dubito.web.bench import Bench
+from dubito.web.casework.bench import Bench
 from dubito.web.forms import Form
 from dubito.web.limits import MAX_FILES, MAX_LIST, MAX_NUMBER, SignInError, status_of
 from dubito.web.rendering import render

@@ -10,7 +10,7 @@ from dubito.records import Claim
 from dubito.records.cases import Decision
 from dubito.settings import load_settings
 from dubito.store.cases.editing import Cases, Change
-from dubito.web.edits import event
+from dubito.web.casework.edits import event
 
 CLAIM = "Car thefts in Leeds fell by 194 after the new patrols began."
 ASKED = "Did car thefts in Leeds fall by 194 after the new patrols began?"

@@ -56,9 +56,9 @@ def sameness(
     """Teach the shipped adapter that compares a claim with a checked one. It takes an hour or more."""
     from dubito.checker import Checker
     from dubito.lab.evaluation.matching.sets import italian_searches
+    from dubito.lab.training.adapters.scoring import teach_scores
+    from dubito.lab.training.adapters.shown import Shown
     from dubito.lab.training.matcher import lessons
-    from dubito.lab.training.scoring import teach_scores
-    from dubito.lab.training.shown import Shown
     from dubito.match.decision import KINDS
     from dubito.match.weights import load_weights
 

@@ -9,8 +9,8 @@ from dubito.cli.options import AdapterOutputOption, DataOption, TrainingDeviceOp
 from dubito.errors import InputError
 
 if TYPE_CHECKING:
-    from dubito.lab.training.generator import Training
-    from dubito.lab.training.questions import Teaching
+    from dubito.lab.training.adapters.generator import Training
+    from dubito.lab.training.adapters.questions import Teaching
 
 app = typer.Typer()
 
@@ -37,7 +37,7 @@ def questions(
     data: DataOption = None,
 ) -> None:
     """Teach the language model to write questions as your examples do. --variant, --base or --data trains T5."""
-    from dubito.lab.training.runs import follow
+    from dubito.lab.training.adapters.runs import follow
     from dubito.models.adapter import is_generator
 
     base = str(Path(base).resolve()) if base and Path(base).is_dir() else base
@@ -56,8 +56,8 @@ def _own(output: Path, file: Path | None, start_from: str | None, options: dict[
     """The run, and what it must do as well as."""
     from dubito.check.questions.writer import SHIPPED
     from dubito.checker import read_examples
-    from dubito.lab.training.questions import TEACHING, Options, Teaching
-    from dubito.lab.training.runs import teachable
+    from dubito.lab.training.adapters.questions import TEACHING, Options, Teaching
+    from dubito.lab.training.adapters.runs import teachable
     from dubito.models import Models
     from dubito.models.adapter import is_generator
     from dubito.models.language.adapter import Adapter
@@ -82,8 +82,8 @@ def _t5(
 
     from dubito.checker import read_examples
     from dubito.lab.datasets import locate
-    from dubito.lab.training.generator import Training
-    from dubito.lab.training.runs import set_aside
+    from dubito.lab.training.adapters.generator import Training
+    from dubito.lab.training.adapters.runs import set_aside
     from dubito.models.adapter import SHIPPED, Recipe, is_generator, read_recipe
     from dubito.records import explain
     from dubito.settings import load_settings

@@ -50,8 +50,8 @@ def sorting(
     device: TrainingDeviceOption = None,
 ) -> None:
     """Teach the shipped adapter that tells whether a sentence is a claim that stands alone. It takes some minutes."""
-    from dubito.lab.training.scoring import teach_scores
-    from dubito.lab.training.sorting import lessons
+    from dubito.lab.training.adapters.scoring import teach_scores
+    from dubito.lab.training.adapters.sorting import lessons
     from dubito.triage.taught import SORTS
 
     shown = [each.shown for each in lessons()]

@@ -61,7 +61,7 @@ def teach_reader(
     """Teach the shipped adapter that compares a claim with its sources. It takes hours, and 5 GB of disk."""
     from dubito.check.decision import CONCLUSIONS
     from dubito.lab.teaching.course import course, drills
-    from dubito.lab.training.scoring import teach_scores
+    from dubito.lab.training.adapters.scoring import teach_scores
     from dubito.lab.training.verdicts import shown
 
     with empty_checker() as checker:

@@ -8,9 +8,9 @@ from dubito.errors import InputError
 from dubito.ingest.documents import markdown, pictures
 from dubito.ingest.documents.articles import read_article
 from dubito.ingest.documents.pages import PAGE_SUFFIXES, is_page
-from dubito.ingest.documents.pdf import read_pdf
+from dubito.ingest.documents.pdf.reader import read_pdf
 from dubito.ingest.documents.prose import Document, read_prose
-from dubito.ingest.documents.word import read_word
+from dubito.ingest.documents.word.reader import read_word
 from dubito.ingest.fetch import Fetcher, FetchError, is_url
 from dubito.ingest.files import OLE, PDF, ZIP, decode, name_of, read_bytes, walk
 from dubito.ingest.speech import subtitles

@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.model_selection import GroupKFold
 
 from dubito.lab.datasets import digest
+from dubito.lab.training.adapters.shown import Shown
 from dubito.lab.training.comparing import FOLDS
 from dubito.lab.training.fitting import fit_softmax, shares
-from dubito.lab.training.shown import Shown
 from dubito.match.decision import KINDS, Kind, PairDecision, same_logit
 from dubito.match.pairing import Pairing
 from dubito.match.relation import request, scores

@@ -11,9 +11,9 @@ from sklearn.model_selection import GroupKFold
 from dubito.check.decision import CONCLUSIONS, FOLDED, Chances, VerdictDecision, folded
 from dubito.check.reading import FIRST_LINE, Reader, Seen, request
 from dubito.lab.teaching.families import Lesson
+from dubito.lab.training.adapters.shown import Shown
 from dubito.lab.training.comparing import FOLDS, Losses, refit
 from dubito.lab.training.fitting import Matrix, fit_softmax, held_out, read_out, shares
-from dubito.lab.training.shown import Shown
 from dubito.pipeline import Pipeline
 from dubito.progress import track
 

@@ -15,8 +15,8 @@ from dubito.records import Label
 from dubito.records.articles import Article, Citation
 from dubito.records.base import fingerprint
 from dubito.records.cases import Case
-from dubito.web.edits import Finish
-from dubito.web.finishing import drafted, require_current, starting
+from dubito.web.casework.edits import Finish
+from dubito.web.casework.finishing import drafted, require_current, starting
 from dubito.web.forms import Form
 from dubito.web.pages.cases import missed
 from dubito.web.visits import Number, TheVisit, Visit

@@ -19,10 +19,10 @@ from dubito.records.base import fingerprint
 from dubito.records.cases import Event
 from dubito.records.matches import WORTH_SHOWING
 from dubito.store.cases.editing import ConflictError, NotFoundError
-from dubito.web.edits import AnyEdit
+from dubito.web.casework.edits import AnyEdit
+from dubito.web.casework.learn import EXPORTS
 from dubito.web.forms import Saved
 from dubito.web.guard import SELF_CONTAINED
-from dubito.web.learn import EXPORTS
 from dubito.web.limits import MAX_NUMBER
 from dubito.web.pages.queue import queue_page
 from dubito.web.visits import Number, TheVisit, Visit

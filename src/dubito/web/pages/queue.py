@@ -13,7 +13,7 @@ from dubito.ingest.lists.claims import read_claims
 from dubito.ingest.speech.recordings import is_recording
 from dubito.records import ClaimInput, Failure
 from dubito.store.cases.editing import Group
-from dubito.web.edits import Direction
+from dubito.web.casework.edits import Direction
 from dubito.web.forms import Form, Kept, Saved
 from dubito.web.limits import PAGE
 from dubito.web.speeches import Recording, Sent, chosen, claims_of, read_speech, review

@@ -6,7 +6,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from dubito.cli.challenge import challenge
+from dubito.cli.commands.challenge import challenge
 from dubito.ingest.lists.entries import EntryReader
 from dubito.lab.evaluation.matching.challenge import challenge_rows, keeps_details
 from dubito.records import Entry

@@ -12,7 +12,7 @@ from dubito.records.cases import Case, Suggestion, one_line
 from dubito.store.cases.copies import Copies
 from dubito.store.cases.editing import Cases
 from dubito.store.cases.queue import CaseQueue
-from dubito.web.following import borrowed, followed
+from dubito.web.casework.following import borrowed, followed
 
 _log = logging.getLogger(__name__)
 

@@ -14,10 +14,10 @@ from dubito.records.evidence import GIVEN
 from dubito.store.cases.copies import Copies
 from dubito.store.cases.editing import Cases, Change, ConflictError, NotFoundError, apply
 from dubito.store.databases.columns import storable
-from dubito.web.edits import AddEvidence, AnyEdit, CorrectEvidence, Direct, Finish, event, question_text
-from dubito.web.finishing import finish
+from dubito.web.casework.edits import AddEvidence, AnyEdit, CorrectEvidence, Direct, Finish, event, question_text
+from dubito.web.casework.finishing import finish
+from dubito.web.casework.worker import Worker
 from dubito.web.limits import MAX_LIST, MAX_PARAGRAPHS, MAX_QUEUED, MAX_WAITING, BusyError, Lane, TooLargeError
-from dubito.web.worker import Worker
 
 Documents = Sequence[Sequence[Paragraph]]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dubito.cli.options import JsonOption, ProfileOption
 
-SAMPLE = Path(__file__).with_name("sample")
+SAMPLE = Path(__file__).parents[1] / "sample"
 
 
 def demo(as_json: JsonOption = False, profile: ProfileOption = None) -> None:

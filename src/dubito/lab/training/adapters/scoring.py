@@ -13,11 +13,11 @@ from sklearn.preprocessing import StandardScaler
 from torch import Tensor
 from torch.nn import functional
 
+from dubito.lab.training.adapters.layers import Layers, Passed, tensors
+from dubito.lab.training.adapters.rehearsals import Rehearsals
+from dubito.lab.training.adapters.runs import Run, follow, hardware, teachable
+from dubito.lab.training.adapters.shown import Shown
 from dubito.lab.training.comparing import compare
-from dubito.lab.training.layers import Layers, Passed, tensors
-from dubito.lab.training.rehearsals import Rehearsals
-from dubito.lab.training.runs import Run, follow, hardware, teachable
-from dubito.lab.training.shown import Shown
 from dubito.models import Models
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.native.runtime import LEAST_ATTENTION, NativeRuntime

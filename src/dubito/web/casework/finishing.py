@@ -16,7 +16,7 @@ from dubito.settings.desk import DeskSettings
 from dubito.store import Archive
 from dubito.store.archive.importing import Write
 from dubito.store.cases.editing import Cases, ConflictError, apply
-from dubito.web.edits import Cited, Finish
+from dubito.web.casework.edits import Cited, Finish
 
 
 def starting(case: Case, by: str) -> dict[str, Any]:

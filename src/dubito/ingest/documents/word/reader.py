@@ -11,7 +11,7 @@ from dubito.errors import InputError
 from dubito.ingest.documents.caveats import with_caveats
 from dubito.ingest.documents.prose import Document
 from dubito.ingest.documents.raised import raised
-from dubito.ingest.documents.word_looks import Look, Styles, W, is_unseen, paint
+from dubito.ingest.documents.word.looks import Look, Styles, W, is_unseen, paint
 from dubito.ingest.files import check_unpacked
 from dubito.lexicon import say
 from dubito.limits import MAX_WORD_MARKUP, MB
@@ -110,7 +110,7 @@ def read_word(data: bytes, name: str) -> Document:
     import docx
     from lxml.etree import XMLSyntaxError
 
-    from dubito.ingest.documents.word_shapes import blank_out
+    from dubito.ingest.documents.word.shapes import blank_out
 
     file = BytesIO(data)
     check_unpacked(file, name)

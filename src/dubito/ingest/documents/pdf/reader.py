@@ -8,8 +8,9 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from dubito.errors import InputError
-from dubito.ingest.documents import layout, pdf_text, pictures
+from dubito.ingest.documents import layout, pictures
 from dubito.ingest.documents.caveats import with_caveats
+from dubito.ingest.documents.pdf import text as pdf_text
 from dubito.ingest.documents.prose import Document
 from dubito.limits import MAX_PDF_PAGES, MAX_SCANNED_PAGES
 from dubito.records.tables import Table

@@ -4,8 +4,8 @@ from typing import Any
 
 from dubito.records import Claim, Entry
 from dubito.records.cases import Judgement
-from dubito.web.bench import Bench
-from dubito.web.worker import outside_id
+from dubito.web.casework.bench import Bench
+from dubito.web.casework.worker import outside_id
 
 
 def question_rows(bench: Bench) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from lxml.etree import XPath
 
-from dubito.ingest.documents.word_looks import W
+from dubito.ingest.documents.word.looks import W
 
 _NAMESPACES = {
     "w": W.strip("{}"),

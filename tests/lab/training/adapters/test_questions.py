@@ -13,8 +13,8 @@ from dubito.check.questions.examples import Example
 from dubito.check.questions.writer import demonstration, prompt
 from dubito.checker import read_examples
 from dubito.cli.trainers.questions import app
-from dubito.lab.training.layers import Layers
-from dubito.lab.training.questions import TEACHING, Options, Teaching
+from dubito.lab.training.adapters.layers import Layers
+from dubito.lab.training.adapters.questions import TEACHING, Options, Teaching
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.model import Request
 from dubito.models.language.native.decoder import Adapted

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dubito.lab.training.layers import Rehearsal
+from dubito.lab.training.adapters.layers import Rehearsal
 from dubito.models.language.model import Request
 from dubito.models.language.native.runtime import NativeRuntime
 from dubito.progress import track

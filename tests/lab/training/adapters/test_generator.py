@@ -10,9 +10,9 @@ from dubito.check.questions.examples import Example
 from dubito.checker import Checker, read_examples
 from dubito.cli.trainers.questions import app
 from dubito.errors import InputError
-from dubito.lab.training.generator import Training
-from dubito.lab.training.generator_targets import epoch_pairs, target_list
-from dubito.lab.training.runs import CHECKPOINT
+from dubito.lab.training.adapters.generator import Training
+from dubito.lab.training.adapters.generator_targets import epoch_pairs, target_list
+from dubito.lab.training.adapters.runs import CHECKPOINT
 from dubito.models import hub
 from dubito.models.adapter import WEIGHTS, Recipe, read_recipe
 from dubito.models.generator import Generator

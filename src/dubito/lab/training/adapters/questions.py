@@ -12,15 +12,15 @@ from torch import Tensor
 from dubito.check.questions.examples import Example
 from dubito.check.questions.writer import demonstration, prompt
 from dubito.errors import InputError
+from dubito.lab.training.adapters.layers import Layers, tensors
+from dubito.lab.training.adapters.rehearsals import Rehearsals
+from dubito.lab.training.adapters.runs import Run, hardware, set_aside
 from dubito.lab.training.comparing import Losses, compare
-from dubito.lab.training.layers import Layers, tensors
-from dubito.lab.training.rehearsals import Rehearsals
-from dubito.lab.training.runs import Run, hardware, set_aside
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.model import Request
 from dubito.models.language.native.runtime import NativeRuntime
 
-TEACHING = [Path(__file__).parents[1] / "teaching" / "questions" / f"{name}.jsonl" for name in ("en", "it")]
+TEACHING = [Path(__file__).parents[2] / "teaching" / "questions" / f"{name}.jsonl" for name in ("en", "it")]
 
 # A loss over so many claims is steady enough to compare by.
 _MOST_UNSEEN = 24

@@ -10,8 +10,8 @@ from scipy.special import log_softmax
 from dubito.check.reading import FIRST_LINE, request
 from dubito.check.retrieval.brief import lines
 from dubito.lab.teaching.labelled import paragraphs
-from dubito.lab.training.scoring import ScoreTeaching
-from dubito.lab.training.shown import Shown
+from dubito.lab.training.adapters.scoring import ScoreTeaching
+from dubito.lab.training.adapters.shown import Shown
 from dubito.models.language.adapter import Adapter
 from dubito.models.language.native.runtime import NativeRuntime
 from dubito.records import Claim

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from statistics import median_low, mode
 from typing import Any
 
-from dubito.ingest.documents.pdf_ink import Box, Letter, address, seen
+from dubito.ingest.documents.pdf.ink import Box, Letter, address, seen
 from dubito.ingest.documents.raised import raised
 from dubito.tables.files.inside import Word
 

@@ -7,7 +7,7 @@ from dubito.errors import ArchiveError, InputError
 from dubito.ingest.speech.arrivals import Arrival
 from dubito.shortlist import Listed, shortlist
 from dubito.text.words import words
-from dubito.web.bench import Bench
+from dubito.web.casework.bench import Bench
 
 _BY = "watch"
 

@@ -48,9 +48,9 @@ def watch(
     from dubito.ingest.speech.arrivals import arrivals
     from dubito.settings import load_settings
     from dubito.shortlist import SHOWN
-    from dubito.web.bench import Bench
+    from dubito.web.casework.bench import Bench
+    from dubito.web.casework.watching import take_new
     from dubito.web.limits import BusyError
-    from dubito.web.watching import take_new
 
     about = {name: value for name, value in (("speaker", speaker), ("language", lang)) if value}
     top = None if everything else top or SHOWN

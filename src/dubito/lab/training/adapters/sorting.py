@@ -6,8 +6,8 @@ from itertools import groupby
 from typing import NamedTuple, cast
 
 from dubito.lab.datasets import digest
+from dubito.lab.training.adapters.shown import Shown
 from dubito.lab.training.kinds import Example, examples
-from dubito.lab.training.shown import Shown
 from dubito.lexicon import LANGUAGES
 from dubito.records import Claim
 from dubito.triage.context import occasion

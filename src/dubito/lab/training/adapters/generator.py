@@ -8,9 +8,9 @@ from typing import Any
 
 from dubito.check.questions.examples import Example
 from dubito.errors import InputError
+from dubito.lab.training.adapters.generator_targets import epoch_pairs
+from dubito.lab.training.adapters.runs import Run, hardware
 from dubito.lab.training.comparing import Losses, compare
-from dubito.lab.training.generator_targets import epoch_pairs
-from dubito.lab.training.runs import Run, hardware
 from dubito.models import hub
 from dubito.models.adapter import RECIPE, SCALE, WEIGHTS, Recipe, fingerprint, load_base, read_recipe
 

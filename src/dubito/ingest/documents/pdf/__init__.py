@@ -1,0 +1,1 @@
+"""PDF files, as their pages look."""

@@ -1,0 +1,1 @@
+"""Word files, as they look on the screen."""

@@ -1,0 +1,1 @@
+"""Teaching low-rank adapters, of the language model and of T5."""
