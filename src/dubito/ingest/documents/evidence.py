@@ -8,9 +8,9 @@ from dubito.errors import InputError
 from dubito.ingest.documents import markdown, pictures
 from dubito.ingest.documents.articles import read_article
 from dubito.ingest.documents.pages import PAGE_SUFFIXES, is_page
-from dubito.ingest.documents.pdf import read_pdf
+from dubito.ingest.documents.pdf.reader import read_pdf
 from dubito.ingest.documents.prose import Document, read_prose
-from dubito.ingest.documents.word import read_word
+from dubito.ingest.documents.word.reader import read_word
 from dubito.ingest.fetch import Fetcher, FetchError, is_url
 from dubito.ingest.files import OLE, PDF, ZIP, decode, name_of, read_bytes, walk
 from dubito.ingest.speech import subtitles
@@ -168,9 +168,9 @@ def read_document(path: str | Path, warn: Callable[[str], object] = len) -> list
     return _paragraphs(document, str(path))
 
 
-def read_url(url: str, *, public_only: bool = False) -> list[Paragraph]:
-    """The paragraphs of a page or document on the web. Set `public_only` unless this machine's user chose it."""
-    return _paragraphs(_from_web(url, Fetcher(public_only=public_only)), url)
+def read_url(url: str) -> list[Paragraph]:
+    """The paragraphs of a page or document on the public web, for an address that a stranger may have given."""
+    return _paragraphs(_from_web(url, Fetcher(public_only=True)), url)
 
 
 def read_evidence(locations: Sequence[str | Path], titles: Sequence[str] = ()) -> tuple[list[Paragraph], list[str]]:
