@@ -1,7 +1,7 @@
 """The first step. It decides where claims are sent, so a desk that several people share takes it on the server."""
 
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 from fastapi import APIRouter, Response
 from pydantic import TypeAdapter
@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from dubito.lexicon import say
 from dubito.setting_up import NEEDS, SOURCES, Choices, current, downloads, set_up, starters
 from dubito.settings import load_settings
+from dubito.settings.desk import EngineName
 from dubito.web.visits import TheVisit, Visit
 
 router = APIRouter()
@@ -25,6 +26,7 @@ def _page(visit: Visit, choices: Choices | None = None, **values: Any) -> Respon
         keys=[name for name, value in (*settings.sources, *settings.models) if name.endswith("_key") and value],
         starters=starters(),
         sources=SOURCES,
+        engines=get_args(EngineName),
         needs=NEEDS,
         downloads=downloads(settings, "local", language),
         **values,
