@@ -1,4 +1,4 @@
-"""The chances behind a verdict: a fitted softmax over the language model's state, its adapter's scores and other signals."""
+"""A verdict's chances: a fitted softmax over the language model's state, its adapter's scores and other signals."""
 
 from functools import cached_property
 from typing import get_args
