@@ -59,6 +59,12 @@ def test_no_unticked_paragraph_and_no_earlier_wording_is_published(desk, case, d
     assert "ZQX" not in desk.client.get("/api/archive").text
 
 
+def test_findings_that_the_text_has_already_are_not_added_again(desk, case, draft_of):
+    draft = draft_of(desk.client)
+    draft.send("findings", note=f"Ours.\n\n{draft.fields['note']}")
+    assert draft.fields["note"].startswith("Ours.") and draft.fields["note"].count(QUESTION) == 1
+
+
 def test_words_taken_out_of_the_claim_are_pointed_out_where_they_remain(desk, case, draft_of):
     assert "still has them: zqx3<" in draft_of(desk.client).send(label="false", claim=CLAIM, note="ZQX3 said so.").text
 

@@ -51,8 +51,9 @@ def _label(fields: Fields) -> Label | None:
 
 
 def _with_findings(case: Case, fields: Fields) -> Fields:
-    found = findings(case, _label(fields), case.claim.language)
-    return fields | {"note": "\n\n".join(filter(None, [fields.get("note"), found]))}
+    note, found = fields.get("note", ""), findings(case, _label(fields), case.claim.language)
+    lacking = [paragraph for paragraph in found.split("\n\n") if paragraph not in note]
+    return fields | {"note": "\n\n".join(filter(None, [note, *lacking]))}
 
 
 def _approval(case: Case, article: Article) -> str:
