@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,13 +33,12 @@ def _convert(source: Path, out: Path) -> None:
 
 
 class Transcriber:
-    """Loaded when first used."""
+    """Loaded for each recording, which takes a second, so that its memory is free for the models that follow."""
 
     def __init__(self, settings: ModelSettings) -> None:
         self._settings, self._loading = settings, threading.Lock()
 
-    @cached_property
-    def _model(self) -> Any:
+    def _loaded(self) -> Any:
         from faster_whisper import WhisperModel
 
         folder = prepared(self._settings.speech, "ctranslate2 int8", _convert)
@@ -53,7 +51,7 @@ class Transcriber:
         if not get_speech_timestamps(sound):
             return
         with self._loading:
-            model = self._model
+            model = self._loaded()
         if language and language not in model.supported_languages:
             raise InputError(f"Speech in the language {language!r} cannot be recognised. Give a code such as en or it.")
         # Left to read its own last words, it can repeat one mistake for minutes.
