@@ -120,7 +120,7 @@ def demonstration(example: Example) -> Demonstration:
 
 
 def _item(question: Question, language: str, move: str) -> str:
-    """A model that names its move first does not slip from one into another in mid-question.
+    """The move comes first, so that the model has chosen it before it words the question.
 
     A desk does not record which way a yes cuts. Most implied questions look for the catch.
     """
