@@ -21,3 +21,9 @@ def test_every_figure_is_asked_about_and_the_remark_is_not(models, claim, figure
     assert all(any(figure in each.text and figure in each.statement for each in literal) for figure in figures)
     assert not any(remark in each.text.lower() for each in questions for remark in ("wake up", "vergogna"))
     assert len(questions) > len(literal) and all(each.text.endswith("?") for each in questions)
+
+
+def test_a_quotation_does_not_end_its_question(models):
+    checker = Checker(models=models, settings=load_settings(profile="careful"))
+    first, *_ = checker.decompose("Says Mara Lind said, 'Teachers Are Overpaid And Lazy.'").questions
+    assert first.text.startswith("Did Mara Lind") and "overpaid" in first.text.lower()

@@ -37,6 +37,8 @@ _OPENINGS: dict[str, tuple[Kind, float]] = {
     "For": ("implied", IMPLIED),
     "Against": ("implied", -IMPLIED),
 }
+# A model that opens a quotation with JSON's own mark would end its item there. A server cannot be held to this.
+_ASKING = {"type": "string", "pattern": r"^[^\]}]*[?？؟][^\]}]*$"}
 _ITEM = re.compile(rf"(?:(?:\w+, )?({'|'.join(_OPENINGS)}): *)?(.+[?？؟][”»]?) *(.*)")
 
 
@@ -75,9 +77,10 @@ class ModelWriter:
 
     def _written(self, claim: Claim, passages: Sequence[str], count: int | None) -> list[Question]:
         """Those that invent a name or a figure are left out."""
-        length = {"questions": {"minItems": count or 1, "maxItems": count or _MOST}}
+        length = {"minItems": count or 1, "maxItems": count or _MOST}
+        shape = {"questions": length | {"items": _ASKING} if self.adapter else length}
         asking = prompt(taught=self.adapter is not None)
-        reply = self._model.ask(asking, given(claim, passages), length, self._nearest(claim), adapter=self.adapter)
+        reply = self._model.ask(asking, given(claim, passages), shape, self._nearest(claim), adapter=self.adapter)
         known = Vocabulary(" . ".join([known_text(claim), *passages]), claim.language)
         read = [question for item in reply["questions"] if (question := _question(item, claim, known))]
         first: dict[str, Question] = {}
