@@ -172,6 +172,7 @@ def main() -> None:
     )
     parser.add_argument("--source", choices=["brave", "tavily", "searxng", "wikipedia", "zim"], default="brave")
     parser.add_argument("--claims", type=int, default=100)
+    parser.add_argument("--skip", type=int, default=0, help="claims to pass over before the first")
     parser.add_argument("--first", action="store_true", help="stop at the verdict that comes before any question")
     parser.add_argument("--delay", type=float, default=0.0, help="seconds that the servers take over each request")
     parser.add_argument("--articles", type=int, default=100_000)
@@ -179,7 +180,8 @@ def main() -> None:
     options = parser.parse_args()
     pages, cases = load(options.data)
     marked = options.measure in ("retrieval", "brief")
-    cases = list(sample([case for case in cases if case.deciding or not marked], options.seed))[: options.claims]
+    cases = list(sample([case for case in cases if case.deciding or not marked], options.seed))
+    cases = cases[options.skip :][: options.claims]
     # libzim reports its progress on standard output.
     output = os.fdopen(os.dup(1), "w")
     os.dup2(sys.stderr.fileno(), 1)
