@@ -27,7 +27,7 @@ from dubito.text.words import words
 
 
 def write_zim(path: Path, pages: Iterable[tuple[str, list[str]]]) -> None:
-    """With a full-text index, and each article's address on the web, as Kiwix's have."""
+    """With a full-text index, as Kiwix's have."""
     from libzim.writer import Creator, Hint, Item, StringProvider
 
     class Article(Item):
@@ -35,8 +35,7 @@ def write_zim(path: Path, pages: Iterable[tuple[str, list[str]]]) -> None:
             super().__init__()
             self.get_path, self.get_title = lambda: str(number), lambda: title
             self.get_mimetype, self.get_hints = lambda: "text/html", lambda: {Hint.FRONT_ARTICLE: True}
-            address = f'<link rel="canonical" href="https://offline.example/wiki/{number}"></head>'
-            self.get_contentprovider = lambda: StringProvider(as_html(title, texts).replace("</head>", address))
+            self.get_contentprovider = lambda: StringProvider(as_html(title, texts))
 
     with Creator(path).config_indexing(True, "eng").config_nbworkers(1) as creator:
         creator.add_metadata("Language", "eng")

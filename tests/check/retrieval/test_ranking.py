@@ -74,18 +74,6 @@ def test_a_short_source_is_read_whole_and_a_long_one_around_its_best_sentence(mo
     assert sum(map(len, brief)) <= 4 * models.brief_tokens
 
 
-def test_a_long_brief_keeps_denials_and_is_not_filled_from_a_lookalike_page(models):
-    pages = {
-        "https://rumour.example": [CLAIM.text],
-        "https://town.example": ["Councillors said on Monday that the library stays open."],
-        "note.txt": ["The library is open as usual."],
-        "https://lookalike.example": [f"Room {n} of the abbey library was shut for repairs." for n in range(80)],
-    }
-    found = [Paragraph(source=name, paragraph=n, text=text) for name in pages for n, text in enumerate(pages[name])]
-    brief = Dossier(CLAIM, found, models, EvidenceSettings()).brief
-    assert {line.paragraph.source for line in brief} == set(pages) - {"https://lookalike.example"}
-
-
 def test_excluded_sources_do_not_use_up_the_librarys_places(models, tmp_path):
     settings = load_settings(evidence={"excluded": ["rumours.example"]})
     with Checker(tmp_path / "a.db", models=models, settings=settings) as checker:

@@ -1,10 +1,8 @@
 """All the evidence on one claim, and the ways into it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, zip_longest
-from math import inf
 
 from dubito.check.retrieval.brief import filled, lines, size
 from dubito.check.retrieval.ranking import rank
@@ -23,9 +21,6 @@ _MOST_PICKS = 24
 # A reranker logit. It marks a passage down for contradicting the query, so the floor is low.
 _RELEVANT = -4.5
 _TRUSTED_LEAD = 0.2
-_LINES_A_SOURCE = 3
-# Logits of a source's best line. A repeat of the claim is far ahead of its debunk, so the second caps the first.
-_FURTHEST_BEHIND, _ALWAYS_READ = 2.0, 0.0
 # A source with nothing this near the claim is not read. Of the teaching cases' deciding sentences, 98% are nearer.
 _ON_TOPIC = 0.2
 
@@ -79,7 +74,6 @@ class Dossier:
         if size(pool) <= tokens:
             return pool
         picks = min(max(1, tokens // _TOKENS_A_PICK), _MOST_PICKS)
-        pool = self._without_lookalikes(pool)
         lists = [self._relevant(claim.text, pool, picks), [passage for passage, _ in self._rank(pool, picks)]]
         return filled([each for each in chain(*zip_longest(*lists)) if each], pool, tokens)
 
@@ -110,24 +104,6 @@ class Dossier:
     def _on_topic(self, pool: Sequence[Passage]) -> set[Passage]:
         found = search(self._claim.text, self._claim.language, pool, self._models)
         return {each.passage for each in found if each.cosine + each.overlap / 2 > _ON_TOPIC}
-
-    def _without_lookalikes(self, pool: Sequence[Passage]) -> list[Passage]:
-        """Room is not filled from web pages that merely share the claim's words: their lines would be read as about it.
-
-        The desk's own notes and files all stay, since a note may deny the claim and never name its subject.
-        """
-        claim, nearest = self._claim, defaultdict[str, list[Passage]](list)
-        own = {each for each in pool if "://" not in each.paragraph.source}.union(self.trusted(pool))
-        if len(own) == len(pool):
-            return list(pool)
-        for each in search(claim.text, claim.language, pool, self._models):
-            nearest[each.passage.paragraph.source].append(each.passage)
-        best = {
-            source: max(relevance(claim.text, found[:_LINES_A_SOURCE], self._models))
-            for source, found in nearest.items()
-        }
-        least = min(max(best.values()) - _FURTHEST_BEHIND, _ALWAYS_READ)
-        return [each for each in pool if each in own or best.get(each.paragraph.source, -inf) >= least]
 
     def _rank(self, pool: Sequence[Passage], top_k: int) -> list[tuple[Passage, float]]:
         return rank(self._claim, pool, ranking_weights(self._settings.ranking_weights), self._models, top_k)
