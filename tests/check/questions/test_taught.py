@@ -27,3 +27,11 @@ def test_a_quotation_does_not_end_its_question(models):
     checker = Checker(models=models, settings=load_settings(profile="careful"))
     first, *_ = checker.decompose("Says Mara Lind said, 'Teachers Are Overpaid And Lazy.'").questions
     assert first.text.startswith("Did Mara Lind") and "overpaid" in first.text.lower()
+
+
+def test_a_reply_that_never_ends_leaves_the_claims_own_question(models, monkeypatch):
+    endless = {"message": {"content": '{"questions": ["Literal: Did the the the'}, "finish_reason": "length"}
+    monkeypatch.setattr(models.language.runtime, "complete", lambda request: endless)
+    checker = Checker(models=models, settings=load_settings(profile="careful"))
+    [question] = checker.decompose("The Orvik ferry sank in 2019.").questions
+    assert question.statement == "The Orvik ferry sank in 2019."

@@ -12,7 +12,7 @@ from dubito.check.questions.plain import PlainWriter
 from dubito.check.questions.protocol import Context
 from dubito.check.questions.weights import with_its_side
 from dubito.check.questions.wording import from_text, known_text, month, times
-from dubito.errors import InputError
+from dubito.errors import InputError, ReplyError
 from dubito.lexicon import LANGUAGES, say
 from dubito.models import Models
 from dubito.models.language import Demonstration, Prompt
@@ -80,7 +80,12 @@ class ModelWriter:
         length = {"minItems": count or 1, "maxItems": count or _MOST}
         shape = {"questions": length | {"items": _ASKING} if self.adapter else length}
         asking = prompt(taught=self.adapter is not None)
-        reply = self._model.ask(asking, given(claim, passages), shape, self._nearest(claim), adapter=self.adapter)
+        try:
+            reply = self._model.ask(asking, given(claim, passages), shape, self._nearest(claim), adapter=self.adapter)
+        except ReplyError:
+            if not self.adapter:
+                raise
+            return []  # The taught model can run on without end, and its user has nothing to mend.
         known = Vocabulary(" . ".join([known_text(claim), *passages]), claim.language)
         read = [question for item in reply["questions"] if (question := _question(item, claim, known))]
         first: dict[str, Question] = {}
